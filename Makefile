@@ -1,0 +1,37 @@
+PYTHON ?= python3
+UV := .tools/bin/uv
+BIN := .venv/bin
+READY := .venv/ready
+
+.PHONY: install demo test lint lock
+
+install: $(READY)
+
+demo: $(READY)
+	$(BIN)/lpami demo
+
+test: $(READY)
+	$(BIN)/python scripts/ensure_browser.py
+	$(BIN)/pytest
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict
+	$(BIN)/lint-imports
+
+lock: $(UV)
+	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--group dev pyproject.toml --output-file requirements.lock
+
+$(UV):
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv
+
+$(READY): pyproject.toml requirements.lock | $(UV)
+	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
+	$(UV) pip sync --quiet --compile-bytecode --python .venv requirements.lock
+	$(UV) pip install --quiet --no-deps --python .venv --editable .
+	$(BIN)/python -m compileall -q src/lpami ingest cypher miners dashboard
+	$(BIN)/python scripts/compile_kernels.py
+	touch $@

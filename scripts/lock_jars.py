@@ -1,0 +1,41 @@
+"""Rewrite the lists of jars that LPaMI downloads, with their SHA-256. Needs Maven.
+
+Run it after changing a coordinate below: python scripts/lock_jars.py
+"""
+
+import hashlib
+import subprocess
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).parent.parent
+SERVER = "org.neo4j:neo4j:5.26.30"
+CONNECTOR = "org.neo4j:neo4j-connector-apache-spark_2.13:5.3.8_for_spark_3"
+POM = """<project><modelVersion>4.0.0</modelVersion>
+<groupId>lpami</groupId><artifactId>jars</artifactId><version>1</version>
+<dependencies><dependency>
+<groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version>{exclusions}
+</dependency></dependencies></project>"""
+EXCLUDE_ALL = "<exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions>"
+
+
+def lock_line(jar: Path, repository: Path) -> str:
+    *group, artifact, version, _ = jar.relative_to(repository).parts
+    classifier = jar.stem.removeprefix(f"{artifact}-{version}").lstrip("-")
+    coordinate = ":".join(filter(None, [".".join(group), artifact, version, classifier]))
+    return f"{coordinate} {hashlib.sha256(jar.read_bytes()).hexdigest()}\n"
+
+
+def write_lock(coordinate: str, lock: Path, *, with_dependencies: bool) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        pom = POM.format(*coordinate.split(":"), exclusions="" if with_dependencies else EXCLUDE_ALL)
+        Path(folder, "pom.xml").write_text(pom)
+        goal = ["dependency:copy-dependencies", "-DincludeScope=runtime", "-Dmdep.useRepositoryLayout=true"]
+        subprocess.run(["mvn", "--quiet", "--batch-mode", *goal], cwd=folder, check=True)
+        repository = Path(folder, "target", "dependency")
+        lock.write_text("".join(sorted(lock_line(jar, repository) for jar in repository.rglob("*.jar"))))
+
+
+if __name__ == "__main__":
+    write_lock(SERVER, ROOT / "cypher" / "neo4j.lock", with_dependencies=True)
+    write_lock(CONNECTOR, ROOT / "ingest" / "connector.lock", with_dependencies=False)

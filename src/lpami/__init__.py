@@ -1,0 +1,53 @@
+"""LPaMI turns life logs into a graph and finds the routines in it.
+
+    import lpami
+
+    with lpami.open() as log:
+        log.imports.add("checkins.csv")
+        for pattern in log.view(granularity="week").mine("5%"):
+            print(pattern, pattern.support)
+
+Names are loaded on first use, so importing one part of the package does not pay for the others.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from lpami.api.demo import open_demo
+    from lpami.api.lifelog import Lifelog, open
+    from lpami.api.views import View
+    from lpami.core.errors import DatabaseError, InputError, LimitError, LpamiError
+    from lpami.core.limits import Limits
+    from lpami.core.settings import Connection
+
+_MODULES = {
+    "Connection": "core.settings",
+    "DatabaseError": "core.errors",
+    "InputError": "core.errors",
+    "Lifelog": "api.lifelog",
+    "LimitError": "core.errors",
+    "Limits": "core.limits",
+    "LpamiError": "core.errors",
+    "View": "api.views",
+    "open": "api.lifelog",
+    "open_demo": "api.demo",
+}
+__all__ = [
+    "Connection",
+    "DatabaseError",
+    "InputError",
+    "Lifelog",
+    "LimitError",
+    "Limits",
+    "LpamiError",
+    "View",
+    "open",
+    "open_demo",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'lpami' has no attribute {name!r}")
+    return getattr(import_module(f"lpami.{_MODULES[name]}"), name)

@@ -1,0 +1,3 @@
+from lpami.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Types, settings and runtime support shared by every other package."""

@@ -1,0 +1,21 @@
+"""What an event is called and made of."""
+
+import re
+from typing import Literal, get_args
+
+Kind = Literal["scene", "place", "activity", "emotion", "context"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+DEFAULT_PERSON = "me"
+MICROSECONDS = 1_000_000
+
+# Properties of an Event node that a source's other columns must not overwrite.
+_OWN_PROPERTIES = frozenset(
+    {"id", "person", "kind", "label", "at", "seq", "end", "location", "confidence", "photo", "origin"}
+)
+
+
+def property_name(heading: str) -> str:
+    """The Event property that keeps a source's column: `Root Category` gives `root_category`."""
+    name = "_".join(re.findall(r"\w+", heading.lower()))[:100] or "unnamed"
+    return f"source_{name}" if name in _OWN_PROPERTIES else name

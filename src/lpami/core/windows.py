@@ -1,0 +1,34 @@
+"""A window is one person's local calendar day, ISO week, month, quarter or year."""
+
+from datetime import date
+from typing import Literal, NamedTuple, get_args
+
+Granularity = Literal["day", "week", "month", "quarter", "year", "all"]
+GRANULARITIES: tuple[Granularity, ...] = get_args(Granularity)
+
+
+class Window(NamedTuple):
+    person: str
+    start: date
+    granularity: Granularity
+
+    @property
+    def name(self) -> str:
+        """As in 2024-03-09, 2024-W10, 2024-03, 2024-Q1, 2024 or all."""
+        match self.granularity:
+            case "day":
+                return self.start.isoformat()
+            case "week":
+                year, week, _ = self.start.isocalendar()
+                return f"{year}-W{week:02}"
+            case "month":
+                return f"{self.start:%Y-%m}"
+            case "quarter":
+                return f"{self.start.year}-Q{(self.start.month + 2) // 3}"
+            case "year":
+                return str(self.start.year)
+            case "all":
+                return "all"
+
+    def to_dict(self) -> dict[str, str]:
+        return {"person": self.person, "window": self.name}

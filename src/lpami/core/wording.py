@@ -1,0 +1,32 @@
+"""Numbers and durations as they read in a sentence."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_UNITS = ((2 * 86400, 86400, "day"), (2 * 3600, 3600, "hour"), (60, 60, "minute"), (0, 1, "second"))
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    unit, name = next((unit, name) for least, unit, name in _UNITS if seconds >= least)
+    return counted(round(seconds / unit), name)
+
+
+def percentage(part: int, whole: int) -> str:
+    """Rounded, but never to 0% or 100% unless it is exactly that."""
+    rounded = round(100 * part / whole)
+    if rounded == 0 and part > 0:
+        return "<1%"
+    return ">99%" if rounded == 100 and part < whole else f"{rounded}%"
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or lists the first few."""
+    by_folded = {name.casefold(): name for name in sorted(known)}
+    if nearest := get_close_matches(word.casefold(), by_folded, n=1):
+        return f"Did you mean {by_folded[nearest[0]]!r}?"
+    names = [repr(name) for name in by_folded.values()]
+    return f"There are: {', '.join(names[:8])}{' …' if len(names) > 8 else '.'}" if names else "There are none."

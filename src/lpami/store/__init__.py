@@ -1,0 +1,1 @@
+"""The data folder: the truth from which the graph is derived."""

@@ -1,0 +1,147 @@
+"""The layout of a data folder, its settings and its write lock."""
+
+import json
+import shutil
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from lpami.core.errors import InputError, LpamiError
+from lpami.core.files import private_folder, write_json
+from lpami.core.progress import Progress
+from lpami.store.ledger import Ledger
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    format: int
+    id: str  # what the graph's marker binds a database to
+    home_zone: str
+    merge_gap_minutes: float = 30
+    synthetic: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.merge_gap_minutes >= 0:
+            raise ValueError("merge_gap_minutes must not be negative")
+
+
+class DataFolder:
+    """Nothing is written until `create` or `writing` is called."""
+
+    def __init__(self, path: Path, *, synthetic: bool = False) -> None:
+        self.path = path
+        self.batches = path / "batches"
+        self.server = path / "neo4j"
+        self.scratch = path / "scratch"
+        self._settings_file = path / "lpami.json"
+        self._ledger_file = path / "ledger.json"
+        self._synthetic = synthetic
+
+    @property
+    def exists(self) -> bool:
+        return self._settings_file.exists()
+
+    def settings(self) -> Settings:
+        self.create()
+        try:
+            stored = json.loads(self._settings_file.read_bytes())
+            if stored["format"] > FORMAT_VERSION:
+                raise LpamiError(
+                    f"{self.path} has format {stored['format']}, but this LPaMI reads up to format "
+                    f"{FORMAT_VERSION}. Upgrade LPaMI."
+                )
+            return Settings(**stored)
+        except (ValueError, KeyError, TypeError) as error:
+            raise _damaged(self._settings_file, error) from error
+
+    def ledger(self) -> Ledger:
+        if not self.exists:
+            return Ledger()
+        self.settings()  # refuses a newer format
+        if not self._ledger_file.exists() and not self.batches.exists():
+            return Ledger()
+        try:
+            return Ledger.from_dict(json.loads(self._ledger_file.read_bytes()))
+        except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
+            raise _damaged(self._ledger_file, error) from error
+
+    def revision(self) -> str:
+        """Changes with the ledger, and with the settings that shape the graph."""
+        return f"{self.ledger().revision}/{self.settings().merge_gap_minutes:g}" if self.exists else "empty"
+
+    def commit(self, ledger: Ledger) -> None:
+        """Make `ledger` the truth, in one step. Call it while `writing`."""
+        write_json(self._ledger_file, asdict(ledger))
+
+    def create(self) -> None:
+        if self.exists:
+            return
+        if self.path.exists() and not self.path.is_dir():
+            raise InputError(f"{self.path} is a file. Set LPAMI_HOME to a folder.")
+        # A folder that holds other things keeps its permissions; what LPaMI puts in it is private anyway.
+        if not any(private_folder(self.path).iterdir()):
+            self.path.chmod(0o700)
+        with FileLock(self.path / ".create.lock", mode=0o600):
+            if not self.exists:
+                self._write_settings()
+
+    @contextmanager
+    def writing(self, progress: Progress) -> Iterator[None]:
+        """Hold the folder's one write lock. What no ledger lists is cleared away before and after."""
+        self.create()
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            progress("Waiting for another LPaMI command to finish")
+            self._lock.acquire()
+        try:
+            if not self._ledger_file.exists():
+                self.commit(self.ledger())
+            self._sweep()
+            private_folder(self.scratch)
+            try:
+                yield
+            finally:
+                self._sweep()
+        finally:
+            self._lock.release()
+
+    @cached_property
+    def _lock(self) -> FileLock:
+        return FileLock(self.path / ".write.lock", mode=0o600)
+
+    def _write_settings(self) -> None:
+        import tzlocal
+
+        for reserved in (self.batches, self.server, self.scratch, self._ledger_file):
+            if reserved.exists():
+                raise InputError(
+                    f"{self.path} has no lpami.json, so it is not a data folder, yet it holds "
+                    f"{reserved.name!r}, which LPaMI would overwrite. Set LPAMI_HOME to another folder."
+                )
+        try:
+            zone = tzlocal.get_localzone_name() or "UTC"
+        except LookupError as error:
+            raise InputError(
+                f"This machine's time zone has no usable name ({error}). Set TZ, as in TZ=Europe/Paris."
+            ) from error
+        settings = Settings(FORMAT_VERSION, uuid.uuid4().hex, zone, synthetic=self._synthetic)
+        write_json(self._settings_file, asdict(settings))
+
+    def _sweep(self) -> None:
+        listed = {entry.batch for entry in self.ledger().entries}
+        for batch in private_folder(self.batches).iterdir():
+            if batch.name not in listed:
+                shutil.rmtree(batch, ignore_errors=True)
+        shutil.rmtree(self.scratch, ignore_errors=True)
+
+
+def _damaged(file: Path, error: Exception) -> LpamiError:
+    return LpamiError(f"{file} cannot be read ({error}). Correct it or restore it from a backup; nothing was changed.")
