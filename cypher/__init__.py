@@ -1,0 +1,1 @@
+"""Neo4j: the managed server, the schema, the procedures and the views."""

@@ -1,0 +1,7 @@
+// Constraints and indexes.
+CREATE CONSTRAINT lpami_marker IF NOT EXISTS FOR (m:LPaMI) REQUIRE m.name IS UNIQUE;
+CREATE CONSTRAINT lpami_chunk IF NOT EXISTS FOR (c:LPaMIChunk) REQUIRE c.key IS UNIQUE;
+CREATE CONSTRAINT lpami_person IF NOT EXISTS FOR (p:Person) REQUIRE p.id IS UNIQUE;
+CREATE CONSTRAINT lpami_day IF NOT EXISTS FOR (d:Day) REQUIRE (d.person, d.date) IS UNIQUE;
+CREATE INDEX lpami_chunk_person IF NOT EXISTS FOR (c:LPaMIChunk) ON (c.person);
+CALL db.awaitIndexes(60)

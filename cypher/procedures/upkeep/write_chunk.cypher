@@ -1,0 +1,29 @@
+// Writes one chunk of a chain: a run of whole visits. The Spark connector supplies it as `event`,
+// with one item in each list per event; `starts` and `ends` are microseconds since 1970.
+// The chunk's node is made in the same transaction, so a retried task writes nothing twice.
+WITH event AS chunk
+CALL (chunk) {
+  MERGE (c:LPaMIChunk {key: chunk.key})
+  WITH c WHERE c.person IS NULL
+  SET c.person = chunk.person
+  WITH c, chunk.person AS person, chunk.kind AS kind, chunk.labels AS labels,
+       chunk.starts AS starts, chunk.ends AS ends, size(chunk.ids) AS length
+  CALL (chunk, person, kind, labels, starts, ends, length) {
+    UNWIND range(0, length - 1) AS i
+    CREATE (e:Event {
+      id: chunk.ids[i], person: person, kind: kind, label: labels[i], seq: chunk.seqs[i],
+      at: datetime(chunk.ats[i]), end: datetime(chunk.end_texts[i]),
+      location: point({latitude: chunk.lats[i], longitude: chunk.lons[i]})
+    })
+    SET e += chunk.others[i]
+    RETURN collect(e) AS events
+  }
+  CALL (events, starts, ends, length) {
+    UNWIND range(1, length - 1) AS i
+    WITH events[i - 1] AS earlier, events[i] AS later, (starts[i] - ends[i - 1]) / 1000000 AS seconds
+    CREATE (earlier)-[:NEXT {seconds: CASE WHEN seconds > 0 THEN seconds ELSE 0 END}]->(later)
+  }
+  // include upkeep/build_visits
+  WITH c, events[0] AS first, events[-1] AS last
+  CREATE (first)<-[:FIRST]-(c)-[:LAST]->(last)
+}

@@ -1,0 +1,114 @@
+"""Runs the view procedures and packs their rows into arrays."""
+
+from collections.abc import Iterable
+from datetime import date
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from lpami.core.graphs import GraphSet, Ints, number_alphabetically, offsets, spans
+from lpami.core.selection import Selection, Shape
+from lpami.core.windows import Window
+from lpami.cypher.client import Client, Row
+
+
+def view_parameters(selection: Selection) -> dict[str, Any]:
+    """The parameters of `fragments/select_visits`."""
+    return vars(selection) | {
+        "since": selection.since or date.min,
+        "until": selection.until or date.max,
+        "groups": dict(selection.groups or {}),
+        "max_gap": None if selection.max_gap is None else selection.max_gap.total_seconds(),
+    }
+
+
+def read_view(client: Client, selection: Selection, shape: Shape) -> GraphSet:
+    rows = [row for row in client.read(shape, **view_parameters(selection)) if row["labels"]]
+    rows.sort(key=lambda row: row["person"])
+    nodes = _Nodes(rows, selection)
+    return _paths(nodes, rows) if shape == "sequence" else _networks(nodes, rows)
+
+
+def warm_up(client: Client) -> None:
+    """A server takes a second or two to plan its first view. Let that be an empty one."""
+    client.read("catalogue")
+    read_view(client, Selection("scene", since=date.max), "merged")
+
+
+class _Nodes:
+    """The window and label of each node, in the order in which the rows list them."""
+
+    def __init__(self, rows: list[Row], selection: Selection) -> None:
+        self.label_number = number_alphabetically(_joined(rows, "labels"))
+        self.label = self.number_labels(_joined(rows, "labels"))
+        self.person = np.repeat(np.arange(len(rows)), [len(row["labels"]) for row in rows])
+        self._day_number = number_alphabetically(_joined(rows, "windows"))
+        self._window_keys, self.window = np.unique(
+            self._keys(self.person, _joined(rows, "windows")), return_inverse=True
+        )
+        days = [date.fromisoformat(day) for day in self._day_number]
+        self.windows = tuple(
+            Window(rows[key // len(days)]["person"], days[key % len(days)], selection.granularity)
+            for key in self._window_keys.tolist()
+        )
+
+    def number_labels(self, labels: Iterable[str]) -> Ints:
+        return _ints(map(self.label_number.__getitem__, labels))
+
+    def number_windows(self, person: Ints, days: Iterable[str]) -> Ints:
+        return np.searchsorted(self._window_keys, self._keys(person, days))
+
+    def _keys(self, person: Ints, days: Iterable[str]) -> Ints:
+        return person * len(self._day_number) + _ints(map(self._day_number.__getitem__, days))
+
+
+def _paths(nodes: _Nodes, rows: list[Row]) -> GraphSet:
+    # Travel across zones can leave a window and come back to it, so sort; linked visits stay adjacent.
+    order = np.argsort(nodes.window, kind="stable")
+    gaps = _ints(_joined(rows, "gaps"))[order]
+    sources = np.flatnonzero(gaps >= 0)
+    return GraphSet(
+        tuple(nodes.label_number),
+        nodes.windows,
+        node_window=nodes.window[order],
+        node_label=nodes.label[order],
+        node_visits=np.ones_like(order),
+        edge_source=sources,
+        edge_target=sources + 1,
+        gap_start=np.arange(len(sources) + 1),
+        gaps=gaps[sources],
+    )
+
+
+def _networks(nodes: _Nodes, rows: list[Row]) -> GraphSet:
+    label_count = len(nodes.label_number)
+    keys = nodes.window * label_count + nodes.label
+    order = np.argsort(keys)
+    out_degree = _ints(map(len, _joined(rows, "edges")))
+    edges = list(chain.from_iterable(_joined(rows, "edges")))
+    target_window = nodes.number_windows(np.repeat(nodes.person, out_degree), (edge[0] for edge in edges))
+    target_keys = target_window * label_count + nodes.number_labels(edge[1] for edge in edges)
+    source, target = (np.searchsorted(keys[order], ends) for ends in (np.repeat(keys, out_degree), target_keys))
+    edge_order = np.lexsort((target, source))
+    counts = _ints(len(edge[2]) for edge in edges)
+    gaps = _ints(chain.from_iterable(edge[2] for edge in edges))
+    return GraphSet(
+        tuple(nodes.label_number),
+        nodes.windows,
+        node_window=nodes.window[order],
+        node_label=nodes.label[order],
+        node_visits=_ints(_joined(rows, "visits"))[order],
+        edge_source=source[edge_order],
+        edge_target=target[edge_order],
+        gap_start=offsets(counts[edge_order]),
+        gaps=gaps[spans(offsets(counts)[edge_order], counts[edge_order])],
+    )
+
+
+def _joined(rows: list[Row], column: str) -> Iterable[Any]:
+    return chain.from_iterable(row[column] for row in rows)
+
+
+def _ints(values: Iterable[int]) -> Ints:
+    return np.fromiter(values, np.int64)

@@ -1,0 +1,1 @@
+"""From files to the store, and from the store to the graph."""

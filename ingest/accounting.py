@@ -1,0 +1,63 @@
+"""Counts what became of each row of an import."""
+
+from collections import Counter
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.core.reports import ImportReport, Outcome, SourceReport
+from lpami.store.batches import read_events, read_rejected
+from lpami.store.ledger import Entry
+
+EXAMPLES = 5
+
+
+class Accountant:
+    """Counts each new batch against the batches before it."""
+
+    def __init__(self, earlier: list[Path]) -> None:
+        self._batches = list(earlier)
+        self._reports: list[SourceReport] = []
+        self._people: set[str] = set()
+        self._new_people: set[str] = set()
+
+    def add(self, source: Path, batch: Path, entry: Entry, outcome: Outcome) -> SourceReport:
+        events = read_events(batch, ["id", "person"])
+        people = set(pc.unique(events["person"]).to_pylist())
+        stored, new_people = 0, set()
+        if outcome != "unchanged":
+            known = pa.concat_tables(
+                [events[:0], *(read_events(other, ["id", "person"], people) for other in self._batches)]
+            )
+            ids = pc.unique(events["id"])
+            stored = len(ids) - int(pc.sum(pc.is_in(ids, known["id"])).as_py() or 0)
+            new_people = people - set(pc.unique(known["person"]).to_pylist())
+            self._batches.append(batch)
+        rejected = read_rejected(batch, str(source))
+        report = SourceReport(
+            source=str(source),
+            outcome=outcome,
+            assumed=entry.assumed,
+            read=len(events) + len(rejected),
+            stored=stored,
+            already_known=len(events) - stored,
+            rejected=len(rejected),
+            people=len(people),
+            people_already_known=len(people - new_people),
+            reasons=dict(Counter(row.reason for row in rejected).most_common()),
+            examples=rejected[:EXAMPLES],
+        )
+        self._reports.append(report)
+        self._people |= people
+        self._new_people |= new_people
+        return report
+
+    def total(self) -> ImportReport:
+        counts = ("read", "stored", "already_known", "rejected")
+        return ImportReport(
+            sources=self._reports,
+            **{name: sum(getattr(report, name) for report in self._reports) for name in counts},
+            people=len(self._people),
+            people_already_known=len(self._people - self._new_people),
+        )

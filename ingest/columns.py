@@ -1,0 +1,111 @@
+"""Finds which of a source's columns holds what."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lpami.core.errors import InputError
+from lpami.core.events import Kind, property_name
+from lpami.ingest.options import ImportOptions
+
+# The earlier a name stands, the more it is preferred.
+_PERSON = ("user_id", "user", "person_id", "person", "participant", "subject")
+_TIME = (
+    *("start", "start_time", "started_at", "timestamp", "datetime", "local_time", "time"),
+    *("utc_time", "utc_timestamp", "time_utc", "timestamp_utc", "at", "date", "start_date"),
+)
+_DATE = ("start_date", "date", "day")
+_END = ("end", "end_time", "ended_at", "finished_at", "stop", "stop_time", "end_date")
+_OFFSET = ("timezone_offset", "utc_offset", "tz_offset")
+_LATITUDE = ("lat", "latitude")
+_LONGITUDE = ("lon", "lng", "long", "longitude")
+_LABEL_KINDS: dict[str, Kind | None] = {
+    "label": None,
+    "activity": "activity",
+    "category": "place",
+    "venue_category_name": "place",
+    "venue_category": "place",
+    "place": "place",
+    "scene": "scene",
+    "ooi": "scene",
+    "emotion": "emotion",
+    "mood": "emotion",
+    "context": "context",
+}
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Positions in the header."""
+
+    time: int
+    label: int
+    person: int | None
+    date: int | None  # the day, where `time` may hold only a time of day
+    end: int | None
+    end_date: int | None
+    offset: int | None
+    latitude: int | None
+    longitude: int | None
+
+
+def has_time(header: Sequence[str], options: ImportOptions) -> bool:
+    return _find(header, [options.time_column] if options.time_column else _TIME) is not None
+
+
+def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
+    def choose(what: str, named: str | None, usual: Sequence[str]) -> int:
+        position = _find(header, [named] if named else usual)
+        if position is None:
+            missing = f"column {named!r}" if named else f"{what} column"
+            listing = ", ".join(repr(name[:40]) for name in header[:20])
+            raise InputError(f"it has no {missing}. Its columns are {listing}. Name one with --{what}-column.")
+        return position
+
+    def optional(what: str, named: str | None, usual: Sequence[str]) -> int | None:
+        return choose(what, named, ()) if named else _find(header, usual)
+
+    time = choose("time", options.time_column, _TIME)
+    latitude, longitude = _find(header, _LATITUDE), _find(header, _LONGITUDE)
+    located = latitude is not None and longitude is not None
+    return Columns(
+        time=time,
+        label=choose("label", options.label_column, tuple(_LABEL_KINDS)),
+        person=None if options.person else optional("person", options.person_column, _PERSON),
+        date=_find(header, _DATE),
+        end=optional("end", options.end_column, _END),
+        end_date=_find(header, ["end_date"]),
+        offset=_find(header, _OFFSET),
+        latitude=latitude if located else None,
+        longitude=longitude if located else None,
+    )
+
+
+def infer_kind(header: Sequence[str], columns: Columns) -> Kind:
+    by_name = {_key(name): kind for name, kind in _LABEL_KINDS.items()}.get(_key(header[columns.label]))
+    return by_name or ("activity" if columns.latitude is None else "place")
+
+
+def property_names(header: Sequence[str]) -> list[str]:
+    """A distinct Event property for each column."""
+    names: list[str] = []
+    for position, name in enumerate(map(property_name, header), start=1):
+        while name in names:
+            name = f"{name}_{position}"
+        names.append(name)
+    return names
+
+
+def _find(header: Sequence[str], names: Sequence[str]) -> int | None:
+    keys = [_key(heading) for heading in header]
+    for name in names:
+        if name in header:
+            return header.index(name)
+        if _key(name) and _key(name) in keys:
+            return keys.index(_key(name))
+    return None
+
+
+def _key(name: str) -> str:
+    """`User ID`, `userId` and `user_id` are one name."""
+    return re.sub(r"[\W_]", "", name.casefold())

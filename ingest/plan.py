@@ -1,0 +1,158 @@
+"""A read plan says how Spark is to understand a source's text columns, and what that assumes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from lpami.core.errors import InputError
+from lpami.core.events import DEFAULT_PERSON, Kind
+from lpami.ingest.columns import find_columns, infer_kind, property_names
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.readers.table import TextTable, cell_name
+from lpami.ingest.time_formats import (
+    CLOCK_ONLY,
+    DESCRIPTIONS,
+    EPOCH_FORMATS,
+    TimeFormat,
+    choose_format,
+    count_matches,
+)
+
+# Runs of blanks and control characters; the same to Arrow and to Spark.
+BLANKS = r"[\s\p{Z}\p{Cc}\x{200B}\x{FEFF}]+"
+_WITH_OFFSET = r"(?i)\d:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)? ?[+-]\d\d"
+_IN_UTC = r"(?i)\d ?(z|utc|gmt)( \d{4})?$"
+
+
+@dataclass(frozen=True)
+class TimePlan:
+    columns: tuple[int, ...]  # joined by a space
+    format: TimeFormat
+    utc: bool  # the column's name says that its clock is UTC's, not the person's
+    within_start_day: bool = False  # an end that has only a time of day
+
+
+@dataclass(frozen=True)
+class ReadPlan:
+    width: int
+    kind: Kind
+    label: int
+    person: int | str  # a column, or everyone's name
+    person_prefix: str
+    start: TimePlan
+    end: TimePlan | None
+    zone: str
+    offset: int | None
+    offset_unit: int  # seconds in one unit of a numeric offset
+    coordinates: tuple[int, int] | None
+    other: dict[str, int]  # Event property to column
+    assumed: list[str]
+
+
+def make_plan(table: TextTable, decoded: Path, options: ImportOptions, home_zone: str) -> ReadPlan:
+    """`decoded` is the Parquet file to which the table's blocks were written."""
+    header = table.columns
+    columns = find_columns(header, options)
+    times = _TimePlanner(header, decoded, options)
+    start = times.plan(columns.time, columns.date)
+    if start is None:
+        raise InputError(f"no row has a time in column {header[columns.time]!r}.")
+    end = None if columns.end is None else times.plan(columns.end, columns.end_date, start)
+    kind = options.kind or table.kind or infer_kind(header, columns)
+    zone = options.timezone or home_zone
+    person = options.person or DEFAULT_PERSON if columns.person is None else columns.person
+    coordinates = (
+        None if columns.latitude is None or columns.longitude is None else (columns.latitude, columns.longitude)
+    )
+    used = {columns.label, columns.person, columns.offset, *start.columns, *(end.columns if end else ())}
+
+    assumed = [f"Labels are in {header[columns.label]!r}" + ("." if options.kind else f", of kind {kind} (--kind).")]
+    if columns.person is not None:
+        assumed.append(f"People are in {header[columns.person]!r}.")
+    elif not options.person:
+        assumed.append(f"There is no person column, so the events belong to {person!r} (--person).")
+    assumed += times.describe(start, end)
+    assumed += times.describe_zone(start, columns.offset, zone)
+    return ReadPlan(
+        width=len(header),
+        kind=kind,
+        label=columns.label,
+        person=person,
+        person_prefix=options.person_prefix or "",
+        start=start,
+        end=end,
+        zone=zone,
+        offset=columns.offset,
+        offset_unit=60 if columns.offset is None else times.offset_unit(columns.offset),
+        coordinates=coordinates,
+        other={name: column for column, name in enumerate(property_names(header)) if column not in used},
+        assumed=assumed,
+    )
+
+
+class _TimePlanner:
+    def __init__(self, header: list[str], decoded: Path, options: ImportOptions) -> None:
+        self._header = header
+        self._decoded = decoded
+        self._options = options
+        self._read: dict[tuple[int, ...], pa.ChunkedArray] = {}
+
+    def plan(self, time: int, date: int | None, start: TimePlan | None = None) -> TimePlan | None:
+        """None if the column is empty. An end column is given the plan of its `start`."""
+        values = self._values((time,))
+        if not len(values):
+            return None
+        name = self._header[time]
+        columns: tuple[int, ...] = (time,)
+        if count_matches(values[:1000], CLOCK_ONLY) * 2 > len(values[:1000]):
+            if date not in (None, time):
+                columns = (date, time)
+            elif start:
+                return TimePlan(columns, "ymd", start.utc, within_start_day=True)
+        order = start.format if start and start.format in ("dmy", "mdy") else self._options.date_order
+        time_format = choose_format(self._values(columns), name, order)
+        utc = "utc" in name.casefold() or bool(start and start.utc)
+        return TimePlan(columns, time_format, utc)
+
+    def offset_unit(self, column: int) -> int:
+        """Offsets reach 14 hours, and are whole quarters of an hour."""
+        values = self._values((column,))
+        numbers = values.filter(pc.match_substring_regex(values, r"^[+-]?\d{1,6}(\.\d+)?$"))
+        sizes = pc.abs(pc.utf8_ltrim(numbers, "+").cast(pa.float64()))
+        typical = pc.approximate_median(sizes.filter(pc.greater(sizes, 0))).as_py() or 60
+        return 3600 if typical <= 14 else 60 if typical <= 14 * 60 else 1
+
+    def describe(self, start: TimePlan, end: TimePlan | None) -> list[str]:
+        def names(plan: TimePlan) -> str:
+            return " and ".join(repr(self._header[column]) for column in plan.columns)
+
+        ends = f", and ends in {names(end)}" if end else ""
+        notes = [f"Times are in {names(start)} ({DESCRIPTIONS[start.format]}){ends}."]
+        values = self._values(start.columns)
+        if count_matches(values, r"^\d+[-/.:]\d+[-/.:]\d{2,4}$") > count_matches(values, CLOCK_ONLY):
+            notes.append("A date with no time of day is read as 00:00.")
+        return notes
+
+    def describe_zone(self, start: TimePlan, offset: int | None, zone: str) -> list[str]:
+        if offset is not None:
+            unit = {3600: "hours", 60: "minutes", 1: "seconds"}[self.offset_unit(offset)]
+            return [f"Local time is {self._header[offset]!r} {unit} ahead of UTC; {zone} where that is empty."]
+        values = self._values(start.columns)
+        zone += "" if self._options.timezone else ", the data folder's home zone (--timezone)"
+        if start.utc or start.format in EPOCH_FORMATS or count_matches(values, _IN_UTC):
+            return [f"Times in UTC were converted to local time in {zone}."]
+        if count_matches(values, _WITH_OFFSET) < count_matches(values, r"\d[-/.:]\d"):
+            return [f"Times with no offset are local to {zone}."]
+        return ["Each time has its own offset."]
+
+    def _values(self, columns: tuple[int, ...]) -> pa.ChunkedArray:
+        """The columns' filled values, joined and tidied as Spark will."""
+        if columns not in self._read:
+            cells = pq.read_table(self._decoded, columns=[cell_name(column) for column in columns]).columns
+            joined = pc.binary_join_element_wise(*cells, " ", null_handling="replace")
+            tidy = pc.utf8_trim(pc.replace_substring_regex(joined, BLANKS, " "), " ")
+            self._read[columns] = tidy.filter(pc.not_equal(tidy, ""))
+        return self._read[columns]

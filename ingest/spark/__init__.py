@@ -1,0 +1,1 @@
+"""Spark: the process that runs it, and its two jobs."""

@@ -1,0 +1,187 @@
+"""Turns a source's text columns into a batch. Every rule for parsing and rejecting a row is here.
+
+The work is written as Spark SQL: each call into the JVM costs about a millisecond, and building the
+same expressions from Column objects takes thousands of calls.
+"""
+
+from pyspark.sql import DataFrame
+
+from lpami.ingest.plan import BLANKS, ReadPlan, TimePlan
+from lpami.ingest.readers.table import cell_name
+from lpami.ingest.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS
+
+LONGEST_NAME = 500
+_MONTHS = "'jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec'"
+
+
+def clean(rows: DataFrame, plan: ReadPlan) -> DataFrame:
+    """One row out for each row in, with the columns of the store's batch schema."""
+    rows = _add(rows, **_tidy_cells(plan))
+    rows = _add(rows, row_offset=_offset_seconds("offset_text", plan.offset_unit))
+    rows = _with_time(rows, "start", plan.start, plan.zone)
+    if plan.end:
+        rows = _with_time(rows, "finish", plan.end, plan.zone)
+    else:
+        rows = _add(rows, finish="cast(null as bigint)", finish_offset="cast(null as int)")
+    rows = _add(rows, rejected=_reason(), located=_located())
+    return _as_batch(rows, plan)
+
+
+def _tidy_cells(plan: ReadPlan) -> dict[str, str]:
+    person = _cells(plan.person) if isinstance(plan.person, int) else _tidy(_literal(plan.person))
+    latitude, longitude = plan.coordinates or (None, None)
+    return {
+        "person": f"concat({_literal(plan.person_prefix)}, {person})",
+        "label": _cells(plan.label),
+        "start_text": _cells(*plan.start.columns),
+        "finish_text": _cells(*plan.end.columns) if plan.end else _cells(None),
+        "offset_text": _cells(plan.offset),
+        "latitude": f"try_cast(replace({_cells(latitude)}, ',', '.') as double)",
+        "longitude": f"try_cast(replace({_cells(longitude)}, ',', '.') as double)",
+    }
+
+
+def _with_time(rows: DataFrame, name: str, time: TimePlan, zone: str) -> DataFrame:
+    """Add `name`, in microseconds since 1970, and `name_offset`, in seconds, from `name_text`.
+
+    A time that is skipped or repeated by daylight saving takes the offset from before the change.
+    """
+    rows = _with_clock(rows, name, time)
+    clock, written, in_utc = f"{name}_clock", f"{name}_written", f"{name}_in_utc"
+    zone = _literal(zone)
+    instant = f"""CASE
+        WHEN {written} IS NOT NULL THEN {clock} - {written} * 1000000L
+        WHEN {in_utc} THEN {clock}
+        WHEN row_offset IS NOT NULL THEN {clock} - row_offset * 1000000L
+        ELSE unix_micros(to_utc_timestamp(timestamp_micros({clock}), {zone})) END"""
+    local_offset = f"""CASE
+        WHEN row_offset IS NOT NULL THEN row_offset
+        WHEN {in_utc} THEN (unix_micros(from_utc_timestamp(timestamp_micros({name}), {zone})) - {name}) div 1000000
+        ELSE ({clock} - {name}) div 1000000 END"""
+    return _add(_add(rows, **{name: instant}), **{f"{name}_offset": f"cast({local_offset} as int)"})
+
+
+def _with_clock(rows: DataFrame, name: str, time: TimePlan) -> DataFrame:
+    """Add the clock reading in microseconds, the offset written with it, and whether it is UTC's."""
+    text, parts = f"{name}_text", f"{name}_parts"
+    if time.format in EPOCH_FORMATS:
+        pattern, unit = EPOCH_FORMATS[time.format]
+        clock = (
+            f"if({text} rlike {_literal(pattern)}, cast(try_cast({text} as decimal(20, 6)) * {unit} as bigint), null)"
+        )
+        return _add(rows, **{f"{name}_clock": clock, f"{name}_written": "cast(null as int)", f"{name}_in_utc": "true"})
+    if time.within_start_day:
+        text = f"concat(date_format(timestamp_micros(start_clock), 'yyyy-MM-dd '), {text})"
+    pattern, replacement = CALENDAR_FORMATS[time.format]
+    fields = f"regexp_replace(replace({text}, '|', '!'), {_literal(pattern)}, {_literal(replacement)})"
+    rows = _add(rows, **{parts: f"split(lower({fields}), '[|]')"})
+    year, month, day, time_of_day, half_day, offset = (f"get({parts}, {index})" for index in range(6))
+    if time.format == "ctime":
+        month = f"find_in_set({month}, {_MONTHS})"
+    stamp = f"concat({year}, '-', {month}, '-', {day}, ' ', if({time_of_day} = '', '0:00', {time_of_day}))"
+    hour = f"try_cast(substring_index({time_of_day}, ':', 1) as int)"
+    half_days = (
+        f"CASE WHEN {half_day} = 'p' AND {hour} < 12 THEN 1 WHEN {half_day} = 'a' AND {hour} = 12 THEN -1 ELSE 0 END"
+    )
+    clock = f"unix_micros(try_cast({stamp} as timestamp)) + {half_days} * 43200000000L"
+    rows = _add(
+        rows,
+        **{
+            f"{name}_reading": clock,
+            f"{name}_written": _signed_offset(offset),
+            f"{name}_in_utc": f"{time.utc} OR {offset} IN ('z', 'utc', 'gmt')",
+        },
+    )
+    reading = f"{name}_reading"
+    if time.within_start_day:  # 23:00 to 07:00 ends on the next day
+        reading = f"{reading} + if({reading} < start_clock, 86400000000L, 0)"
+    return _add(rows, **{f"{name}_clock": reading})
+
+
+def _offset_seconds(text: str, unit: int) -> str:
+    seconds = f"if(contains({text}, ':'), {_signed_offset(text)}, try_cast(try_cast({text} as double) * {unit} as int))"
+    return f"if({seconds} BETWEEN -64800 AND 64800, {seconds}, null)"
+
+
+def _signed_offset(text: str) -> str:
+    """The seconds in +02, +0200 or +02:00."""
+    digits = f"replace({text}, ':', '')"
+    size = f"try_cast(substr({digits}, 2, 2) as int) * 3600 + try_cast(rpad(substr({digits}, 4), 2, '0') as int) * 60"
+    return f"CASE left({text}, 1) WHEN '+' THEN {size} WHEN '-' THEN -({size}) END"
+
+
+def _reason() -> str:
+    def unreadable(name: str) -> str:
+        return f"{name} IS NULL OR abs({name}_offset) > 64800"
+
+    # Before 1800 and from 2200 there are only placeholders and typing slips.
+    in_range = "BETWEEN -5364662400000000L AND 7258118400000000L"
+    return f"""CASE
+        WHEN flaw IS NOT NULL THEN flaw
+        WHEN start_text IS NULL THEN 'no time'
+        WHEN {unreadable("start")} THEN 'unreadable time'
+        WHEN start NOT {in_range} OR finish NOT {in_range} THEN 'a year before 1800 or after 2199'
+        WHEN offset_text IS NOT NULL AND row_offset IS NULL THEN 'unreadable offset'
+        WHEN label IS NULL THEN 'no label'
+        WHEN person IS NULL THEN 'no person'
+        WHEN greatest(length(label), length(person)) > {LONGEST_NAME}
+            THEN 'a label or person of over {LONGEST_NAME} characters'
+        WHEN finish_text IS NOT NULL AND ({unreadable("finish")}) THEN 'unreadable end'
+        WHEN finish < start THEN 'ends before it starts' END"""
+
+
+def _located() -> str:
+    """Devices write 0, 0 when they have no fix."""
+    return "coalesce(abs(latitude) <= 90 AND abs(longitude) <= 180 AND (latitude != 0 OR longitude != 0), false)"
+
+
+def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
+    def other_value(column: int) -> str:
+        """Coordinates stay as text only where they made no location."""
+        return f"if(located, null, {_cells(column)})" if column in (plan.coordinates or ()) else _cells(column)
+
+    pairs = ", ".join(f"{_literal(name)}, {other_value(column)}" for name, column in sorted(plan.other.items()))
+    kind = _literal(plan.kind)
+    event = {
+        "id": f"left(sha2(concat_ws(chr(31), person, {kind}, start, label), 256), 16)",
+        "person": "person",
+        "kind": kind,
+        "label": "label",
+        "at": "timestamp_micros(if(rejected IS NULL, start, null))",
+        "offset": "start_offset",
+        "end": "timestamp_micros(if(rejected IS NULL, finish, null))",
+        "end_offset": "if(finish IS NULL, null, finish_offset)",
+        "lat": "if(located, latitude, null)",
+        "lon": "if(located, longitude, null)",
+        "other": f"map_filter(cast(map({pairs}) as map<string, string>), (key, value) -> value IS NOT NULL)",
+    }
+    cells = ", ".join(f"coalesce({cell_name(column)}, '')" for column in range(plan.width))
+    text = f"if(rejected IS NULL, null, coalesce(raw, concat_ws(',', {cells})))"
+    rows = rows.selectExpr("row", *_named(event), "rejected", f"{text} AS text")
+    hashed = ", ".join("map_entries(other)" if name == "other" else f"`{name}`" for name in event)
+    return _add(rows, digest=f"xxhash64({hashed})")
+
+
+def _cells(*columns: int | None) -> str:
+    """The columns' text, joined and tidied; null if any is blank."""
+    if None in columns:
+        return "cast(null as string)"
+    tidy = [_tidy(cell_name(column)) for column in columns if column is not None]
+    return " || ' ' || ".join(tidy)
+
+
+def _tidy(text: str) -> str:
+    return f"nullif(trim(regexp_replace({text}, {_literal(BLANKS)}, ' ')), '')"
+
+
+def _literal(text: str) -> str:
+    """Any text as a constant. In hexadecimal there is nothing to escape."""
+    return f"cast(X'{text.encode().hex()}' as string)"
+
+
+def _named(expressions: dict[str, str]) -> list[str]:
+    return [f"{expression} AS `{name}`" for name, expression in expressions.items()]
+
+
+def _add(rows: DataFrame, **expressions: str) -> DataFrame:
+    return rows.selectExpr("*", *_named(expressions))

@@ -1,0 +1,89 @@
+"""Starts the Spark worker on demand and hands it jobs."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import wait
+from typing import IO, TYPE_CHECKING, cast
+
+from lpami.core.errors import LpamiError
+from lpami.core.progress import Progress
+from lpami.ingest.spark.launch import prepare_launch
+
+if TYPE_CHECKING:
+    from lpami.ingest.spark.jobs import CleanJob, WriteJob
+
+
+class Spark:
+    """One worker process, kept until `close`, so that only the first job waits for a JVM."""
+
+    def __init__(self) -> None:
+        self._worker: subprocess.Popen[bytes] | None = None
+        self._log: IO[bytes] | None = None
+        self._lock = threading.RLock()
+
+    def start(self, progress: Progress) -> None:
+        """Begin starting the worker, without waiting for it."""
+        with self._lock:
+            if self._worker and self._worker.poll() is None:
+                return
+            self.close()
+            launch = prepare_launch(progress)
+            self._log = tempfile.TemporaryFile()  # noqa: SIM115
+            self._worker = subprocess.Popen(
+                [sys.executable, "-P", "-m", "lpami.ingest.spark.worker"],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self._log,
+                bufsize=0,
+                cwd=tempfile.mkdtemp(prefix="lpami-spark-"),
+                env=launch.environment,
+                start_new_session=True,
+                umask=0o077,
+            )
+            self._send((launch.settings, launch.new_archive))
+
+    def run(self, job: "CleanJob | WriteJob", progress: Progress, tick: Callable[[], None] | None = None) -> None:
+        """Run the job, calling `tick` now and then while it lasts."""
+        with self._lock:
+            self.start(progress)
+            worker = cast("subprocess.Popen[bytes]", self._worker)
+            replies = cast("IO[bytes]", worker.stdout)
+            try:
+                self._send(job)
+                while not wait([replies.fileno()], timeout=0.5):
+                    if tick:
+                        tick()
+                failure = pickle.load(replies)
+            except (EOFError, BrokenPipeError):
+                failure = self._last_words()
+            except BaseException:  # an abandoned job must not go on writing
+                with suppress(ProcessLookupError):
+                    os.killpg(worker.pid, signal.SIGKILL)
+                worker.wait()
+                raise
+        if failure:
+            raise LpamiError(f"Spark failed: {failure}. Nothing is lost; run the command again once that is mended.")
+
+    def close(self) -> None:
+        """Tell the worker to end. It does so in the background."""
+        with self._lock:
+            if self._worker:
+                for stream in (self._worker.stdin, self._worker.stdout, self._log):
+                    cast("IO[bytes]", stream).close()
+                threading.Thread(target=self._worker.wait, daemon=True).start()
+            self._worker = None
+
+    def _send(self, message: object) -> None:
+        pickle.dump(message, cast("IO[bytes]", self._worker and self._worker.stdin))
+
+    def _last_words(self) -> str:
+        log = cast("IO[bytes]", self._log)
+        log.seek(0)
+        return "; ".join(log.read().decode(errors="replace").strip().splitlines()[-2:]) or "its process ended"

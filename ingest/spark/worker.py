@@ -1,0 +1,69 @@
+"""The process that holds the Spark session. It runs pickled jobs from its parent until the pipe closes.
+
+A process of its own keeps the JVM's output and settings away from the caller, and from any Spark
+session that the caller has.
+"""
+
+import os
+import pickle
+import shutil
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from py4j.protocol import Py4JJavaError
+from pyspark import SparkContext
+from pyspark.sql import SparkSession
+
+
+def main() -> None:
+    replies = os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(2, 1)  # the JVM inherits standard output
+    configuration, new_archive = pickle.load(sys.stdin.buffer)
+    worked = False
+    try:
+        with suppress(EOFError, BrokenPipeError):
+            session = SparkSession.builder.config(map=configuration).getOrCreate
+            failed_start = _attempt(session)
+            while True:
+                job = pickle.load(sys.stdin.buffer)
+                failure = failed_start or _attempt(lambda: job.run(session()))  # noqa: B023
+                worked |= not failure
+                pickle.dump(failure, replies)
+        if new_archive and SparkContext._gateway:
+            _finish_archive(*new_archive, keep=worked)
+    finally:
+        shutil.rmtree(Path.cwd(), ignore_errors=True)
+
+
+def _attempt(action: Callable[[], object]) -> str | None:
+    """Why the action failed, or None."""
+    try:
+        action()
+    except Exception as error:
+        return _root_cause(error)
+    return None
+
+
+def _root_cause(error: Exception) -> str:
+    if isinstance(error, Py4JJavaError):
+        with suppress(Exception):  # the JVM may be gone
+            cause = error.java_exception
+            while cause.getCause():
+                cause = cause.getCause()
+            return str(cause.toString()).splitlines()[0]
+    return (str(error).strip() or type(error).__name__).splitlines()[0]
+
+
+def _finish_archive(draft: Path, archive: Path, *, keep: bool) -> None:
+    """The JVM writes its class archive as it exits."""
+    jvm = SparkContext._gateway.proc  # type: ignore[union-attr]
+    jvm.stdin.close()
+    if jvm.wait() == 0 and keep and draft.exists():
+        draft.replace(archive)
+    draft.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    main()
