@@ -1,0 +1,1 @@
+"""From patterns to answers that a person can read."""

@@ -1,0 +1,65 @@
+"""A few sentences about a pattern. Every figure in them is computed from its occurrences."""
+
+from collections import Counter
+
+from lpami.core.graphs import GraphSet
+from lpami.core.patterns import Pattern
+from lpami.core.windows import Window
+from lpami.core.wording import counted, duration, percentage
+
+
+def describe(pattern: Pattern, graphs: GraphSet) -> list[str]:
+    people = {window.person for window in graphs.windows}
+    sentences = [_how_often(pattern, len(graphs)), _how_soon(pattern)]
+    if len(people) > 1:
+        sentences.append(_who(pattern, len(people)))
+    if pattern.windows[0].granularity != "all":
+        sentences.append(_when(pattern))
+    return sentences
+
+
+def _unit(window: Window) -> str:
+    return "period" if window.granularity == "all" else window.granularity
+
+
+def _how_often(pattern: Pattern, windows: int) -> str:
+    share = percentage(pattern.support, windows)
+    return f"Seen in {pattern.support:,} of the {counted(windows, 'logged ' + _unit(pattern.windows[0]))} ({share})."
+
+
+def _how_soon(pattern: Pattern) -> str:
+    def step(edge: int) -> str:
+        source, target = (pattern.nodes[node] for node in pattern.edges[edge])
+        gap = pattern.median_gaps[edge]
+        pause = f"a median gap of {duration(gap)}" if gap else "a median gap of zero"
+        return f"{'another visit to ' if source == target else ''}{target} follows {source} with {pause}"
+
+    by_gap = sorted(range(len(pattern.edges)), key=pattern.median_gaps.__getitem__)
+    if len(by_gap) == 1:
+        return f"In it, {step(0)}."
+    if pattern.median_gaps[by_gap[0]] == pattern.median_gaps[by_gap[-1]]:
+        return f"In it, {step(0)}, and the other steps take as long."
+    return f"In its quickest step, {step(by_gap[0])}; in its slowest, {step(by_gap[-1])}."
+
+
+def _who(pattern: Pattern, people: int) -> str:
+    (person, most), *others = Counter(window.person for window in pattern.windows).most_common()
+    if not others:
+        return f"Only one of the {people:,} people has it: {person}."
+    shared = f"{len(others) + 1:,} of the {people:,} people have it"
+    if others[0][1] == most:
+        return f"{shared}."
+    return f"{shared}, person {person} most often ({counted(most, _unit(pattern.windows[0]))})."
+
+
+def _when(pattern: Pattern) -> str:
+    first, last = (pick(pattern.windows, key=lambda window: window.start) for pick in (min, max))
+    if first.start == last.start:
+        return f"It occurs only {_during(first)}."
+    return f"It first occurs {_during(first)} and last {_during(last)}."
+
+
+def _during(window: Window) -> str:
+    day = f"{window.start.day} {window.start:%B %Y}"
+    phrases = {"day": f"on {day}", "week": f"in the week of {day}", "month": f"in {window.start:%B %Y}"}
+    return phrases.get(window.granularity, f"in {window.name}")
