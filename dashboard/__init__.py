@@ -1,0 +1,1 @@
+"""The Streamlit dashboard. It holds presentation only."""

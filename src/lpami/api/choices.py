@@ -1,0 +1,53 @@
+"""Checks a view's people, kind and labels against the log: a slip must not pass for an empty result."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from lpami.api.database import Database
+from lpami.core.errors import InputError
+from lpami.core.events import KINDS, Kind, property_name
+from lpami.core.overview import Contents
+from lpami.core.selection import Selection, one_of
+from lpami.core.wording import did_you_mean
+
+
+def names(value: str | Iterable[str] | None) -> tuple[str, ...] | None:
+    if value is None:
+        return None
+    return tuple(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else (str(value),)
+
+
+def choose_kind(kind: Kind | None, people: tuple[str, ...] | None, contents: list[Contents], folder: Path) -> Kind:
+    if not contents:
+        raise InputError(f"There are no events in {folder} yet. Add some with `lpami import`, or try `lpami demo`.")
+    _require(people, {person for held in contents for person in held.people}, "person")
+    if kind is None:
+        return next(held.kind for held in contents if not people or not set(people).isdisjoint(held.people))
+    _require([one_of(kind, KINDS, "kind")], [held.kind for held in contents], "event of kind")
+    return kind
+
+
+def check_names(selection: Selection, contents: list[Contents], db: Database) -> Selection:
+    """The selection, with `group_by` turned from a column's heading into its property."""
+    of_kind = {"kind": selection.kind}
+    if selection.group_by is None:
+        labels = set(next(held.labels for held in contents if held.kind == selection.kind))
+    else:
+        selection = replace(selection, group_by=property_name(selection.group_by))
+        if not db.read(lambda client: client.read("has_property", name=selection.group_by, **of_kind))[0]["found"]:
+            raise InputError(f"No {selection.kind} event has a column {selection.group_by!r} to group by.")
+        if not (selection.labels or selection.without or selection.groups):
+            return selection
+        [row] = db.read(lambda client: client.read("property_values", name=selection.group_by, **of_kind))
+        labels = set(row["values"])
+    _require(selection.groups, labels, "label")
+    grouped = {(selection.groups or {}).get(label, label) for label in labels}
+    _require([*(selection.labels or ()), *(selection.without or ())], grouped, "label")
+    return selection
+
+
+def _require(wanted: Iterable[str] | None, known: Collection[str], what: str) -> None:
+    for name in wanted or ():
+        if name not in known:
+            raise InputError(f"There is no {what} {name!r}. {did_you_mean(name, known)}")

@@ -1,0 +1,158 @@
+"""`log.db`: the server, and reads that never see half an import."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from lpami.core.errors import DatabaseError, LpamiError
+from lpami.core.progress import Progress
+from lpami.core.settings import Connection, environment_for
+from lpami.cypher.server import ManagedServer
+from lpami.ingest.spark.runner import Spark
+from lpami.store.folder import DataFolder
+
+if TYPE_CHECKING:
+    from lpami.cypher.client import Client
+    from lpami.cypher.marker import Marker
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class DatabaseStatus:
+    folder: str
+    managed: bool  # run by LPaMI, not named by NEO4J_URI
+    running: bool
+    uri: str | None = None
+    version: str | None = None
+    pid: int | None = None
+    up_to_date: bool | None = None  # whether the graph holds the whole store
+
+
+class Database:
+    def __init__(self, folder: DataFolder, external: Connection | None, spark: Spark, progress: Progress) -> None:
+        self._folder = folder
+        self._external = external
+        self._server = ManagedServer(folder.server)
+        self._spark = spark
+        self._progress = progress
+        self._client: Client | None = None
+        self._client_pid: int | None = None
+        self._connecting = threading.Lock()
+
+    def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
+        """Run Cypher that only reads, and return its rows."""
+        from lpami.cypher.console import run_query
+
+        return self.read(lambda client: run_query(client, cypher, parameters or {}))
+
+    def start(self, port: int | None = None) -> DatabaseStatus:
+        """Start LPaMI's own server, as any command that needs it would."""
+        from lpami.cypher.views import warm_up
+
+        self._require_managed("start")
+        self._folder.settings()
+        self._server.start(self._progress, port)
+        warm_up(self.client())
+        return self.status()
+
+    def stop(self) -> bool:
+        """Stop LPaMI's own server, once no import is writing to it. Return whether it was running."""
+        self._require_managed("stop")
+        self.close()
+        if not self._server.process():
+            return False
+        with self._folder.writing(self._progress):
+            self._progress("Stopping Neo4j")
+            return self._server.stop()
+
+    def status(self) -> DatabaseStatus:
+        """Starts nothing. An existing server that cannot be used raises the reason."""
+        process = None if self._external else self._server.process()
+        if not (self._external or process):
+            return DatabaseStatus(str(self._folder.path), managed=True, running=False)
+        client = self.client()
+        return DatabaseStatus(
+            str(self._folder.path),
+            managed=not self._external,
+            running=True,
+            uri=client.connection.uri,
+            version=client.version,
+            pid=process.pid if process else None,
+            up_to_date=self._completed_syncs(client) is not None or not self._folder.ledger().entries,
+        )
+
+    def environment(self) -> dict[str, str]:
+        """The variables that make `lpami.open()` in another process open this folder and database."""
+        return environment_for(self._folder.path, self._external)
+
+    def close(self) -> None:
+        if self._client:
+            self._client.close()
+        self._client = None
+
+    def client(self) -> "Client":
+        """A connection to a database that is this folder's, or free. It starts the server if need be."""
+        from lpami.cypher.client import Client
+        from lpami.cypher.marker import read_marker
+
+        with self._connecting:
+            if self._client is None or (not self._external and self._server_pid() != self._client_pid):
+                self.close()
+                folder_id = self._folder.settings().id
+                client = Client(self._external or self._server.start(self._progress), managed=not self._external)
+                try:
+                    read_marker(client, folder_id)
+                except DatabaseError:
+                    client.close()
+                    raise
+                self._client, self._client_pid = client, self._server_pid()
+            return self._client
+
+    def read(self, reader: Callable[["Client"], Result]) -> Result:
+        """Call `reader` on the complete graph. A running import is waited for, an interrupted one finished."""
+        client = self.client()
+        if not self._folder.ledger().entries and self._marker(client) is None:
+            return reader(client)  # reading alone does not bind a database
+        if (before := self._completed_syncs(client)) is not None:
+            try:
+                result = reader(client)
+                if self._completed_syncs(client) == before:
+                    return result
+            except LpamiError:  # a sync may have deleted what the reader was looking at
+                if self._completed_syncs(client) == before:
+                    raise
+        with self._folder.writing(self._progress):
+            self.sync()
+            return reader(self.client())
+
+    def sync(self) -> None:
+        """Bring the graph in line with the store. Call it while the folder's write lock is held."""
+        if self._completed_syncs(client := self.client()) is None:
+            from lpami.cypher.views import warm_up
+            from lpami.ingest.sync import sync
+
+            sync(self._folder, client, self._spark, self._progress)
+            warm_up(client)
+
+    def _marker(self, client: "Client") -> "Marker | None":
+        from lpami.cypher.marker import read_marker
+
+        return read_marker(client, self._folder.settings().id)
+
+    def _completed_syncs(self, client: "Client") -> int | None:
+        """None unless the graph holds the store's current revision."""
+        marker = self._marker(client)
+        return marker.syncs if marker and marker.holds(self._folder.revision()) else None
+
+    def _server_pid(self) -> int | None:
+        process = self._server.process()
+        return process.pid if process else None
+
+    def _require_managed(self, action: str) -> None:
+        if self._external:
+            raise DatabaseError(
+                f"NEO4J_URI names a server that LPaMI does not run, so it cannot {action} it. "
+                f"Unset NEO4J_URI to {action} LPaMI's own."
+            )

@@ -1,0 +1,30 @@
+"""The demo: a synthetic year, in a data folder and a database of its own."""
+
+import tempfile
+from os import PathLike
+from pathlib import Path
+
+from lpami.api.lifelog import Lifelog
+from lpami.api.synthetic import PERSON, synthetic_year
+from lpami.core.errors import InputError
+from lpami.core.progress import Progress, silent
+from lpami.core.settings import demo_data_folder
+from lpami.ingest.spark.runner import Spark
+from lpami.store.folder import DataFolder
+
+SEED = 2017
+
+
+def open_demo(folder: str | PathLike[str] | None = None, *, progress: Progress = silent) -> Lifelog:
+    """Open the synthetic year, loading it the first time. LPAMI_HOME and NEO4J_URI play no part."""
+    path = demo_data_folder() if folder is None else Path(folder).expanduser().resolve()
+    data = DataFolder(path, synthetic=True)
+    if not data.settings().synthetic:
+        raise InputError(f"{path} is a real data folder, and the demo must not mix with it. Choose another.")
+    log = Lifelog(data, None, Spark(), progress)
+    rows = "".join(f"{PERSON},{start.isoformat(' ')},{label}\n" for start, label in synthetic_year(SEED))
+    with log, tempfile.TemporaryDirectory() as scratch:
+        source = Path(scratch, "synthetic-year.csv")
+        source.write_text(f"person,time,label\n{rows}")
+        log.imports.add(source, kind="scene", timezone="UTC")
+    return log

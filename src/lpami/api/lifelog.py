@@ -1,0 +1,133 @@
+"""The entry point of the Python interface."""
+
+from collections.abc import Iterable, Mapping
+from datetime import date, timedelta
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from lpami.api.database import Database
+from lpami.core.events import Kind
+from lpami.core.overview import Contents
+from lpami.core.progress import Progress, silent
+from lpami.core.settings import Connection, connection_from_environment, default_data_folder
+from lpami.core.windows import Granularity
+from lpami.ingest.spark.runner import Spark
+from lpami.store.folder import DataFolder
+
+if TYPE_CHECKING:
+    from lpami.api.imports import Imports
+    from lpami.api.views import View
+
+
+def open(
+    folder: str | PathLike[str] | None = None, *, neo4j: Connection | None = None, progress: Progress = silent
+) -> "Lifelog":
+    """Open a data folder: by default LPAMI_HOME, or else the one in the user's data directory.
+
+    The graph is kept in `neo4j`, or else in the server that NEO4J_URI names, or else in one that LPaMI
+    runs itself. Nothing is created or started until it is needed.
+    """
+    path = default_data_folder() if folder is None else Path(folder).expanduser().resolve()
+    return Lifelog(DataFolder(path), neo4j or connection_from_environment(), Spark(), progress)
+
+
+class Lifelog:
+    """One data folder and its graph. Closing it ends Spark, and leaves Neo4j running for other commands."""
+
+    def __init__(self, folder: DataFolder, neo4j: Connection | None, spark: Spark, progress: Progress) -> None:
+        self._folder = folder
+        self._spark = spark
+        self._progress = progress
+        self.db = Database(folder, neo4j, spark, progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"<Lifelog in {self.path}>"
+
+    def close(self) -> None:
+        self.db.close()
+        self._spark.close()
+
+    @property
+    def path(self) -> Path:
+        return self._folder.path
+
+    @property
+    def synthetic(self) -> bool:
+        """Whether this is the demo's made-up life."""
+        return self._folder.exists and self._folder.settings().synthetic
+
+    @property
+    def revision(self) -> str:
+        """Changes whenever the graph does, so it can key a cache."""
+        return self._folder.revision()
+
+    @cached_property
+    def imports(self) -> "Imports":
+        from lpami.api.imports import Imports
+
+        return Imports(self._folder, self.db, self._spark, self._progress)
+
+    def contents(self) -> list[Contents]:
+        """What the log holds of each kind, the most visited kind first."""
+        if not self._folder.ledger().entries:
+            return []
+        return [
+            Contents(row["kind"], row["visits"], tuple(sorted(row["people"])), tuple(sorted(row["labels"])))
+            for row in self.db.read(lambda client: client.read("catalogue"))
+        ]
+
+    def view(
+        self,
+        *,
+        granularity: Granularity = "week",
+        kind: Kind | None = None,
+        people: str | Iterable[str] | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+        labels: str | Iterable[str] | None = None,
+        without: str | Iterable[str] | None = None,
+        weekdays: str | Iterable[int | str] | None = None,
+        hours: str | Iterable[int | str] | None = None,
+        groups: Mapping[str, str] | None = None,
+        group_by: str | None = None,
+        max_gap: timedelta | str | None = None,
+        bridge: bool = False,
+    ) -> "View":
+        """Choose some visits, and the windows in which to look at them.
+
+        `kind` is by default the commonest. `since` and `until` are local dates, both included. `groups`
+        maps labels to new ones, and `group_by` takes the label from another of the source's columns;
+        `labels` and `without` apply after that. Visits further apart than `max_gap` are not linked, nor
+        are those with a dropped visit between them, unless `bridge` is set.
+        """
+        from lpami.api.choices import check_names, choose_kind, names
+        from lpami.api.views import View
+        from lpami.core import selection as parse
+        from lpami.core.windows import GRANULARITIES
+
+        people = names(people)
+        contents = self.contents()
+        selection = parse.Selection(
+            granularity=parse.one_of(granularity, GRANULARITIES, "granularity"),
+            kind=choose_kind(kind, people, contents, self.path),
+            people=people,
+            since=None if since is None else parse.parse_date(since),
+            until=None if until is None else parse.parse_date(until),
+            labels=names(labels),
+            without=names(without),
+            weekdays=None if weekdays is None else parse.parse_weekdays(weekdays),
+            hours=None if hours is None else parse.parse_hours(hours),
+            groups=groups,
+            group_by=group_by,
+            max_gap=None if max_gap is None else parse.parse_duration(max_gap),
+            bridge=bridge,
+        )
+        return View(self.db, check_names(selection, contents, self.db), self._progress)

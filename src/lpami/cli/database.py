@@ -1,0 +1,81 @@
+"""`lpami query` and `lpami db`."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option, Typer
+
+from lpami.cli.terminal import AsJson, opened_log, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from lpami.api.database import DatabaseStatus
+
+app = Typer(help="Start, stop or check Neo4j.", no_args_is_help=True, rich_markup_mode=None)
+
+
+def query(cypher: Annotated[str, Argument(metavar="CYPHER")], as_json: AsJson = False) -> None:
+    """Run a Cypher query that reads the graph.
+
+    Example: lpami query 'MATCH (o:OOI) RETURN o.label, o.visits ORDER BY o.visits DESC LIMIT 5'
+    """
+    with opened_log() as log:
+        rows = log.db.query(cypher)
+    if as_json:
+        print_json(rows)
+    elif rows:
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
+    else:
+        say("No rows.")
+
+
+@app.command()
+def start(
+    port: Annotated[int | None, Option(min=1, max=65535, help="By default the last one, or any free one.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Start Neo4j. Commands that need it do this themselves.
+
+    Example: lpami db start --port 7687
+    """
+    with opened_log() as log:
+        state = log.db.start(port)
+    _print_status(state, as_json)
+
+
+@app.command()
+def stop(as_json: AsJson = False) -> None:
+    """Stop Neo4j. The data stays.
+
+    Example: lpami db stop
+    """
+    with opened_log() as log:
+        stopped = log.db.stop()
+    if as_json:
+        print_json({"running": False, "stopped": stopped})
+    else:
+        say("Neo4j has stopped." if stopped else "Neo4j is not running.")
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Say whether Neo4j is running, and where. Starts nothing.
+
+    Example: lpami db status --json
+    """
+    with opened_log() as log:
+        state = log.db.status()
+    _print_status(state, as_json)
+
+
+def _print_status(state: "DatabaseStatus", as_json: bool) -> None:
+    if as_json:
+        print_json(asdict(state))
+        return
+    if state.running:
+        owner = f"process {state.pid}" if state.managed else "chosen by NEO4J_URI"
+        say(f"Neo4j {state.version} is running at {state.uri} ({owner}).")
+        if not state.up_to_date:
+            say("The graph is behind the data folder; the next command that reads it brings it up to date.")
+    else:
+        say("Neo4j is not running. It starts when a command needs it.")
+    say(f"Data folder: {state.folder}")
