@@ -1,0 +1,140 @@
+import random
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import replace
+from datetime import date
+
+import pytest
+
+from lpami import InputError
+from tests import oracle
+from tests.lives import LABELS, random_events, write_events
+
+EVENTS = random_events(seed=11)
+GRANULARITIES = ["day", "week", "month", "quarter", "year", "all"]
+
+
+@pytest.fixture(scope="module")
+def life(new_log, tmp_path_factory):
+    with new_log() as log:
+        log.imports.add(write_events(tmp_path_factory.mktemp("life") / "life.csv", EVENTS))
+        yield log
+
+
+def random_view(seed):
+    """The options of a view, and the oracle's steps for it."""
+    chance = random.Random(seed)
+    choices = {
+        "people": ["p0", "p2"],
+        "since": date(2024, 1, 10),
+        "until": date(2024, 6, 30),
+        "labels": LABELS[1:],
+        "without": ["gym"],
+        "weekdays": [1, 2, 6, 7],
+        "hours": list(range(5, 20)),
+        "groups": {"beach": "cafe"},
+        "max_gap": "10h",
+        "bridge": True,
+    }
+    options = {name: value for name, value in choices.items() if seed >= 6 and chance.random() < 0.35}
+    chains = {
+        person: [replace(v, label=options.get("groups", {}).get(v.label, v.label)) for v in visits]
+        for person, visits in oracle.chains(EVENTS).items()
+        if person in options.get("people", [person])
+    }
+
+    def keep(visit):
+        return (
+            options.get("since", date.min) <= visit.at.date() <= options.get("until", date.max)
+            and visit.label in options.get("labels", LABELS)
+            and visit.label not in options.get("without", [])
+            and visit.at.isoweekday() in options.get("weekdays", range(8))
+            and visit.at.hour in options.get("hours", range(24))
+        )
+
+    granularity = GRANULARITIES[seed % 6]
+    max_gap = 36_000 if "max_gap" in options else None
+    steps = list(oracle.steps(chains, granularity, keep, options.get("bridge"), max_gap))
+    return options | {"granularity": granularity}, steps
+
+
+def nodes_and_edges(graphs):
+    nodes, edges = {}, {}
+    for graph in graphs:
+        windows = graph.get("node_windows") or [graph] * len(graph["nodes"])
+        names = [((w["person"], w["window"]), label) for w, label in zip(windows, graph["nodes"], strict=True)]
+        nodes |= zip(names, graph["visits"], strict=True)
+        for (source, target), *weights in zip(graph["edges"], graph["counts"], graph["median_gaps"], strict=True):
+            edges[names[source], names[target]] = weights
+    return nodes, edges
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_every_shape_equals_the_definition(life, seed):
+    options, steps = random_view(seed)
+    view = life.view(**options)
+
+    paths = {}
+    for graph in view.to_dicts("sequence"):
+        its_paths = paths[graph["person"], graph["window"]] = []
+        for node, label in enumerate(graph["nodes"]):
+            if [node - 1, node] not in graph["edges"]:
+                its_paths.append([])
+            its_paths[-1].append(label)
+    assert paths == oracle.paths_by_window(steps)
+
+    for shape in ("merged", "cumulated"):
+        gaps = defaultdict(list)
+        for window, label, next_window, next_label, gap in steps:
+            if next_window == window or (next_window and shape == "cumulated"):
+                gaps[(window, label), (next_window, next_label)].append(gap)
+        edges = {edge: [len(seconds), statistics.median(seconds)] for edge, seconds in gaps.items()}
+        assert nodes_and_edges(view.to_dicts(shape)) == (Counter(step[:2] for step in steps), edges)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 7, 13])
+@pytest.mark.parametrize("shape", ["sequence", "merged"])
+def test_mined_patterns_equal_a_count_made_from_the_events(life, shape, seed):
+    options, steps = random_view(seed)
+    if shape == "sequence":
+        expected = oracle.frequent_runs(oracle.paths_by_window(steps), 3, 4)
+    else:
+        expected = oracle.frequent_edge_sets(oracle.edges_by_window(steps), 3, 4)
+    patterns = life.view(**options).mine(3, shape=shape, max_edges=4)
+    assert {
+        oracle.key_of(p.nodes, p.edges, shape): {(w.person, w.name) for w in p.windows} for p in patterns
+    } == expected
+    assert expected
+
+
+def test_cumulated_over_all_time_is_the_stored_ooi_graph(life, cypher):
+    [graph] = life.view(granularity="all").to_networkx("cumulated")
+    stored = cypher("MATCH (a:OOI)-[r:LEADS_TO]->(b) RETURN a.person, a.label, a.visits, b.label, r.count")
+    nodes = graph.nodes
+    assert sorted(stored) == sorted(
+        [nodes[a]["person"], nodes[a]["label"], nodes[a]["visits"], nodes[b]["label"], count]
+        for a, b, count in graph.edges(data="count")
+    )
+
+
+def test_a_view_that_keeps_nothing_is_empty(life):
+    view = life.view(since="2040-01-01")
+    assert view.to_dicts("merged") == view.to_dicts("sequence") == []
+    assert view.overview().visits == {}
+    assert "No visit" in view.mine().hint
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"labels": "Beech"}, "no label 'Beech'. Did you mean 'beach'"),
+        ({"people": "P1"}, "no person 'P1'. Did you mean 'p1'"),
+        ({"kind": "emotion"}, "no event of kind 'emotion'"),
+        ({"granularity": "fortnight"}, "day, week, month"),
+        ({"group_by": "colour"}, "has a column 'colour'"),
+        ({"since": "2024-02-01", "until": "2024-01-01"}, "after it ends"),
+    ],
+)
+def test_a_slip_is_an_error_and_not_an_empty_result(life, options, message):
+    with pytest.raises(InputError, match=message):
+        life.view(**options)

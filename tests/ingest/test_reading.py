@@ -1,0 +1,179 @@
+"""From a file to events in Neo4j. The home zone of the tests is Europe/Paris."""
+
+import gzip
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from lpami import InputError
+
+
+def events(log):
+    return [row["e"] for row in log.db.query("MATCH (e:Event) RETURN e ORDER BY e.person, e.at, e.seq")]
+
+
+def times(log):
+    return [event["at"] for event in events(log)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "values", "options", "expected"),
+    [
+        ("time", "2024-07-13 18:30", {}, "2024-07-13T18:30:00+02:00"),
+        ("time", "2024-07-13 18:30", {"timezone": "Asia/Kolkata"}, "2024-07-13T18:30:00+05:30"),
+        ("Time Stamp", "2024-07-13T18:30:01.5-0330", {"timezone": "Asia/Tokyo"}, "2024-07-13T18:30:01.500000-03:30"),
+        ("start", "2024-07-13T16:30:00Z", {}, "2024-07-13T18:30:00+02:00"),
+        ("utc_time,timezone_offset", "2024-07-14 01:00:14+00:00,-240", {}, "2024-07-13T21:00:14-04:00"),
+        ("utc_time,timezone_offset", "2024-07-14 01:00:14,-240", {}, "2024-07-13T21:00:14-04:00"),
+        ("utcTimestamp,timezoneOffset", "Tue Apr 03 18:00:09 +0000 2012,-240", {}, "2012-04-03T14:00:09-04:00"),
+        ("time,utc_offset", "2024-07-13 18:30,+05:30", {}, "2024-07-13T18:30:00+05:30"),
+        ("timestamp", "1720888200", {}, "2024-07-13T18:30:00+02:00"),
+        ("timestamp", "1720888200250", {}, "2024-07-13T18:30:00.250000+02:00"),
+        ("date,time", "13.07.2024,18:30", {}, "2024-07-13T18:30:00+02:00"),
+        ("time", "7/13/2024 12:30 AM", {}, "2024-07-13T00:30:00+02:00"),
+        ("time", "01/02/2024 6:30:00 pm", {"date_order": "dmy"}, "2024-02-01T18:30:00+01:00"),
+        ("time", "2024-03-31 02:30", {}, "2024-03-31T02:30:00+01:00"),  # a skipped hour
+        ("time", "2024-10-27 02:30", {}, "2024-10-27T02:30:00+02:00"),  # a repeated hour
+        ("when", "2024-07-13", {"time_column": "when"}, "2024-07-13T00:00:00+02:00"),
+    ],
+)
+def test_times(log, write, columns, values, options, expected):
+    log.imports.add(write(f"label,{columns}\ngym,{values}\n"), **options)
+    assert times(log) == [expected]
+
+
+def test_an_end_with_only_a_time_of_day_may_be_on_the_next_day(log, write):
+    log.imports.add(write("date,start,end,activity\n2024-01-05,23:00,07:00,sleep\n"))
+    assert [(e["at"], e["end"]) for e in events(log)] == [("2024-01-05T23:00:00+01:00", "2024-01-06T07:00:00+01:00")]
+
+
+def test_every_row_is_accounted_for(log, write):
+    report = log.imports.add(
+        write(
+            "user,time,end,category\n"
+            "007,2024-01-01 08:00,,home\n"
+            "007,2024-01-01 08:00,, home\u00a0\n"
+            "\n"
+            "007,,,home\n"
+            "007,2024-02-30 08:00,,home\n"
+            "007,2024-01-01 09:00,,\n"
+            ",2024-01-01 09:00,,home\n"
+            "007,2024-01-01 09:00,2024-01-01 08:00,home\n"
+            "007,2024-01-01 09:00,soon,home\n"
+            "007,2024-01-01 09:00,,bar, grill\n"
+            '007,2024-01-01 09:00,,"bar" grill\n'
+            "007,0001-01-01 00:00,,home\n"
+            '7,2024-01-01 09:00,2024-01-01 10:00,"bar,\n ""grill"""\n'
+        )
+    )
+    assert (report.read, report.stored, report.already_known, report.rejected, report.people) == (12, 2, 1, 9, 2)
+    assert [(e["person"], e["kind"], e["label"]) for e in events(log)] == [
+        ("007", "place", "home"),
+        ("7", "place", 'bar, "grill"'),
+    ]
+    assert [(row.row, row.reason) for row in log.imports.rejected()] == [
+        (5, "no time"),
+        (6, "unreadable time"),
+        (7, "no label"),
+        (8, "no person"),
+        (9, "ends before it starts"),
+        (10, "unreadable end"),
+        (11, "not as many fields as the header"),
+        (12, "misplaced quotes"),
+        (13, "a year before 1800 or after 2199"),
+    ]
+    assert log.imports.rejected()[1].text == "007,2024-02-30 08:00,,home"
+
+
+def test_raw_lines_with_errors_among_them(log, write):
+    lines = (
+        "Error: object not found\n"
+        "beach 2017-06-03 10:15:00\n"
+        "tall building,2017-06-03,11:00:00\n"
+        "ERROR object not found 2017-06-03 11:30:00\n"
+        "river\t2017:06:03 12:00:00\n"
+        "sunset\n"
+    )
+    report = log.imports.add(write(lines, "oois.txt"))
+    assert (report.read, report.stored) == (6, 3)
+    assert report.sources[0].reasons == {"an error message": 2, "not a label and a timestamp": 1}
+    assert [(e["person"], e["kind"], e["label"], e["at"][11:16]) for e in events(log)] == [
+        ("me", "scene", "beach", "10:15"),
+        ("me", "scene", "tall building", "11:00"),
+        ("me", "scene", "river", "12:00"),
+    ]
+
+
+def test_other_columns_are_kept_and_can_group(log, write):
+    rows = ["Pizza,Food,1.5,2.5,x", "Sushi,Food,0,0,", "Gym,Sport,91,2,"]
+    body = "".join(f"2024-01-01 1{hour}:00,{row}\n" for hour, row in enumerate(rows))
+    log.imports.add(write(f"time,label,Root Category,lat,lon,id\n{body}"))
+    pizza, sushi, gym = events(log)
+    assert (pizza["root_category"], pizza["source_id"]) == ("Food", "x")
+    assert pizza["location"] == {"latitude": 1.5, "longitude": 2.5}
+    assert "location" not in sushi
+    assert (gym["lat"], gym.get("location")) == ("91", None)
+    assert log.view(group_by="Root Category").to_dicts("sequence")[0]["nodes"] == ["Food", "Food", "Sport"]
+    assert log.view(group_by="root_category", labels="Sport").to_dicts("sequence")[0]["nodes"] == ["Sport"]
+
+
+def test_text_stays_text(log, write):
+    label, prefix = "x'}) DETACH DELETE n // $1 \\u0027 `a` ${b}", "o'\\${env:HOME}:"
+    log.imports.add(
+        write(f"a`b.c,when,what\n1,2024-01-01 08:00,{label}\n"),
+        person_column="a`b.c",
+        time_column="when",
+        label_column="what",
+        person_prefix=prefix,
+        kind="emotion",
+    )
+    assert [(e["person"], e["kind"], e["label"]) for e in events(log)] == [(prefix + "1", "emotion", label)]
+    assert len(log.view(labels=label, people=prefix + "1").graphs()) == 1
+
+
+def test_the_same_events_in_other_containers_are_already_known(log, write, tmp_path):
+    text = "person,time,label\n1,2024-07-13 18:30:00,Café\n1,2024-07-13 19:30:00,gym\n"
+    log.imports.add(write(text))
+    files = [
+        write(gzip.compress(text.encode()), "log.csv.gz"),
+        write(text.replace(",", ";").replace("\n", "\r\n").encode("cp1252"), "excel.csv"),
+        write(text.encode("utf-8-sig"), "bom.csv"),
+        write(text.replace(",", "\t").encode("utf-16"), "unicode.txt"),
+        write(text.replace("é", "e\u0301"), "mac.csv"),
+    ]
+    local = [datetime(2024, 7, 13, hour, 30) for hour in (18, 19)]
+    zoned = [time.replace(tzinfo=ZoneInfo("Europe/Paris")) for time in local]
+    for number, column in enumerate([local, zoned, [time.astimezone(UTC) for time in zoned]]):
+        files.append(tmp_path / f"{number}.parquet")
+        pq.write_table(pa.table({"person": [1.0, 1.0], "time": column, "label": ["Café", "gym"]}), files[-1])
+    report = log.imports.add(*files)
+    assert (report.read, report.already_known, report.people_already_known) == (16, 16, 1)
+    assert times(log) == ["2024-07-13T18:30:00+02:00", "2024-07-13T19:30:00+02:00"]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "options", "message"),
+    [
+        ("", "log.csv", {}, "it is empty"),
+        ("time,label\n", "log.csv", {}, "a header but no rows"),
+        ("who,label\na,b\n", "log.csv", {}, "no time column. Its columns are 'who', 'label'.*--time-column"),
+        ("label,when\ngym,2024-01-01 08:00\n", "log.csv", {}, "no time column.*--time-column"),
+        ("time,what\n2024-01-01,b\n", "log.csv", {}, "no label column.*--label-column"),
+        ("time,label\n2024-01-01,b\n", "log.csv", {"person_column": "who"}, "no column 'who'"),
+        ("time,label\nnoon,b\n", "log.csv", {}, "no time that LPaMI can read, such as 'noon'"),
+        ("time,label\n01/02/2024,b\n", "log.csv", {}, "--date-order"),
+        ('time,label\n2024-01-01,"a\n2024-01-02,b\n', "log.csv", {}, "line 2 opens a quote"),
+        (gzip.compress(b"time,label\n" * 999)[:-20], "log.csv.gz", {}, "damaged or cut short"),
+        (b"PAR1 and no more", "log.parquet", {}, "damaged or cut short"),
+        (bytes(range(256)) * 9, "log.csv", {}, "not text"),
+        ("time,label\n2024-01-01,b\n", "log.csv", {"timezone": "Europe/Pariss"}, "Did you mean 'Europe/Paris'"),
+    ],
+    ids=lambda value: value[:20] if isinstance(value, str) else "",
+)
+def test_bad_input_names_its_cause_and_stores_nothing(log, write, content, name, options, message):
+    with pytest.raises(InputError, match=message):
+        log.imports.add(write(content, name), **options)
+    assert log.contents() == []
