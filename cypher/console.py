@@ -16,6 +16,8 @@ _PLAN_PREFIX = re.compile(r"\s*(EXPLAIN|PROFILE)\b", re.IGNORECASE)
 
 def run_query(client: Client, query: str, parameters: Mapping[str, Any]) -> list[Row]:
     """Rows of plain values: nodes and relationships become their properties, and times ISO 8601 text."""
+    if not query.strip():
+        raise InputError("The query is empty.")
     if _PLAN_PREFIX.match(query):
         raise InputError("This runs queries for their rows. Leave out EXPLAIN or PROFILE.")
     with client.session(write=False) as session, session.begin_transaction() as transaction:

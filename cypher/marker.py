@@ -34,12 +34,13 @@ def read_marker(client: Client, folder_id: str) -> Marker | None:
     return Marker(row["folder"], row["revision"], row["syncs"])
 
 
-def begin_sync(client: Client, folder_id: str) -> None:
-    """Mark the graph as incomplete, binding the database first if it is free."""
+def begin_sync(client: Client, folder_id: str) -> int:
+    """Mark the graph as incomplete, binding the database first if it is free. Return the sync's number."""
     if read_marker(client, folder_id) is None:
         client.write("upkeep/schema")
     client.write("upkeep/begin_sync", folder=folder_id)
-    read_marker(client, folder_id)  # another folder may have bound it in the same moment
+    marker = read_marker(client, folder_id)  # another folder may have bound it in the same moment
+    return marker.syncs if marker else 0
 
 
 def finish_sync(client: Client, revision: str) -> None:

@@ -17,7 +17,7 @@ from lpami.core.errors import DatabaseError
 from lpami.core.files import private_folder, write_json, write_text
 from lpami.core.jars import jar_folder
 from lpami.core.java import java_home
-from lpami.core.ports import LOOPBACK, free_port
+from lpami.core.ports import LOOPBACK, choose_port
 from lpami.core.progress import Progress
 from lpami.core.settings import Connection
 
@@ -64,7 +64,7 @@ class ManagedServer:
                     f"Neo4j is already running on port {self._recorded('port')}. "
                     "Run `lpami db stop` before choosing another port."
                 )
-            self._wait_until_started(process or self._launch(self._choose_port(port), progress))
+            self._wait_until_started(process or self._launch(choose_port(port, self._recorded("port")), progress))
             return self.connection()
 
     def stop(self) -> bool:
@@ -85,15 +85,9 @@ class ManagedServer:
         return FileLock(private_folder(self.home) / "server.lock")
 
     def _recorded(self, field: str) -> int | None:
-        return int(json.loads(self._state.read_bytes())[field]) if self._state.exists() else None
-
-    def _choose_port(self, wanted: int | None) -> int:
-        port = free_port(wanted) if wanted else free_port(self._recorded("port") or 0) or free_port()
-        if port is None:
-            raise DatabaseError(
-                f"Port {wanted} is in use. Choose another with --port, or leave it out to take a free one."
-            )
-        return port
+        with suppress(FileNotFoundError, ValueError):
+            return int(json.loads(self._state.read_bytes())[field])
+        return None
 
     def _launch(self, port: int, progress: Progress) -> psutil.Process:
         package = Path(str(files(__package__)))

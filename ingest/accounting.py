@@ -23,12 +23,15 @@ class Accountant:
         self._new_people: set[str] = set()
 
     def add(self, source: Path, batch: Path, entry: Entry, outcome: Outcome) -> SourceReport:
-        events = read_events(batch, ["id", "person"])
+        events = read_events(batch, ["id", "person", "at", "offset"])
         people = set(pc.unique(events["person"]).to_pylist())
         stored, new_people = 0, set()
         if outcome != "unchanged":
             known = pa.concat_tables(
-                [events[:0], *(read_events(other, ["id", "person"], people) for other in self._batches)]
+                [
+                    events.select(["id", "person"])[:0],
+                    *(read_events(other, ["id", "person"], people) for other in self._batches),
+                ]
             )
             ids = pc.unique(events["id"])
             stored = len(ids) - int(pc.sum(pc.is_in(ids, known["id"])).as_py() or 0)
@@ -39,6 +42,7 @@ class Accountant:
             source=str(source),
             outcome=outcome,
             assumed=entry.assumed,
+            period=_period(events),
             read=len(events) + len(rejected),
             stored=stored,
             already_known=len(events) - stored,
@@ -61,3 +65,8 @@ class Accountant:
             people=len(self._people),
             people_already_known=len(self._people - self._new_people),
         )
+
+
+def _period(events: pa.Table) -> tuple[str, ...]:
+    local = pc.add(events["at"].cast(pa.timestamp("us")), events["offset"].cast(pa.int64()).cast(pa.duration("s")))
+    return tuple(time.date().isoformat() for time in pc.min_max(local).as_py().values() if time)

@@ -18,7 +18,7 @@ from lpami.store.batches import codes
 MEAN_EVENTS = 48
 
 # What `pack` gives, in Spark's words.
-CHUNK_SCHEMA = """key bigint, person string, kind string, merge_gap bigint, ids array<string>,
+CHUNK_SCHEMA = """sync bigint, key bigint, person string, kind string, merge_gap bigint, ids array<string>,
     labels array<string>, seqs array<bigint>, starts array<bigint>, ends array<bigint>, ats array<string>,
     end_texts array<string>, lats array<double>, lons array<double>, others array<map<string, string>>"""
 
@@ -50,7 +50,7 @@ class Chunks:
         continues = ~self._opens_chain[self._bounds[1:-1]]
         return list(zip(self.keys[:-1][continues].tolist(), self.keys[1:][continues].tolist(), strict=True))
 
-    def pack(self, chosen: Ints) -> pa.Table:
+    def pack(self, chosen: Ints, sync: int) -> pa.Table:
         """One row for each chosen chunk, as `upkeep/write_chunk` takes it."""
         rows = spans(self._bounds[chosen], self.sizes[chosen])
         events = self.events.take(rows)
@@ -71,6 +71,7 @@ class Chunks:
         }
         return pa.table(
             {
+                "sync": np.full(len(chosen), sync),
                 "key": self.keys[chosen],
                 "person": events["person"].take(bounds[:-1]),
                 "kind": events["kind"].take(bounds[:-1]),

@@ -9,14 +9,14 @@ from lpami.core.events import Kind, property_name
 from lpami.ingest.options import ImportOptions
 
 # The earlier a name stands, the more it is preferred.
-_PERSON = ("user_id", "user", "person_id", "person", "participant", "subject")
+_PERSON = ("user_id", "user", "person_id", "person", "participant_id", "participant", "subject_id", "username")
 _TIME = (
     *("start", "start_time", "started_at", "timestamp", "datetime", "local_time", "time"),
     *("utc_time", "utc_timestamp", "time_utc", "timestamp_utc", "at", "date", "start_date"),
 )
 _DATE = ("start_date", "date", "day")
-_END = ("end", "end_time", "ended_at", "finished_at", "stop", "stop_time", "end_date")
-_OFFSET = ("timezone_offset", "utc_offset", "tz_offset")
+_END = ("end", "end_time", "ended_at", "finished_at", "stop_time", "end_date")
+_OFFSET = ("timezone_offset", "utc_offset", "tz_offset", "timezone", "tz")
 _LATITUDE = ("lat", "latitude")
 _LONGITUDE = ("lon", "lng", "long", "longitude")
 _LABEL_KINDS: dict[str, Kind | None] = {
@@ -49,8 +49,9 @@ class Columns:
     longitude: int | None
 
 
-def has_time(header: Sequence[str], options: ImportOptions) -> bool:
-    return _find(header, [options.time_column] if options.time_column else _TIME) is not None
+def is_header(names: Sequence[str], options: ImportOptions) -> bool:
+    known = (options.time_column, options.label_column, *_TIME, *_LABEL_KINDS)
+    return _find(names, [name for name in known if name]) is not None
 
 
 def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:

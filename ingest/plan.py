@@ -1,5 +1,7 @@
 """A read plan says how Spark is to understand a source's text columns, and what that assumes."""
 
+import re
+import zoneinfo
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +25,8 @@ from lpami.ingest.time_formats import (
 
 # Runs of blanks and control characters; the same to Arrow and to Spark.
 BLANKS = r"[\s\p{Z}\p{Cc}\x{200B}\x{FEFF}]+"
+NO_VALUE = r"(?i)^(|-|na|n/a|nan|nat|null|none)$"
+MIDNIGHT = r"[ T]00:00(:00(\.0+)?)?$"  # after a date whose time of day is in another column
 _WITH_OFFSET = r"(?i)\d:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)? ?[+-]\d\d"
 _IN_UTC = r"(?i)\d ?(z|utc|gmt)( \d{4})?$"
 
@@ -46,7 +50,8 @@ class ReadPlan:
     end: TimePlan | None
     zone: str
     offset: int | None
-    offset_unit: int  # seconds in one unit of a numeric offset
+    offset_unit: int | None  # seconds in one unit of a numeric offset; None where 0530 is 5 h 30
+    zones: list[str]  # the zone names in the offset column
     coordinates: tuple[int, int] | None
     other: dict[str, int]  # Event property to column
     assumed: list[str]
@@ -70,6 +75,7 @@ def make_plan(table: TextTable, decoded: Path, options: ImportOptions, home_zone
     used = {columns.label, columns.person, columns.offset, *start.columns, *(end.columns if end else ())}
 
     assumed = [f"Labels are in {header[columns.label]!r}" + ("." if options.kind else f", of kind {kind} (--kind).")]
+    assumed += table.assumed
     if columns.person is not None:
         assumed.append(f"People are in {header[columns.person]!r}.")
     elif not options.person:
@@ -87,6 +93,7 @@ def make_plan(table: TextTable, decoded: Path, options: ImportOptions, home_zone
         zone=zone,
         offset=columns.offset,
         offset_unit=60 if columns.offset is None else times.offset_unit(columns.offset),
+        zones=[] if columns.offset is None else times.zones(columns.offset),
         coordinates=coordinates,
         other={name: column for column, name in enumerate(property_names(header)) if column not in used},
         assumed=assumed,
@@ -114,16 +121,23 @@ class _TimePlanner:
                 return TimePlan(columns, "ymd", start.utc, within_start_day=True)
         order = start.format if start and start.format in ("dmy", "mdy") else self._options.date_order
         time_format = choose_format(self._values(columns), name, order)
-        utc = "utc" in name.casefold() or bool(start and start.utc)
+        utc = "utc" in re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=UTC)", " ", name).lower()) or bool(
+            start and start.utc
+        )
         return TimePlan(columns, time_format, utc)
 
-    def offset_unit(self, column: int) -> int:
+    def offset_unit(self, column: int) -> int | None:
         """Offsets reach 14 hours, and are whole quarters of an hour."""
         values = self._values((column,))
+        if count_matches(values, r"^([+-]0\d|[+-]1[0-4])(00|30|45)$") * 2 > len(values):
+            return None
         numbers = values.filter(pc.match_substring_regex(values, r"^[+-]?\d{1,6}(\.\d+)?$"))
         sizes = pc.abs(pc.utf8_ltrim(numbers, "+").cast(pa.float64()))
         typical = pc.approximate_median(sizes.filter(pc.greater(sizes, 0))).as_py() or 60
         return 3600 if typical <= 14 else 60 if typical <= 14 * 60 else 1
+
+    def zones(self, column: int) -> list[str]:
+        return sorted(zoneinfo.available_timezones().intersection(pc.unique(self._values((column,))).to_pylist()))
 
     def describe(self, start: TimePlan, end: TimePlan | None) -> list[str]:
         def names(plan: TimePlan) -> str:
@@ -138,8 +152,10 @@ class _TimePlanner:
 
     def describe_zone(self, start: TimePlan, offset: int | None, zone: str) -> list[str]:
         if offset is not None:
-            unit = {3600: "hours", 60: "minutes", 1: "seconds"}[self.offset_unit(offset)]
-            return [f"Local time is {self._header[offset]!r} {unit} ahead of UTC; {zone} where that is empty."]
+            units = {3600: ", in hours east of UTC", 60: ", in minutes east of UTC", 1: ", in seconds east of UTC"}
+            numeric = count_matches(self._values((offset,)), r"^[+-]?[\d.]+$")
+            unit = units.get(self.offset_unit(offset) or 0, "") if numeric else ""
+            return [f"Zones are in {self._header[offset]!r}{unit}; {zone} where that is empty."]
         values = self._values(start.columns)
         zone += "" if self._options.timezone else ", the data folder's home zone (--timezone)"
         if start.utc or start.format in EPOCH_FORMATS or count_matches(values, _IN_UTC):
@@ -152,7 +168,8 @@ class _TimePlanner:
         """The columns' filled values, joined and tidied as Spark will."""
         if columns not in self._read:
             cells = pq.read_table(self._decoded, columns=[cell_name(column) for column in columns]).columns
+            cells[:-1] = [pc.replace_substring_regex(day, MIDNIGHT, "") for day in cells[:-1]]
             joined = pc.binary_join_element_wise(*cells, " ", null_handling="replace")
             tidy = pc.utf8_trim(pc.replace_substring_regex(joined, BLANKS, " "), " ")
-            self._read[columns] = tidy.filter(pc.not_equal(tidy, ""))
+            self._read[columns] = tidy.filter(pc.invert(pc.match_substring_regex(tidy, NO_VALUE)))
         return self._read[columns]

@@ -1,7 +1,9 @@
 """Opens a source file, decodes it to text columns on disk, and plans how to read those."""
 
+import csv
 import hashlib
 import unicodedata
+import zlib
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lpami.core.errors import InputError
-from lpami.ingest.columns import find_columns, has_time
+from lpami.ingest.columns import find_columns, is_header
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.plan import ReadPlan, make_plan
 from lpami.ingest.readers.parquet import read_parquet
@@ -40,15 +42,18 @@ def decode(path: Path, decoded: Path, options: ImportOptions, home_zone: str) ->
         return make_plan(table, decoded, options, home_zone)
     except InputError as error:
         raise InputError(f"Cannot import {path}: {error}") from error
+    except (OSError, EOFError, zlib.error, csv.Error, pa.ArrowException) as error:
+        if getattr(error, "errno", None):  # the disk's fault, not the file's
+            raise
+        raise InputError(
+            f"Cannot import {path}: it is damaged or cut short ({error}). Copy or export it again."
+        ) from error
 
 
 def _open(path: Path, options: ImportOptions) -> TextTable:
     with path.open("rb") as file:
         is_parquet = file.read(4) == b"PAR1"
-    try:
-        return read_parquet(path) if is_parquet else read_text(path, partial(has_time, options=options))
-    except (OSError, pa.ArrowException) as error:
-        raise InputError(f"it is damaged or cut short ({error}). Copy or export it again.") from error
+    return read_parquet(path) if is_parquet else read_text(path, partial(is_header, options=options))
 
 
 def _write(table: TextTable, decoded: Path) -> int:

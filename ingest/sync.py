@@ -5,7 +5,6 @@ that is cut short at any point is finished by the next one.
 """
 
 import hashlib
-import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -18,6 +17,7 @@ import pyarrow.parquet as pq
 
 from lpami.core.events import MICROSECONDS
 from lpami.core.files import private_folder
+from lpami.core.machine import cores
 from lpami.core.progress import Progress
 from lpami.cypher.client import Client
 from lpami.cypher.library import procedure
@@ -31,18 +31,18 @@ from lpami.store.ledger import Entry
 
 ROWS_IN_MEMORY = 1_000_000
 EVENTS_PER_TRANSACTION = 5_000
-LANES = min(os.cpu_count() or 1, 8)
+LANES = min(cores(), 8)
 
 
 def sync(folder: DataFolder, client: Client, spark: Spark, progress: Progress) -> None:
     """Call it while `folder.writing`."""
     folder_id, revision = folder.settings().id, folder.revision()
     progress("Comparing the store with the graph")
-    begin_sync(client, folder_id)
+    number = begin_sync(client, folder_id)
     people = _People(folder)
     if stale := people.stale_in(client):
         client.write("upkeep/open_people", people=stale)
-        changes = _Changes(private_folder(folder.scratch / "chunks"))
+        changes = _Changes(private_folder(folder.scratch / "chunks"), number)
         with ExitStack() as changes.open_files:
             for group in people.in_groups(stale):
                 changes.add(people.chunks(group), client.read("upkeep/read_chunks", people=group)[0]["chunks"])
@@ -88,6 +88,7 @@ class _Changes:
     """What turns the graph into what it should be. The chunks to write wait in one file per lane."""
 
     lanes: Path
+    sync: int
     obsolete: list[int] = field(default_factory=list)
     links: list[tuple[int, int]] = field(default_factory=list)
     chunks: int = 0
@@ -105,7 +106,7 @@ class _Changes:
         lane_of = _balanced_lanes(np.bincount(wanted.people[missing], wanted.sizes[missing]).tolist())
         lanes = np.take(lane_of, wanted.people[missing]) if len(missing) else missing
         for lane in np.unique(lanes).tolist():
-            packed = wanted.pack(missing[lanes == lane])
+            packed = wanted.pack(missing[lanes == lane], self.sync)
             if lane not in self._writers:
                 writer = pq.ParquetWriter(self.lanes / f"{lane}.parquet", packed.schema)
                 self._writers[lane] = self.open_files.enter_context(writer)

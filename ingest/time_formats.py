@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from lpami.core.errors import InputError
 from lpami.ingest.options import DateOrder
 
-TimeFormat = Literal["ymd", "dmy", "mdy", "ctime", "epoch_seconds", "epoch_milliseconds"]
+TimeFormat = Literal["ymd", "compact", "dmy", "mdy", "ctime", "epoch_seconds", "epoch_milliseconds"]
 
 # These patterns mean the same to Arrow, which chooses a format, and to Spark, which parses with it.
 _CLOCK = r"(\d\d?:\d\d(?::\d\d(?:\.\d+)?)?)"
@@ -23,17 +23,19 @@ CLOCK_ONLY = rf"(?i)^{_CLOCK}{_HALF_DAY}{_OFFSET}$"
 # Each pattern, with the replacement that gives `year|month|day|clock|a or p|offset`.
 CALENDAR_FORMATS: dict[TimeFormat, tuple[str, str]] = {
     "ymd": (rf"(?i)^(\d{{4}})[-/.:](\d\d?)[-/.:](\d\d?){_TIME_OF_DAY}$", "$1|$2|$3|$4|$5|$6"),
+    "compact": (rf"(?i)^((?:19|20)\d\d)(\d\d)(\d\d)[t_ ]?(\d\d)(\d\d)(\d\d)?{_OFFSET}$", "$1|$2|$3|$4:$5:0$6||$7"),
     "dmy": (_YEAR_LAST, "$3|$2|$1|$4|$5|$6"),
     "mdy": (_YEAR_LAST, "$3|$1|$2|$4|$5|$6"),
     "ctime": (rf"(?i)^[a-z]{{3}} ([a-z]{{3}}) (\d\d?) {_CLOCK}{_OFFSET} (\d{{4}})$", "$5|$1|$2|$3||$4"),
 }
-# Each pattern, with the microseconds in its unit. They cover 1973 to 2286.
+# Each pattern, with the microseconds in its unit. They end in 2033, so that 2024030918 is not taken for one.
 EPOCH_FORMATS: dict[TimeFormat, tuple[str, int]] = {
-    "epoch_seconds": (r"^\d{9,10}(\.\d+)?$", 1_000_000),
-    "epoch_milliseconds": (r"^\d{12,13}(\.\d+)?$", 1_000),
+    "epoch_seconds": (r"^1?\d{9}(\.\d+)?$", 1_000_000),
+    "epoch_milliseconds": (r"^1\d{12}(\.\d+)?$", 1_000),
 }
 DESCRIPTIONS: dict[TimeFormat, str] = {
     "ymd": "year-month-day",
+    "compact": "year, month, day and time run together",
     "dmy": "day/month/year",
     "mdy": "month/day/year",
     "ctime": "in the style of Tue Apr 03 18:00:09 +0000 2012",

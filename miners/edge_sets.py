@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lpami.core.compiled import kernel, popcount
 from lpami.core.graphs import GraphSet, Ints, offsets
-from lpami.miners.compiled import kernel, popcount
 from lpami.miners.engine import NEVER, OUT_OF_MEMORY, STOP, Structure, Table, claim_rows, next_task
 from lpami.miners.ranking import alphabetical_rank, group_by_key, items_of
 

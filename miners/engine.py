@@ -1,6 +1,5 @@
 """What every search engine provides, and how its kernel is run on all cores within the limits."""
 
-import os
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -9,10 +8,11 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from lpami.core.compiled import fetch_and_add, kernel
 from lpami.core.errors import LimitError
 from lpami.core.graphs import Ints
 from lpami.core.limits import Limits
-from lpami.miners.compiled import fetch_and_add, kernel
+from lpami.core.machine import cores
 
 NEVER = 1 << 62  # a support that no pattern has
 BYTES_PER_PATTERN = 80  # its row in a Table, and ranking it
@@ -124,7 +124,7 @@ def run_search(engine: Engine, needed: Ints, rows: int, budget: Budget) -> Found
     """Find up to `rows` patterns."""
     search, table = engine.prepare(), Table(*np.empty((4, rows), np.int64))
     counters = np.zeros(STOP + 1, np.int64)
-    threads = _cores()
+    threads = cores()
     spare_bytes = budget.bytes // 2 // threads
     with ThreadPoolExecutor(threads) as pool:
         try:
@@ -144,7 +144,3 @@ def run_search(engine: Engine, needed: Ints, rows: int, budget: Budget) -> Found
 def load_kernel(engine: Engine) -> None:
     """An empty search, so that compiling never counts against a time limit."""
     engine.prepare().run(np.full(3, NEVER), Table(*np.empty((4, 0), np.int64)), np.full(STOP + 1, CANCELLED), 0)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from lpami.core.compiled import kernel
 from lpami.core.graphs import GraphSet, Ints, offsets
-from lpami.miners.compiled import kernel
 from lpami.miners.engine import STOP, Structure, Table, claim_rows, next_task
 from lpami.miners.ranking import group_by_key, rank
 

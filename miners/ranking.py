@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from lpami.core.compiled import kernel
 from lpami.core.graphs import Ints, offsets
-from lpami.miners.compiled import kernel
 from lpami.miners.engine import Table
 
 

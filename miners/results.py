@@ -6,9 +6,9 @@ from typing import Any, overload
 
 import numpy as np
 
+from lpami.core.compiled import kernel
 from lpami.core.graphs import GraphSet, Ints
 from lpami.core.patterns import Pattern
-from lpami.miners.compiled import kernel
 from lpami.miners.engine import Found
 
 

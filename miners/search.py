@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lpami.core.compiled import announcing_compilation
 from lpami.core.errors import InputError
 from lpami.core.graphs import GraphSet, Ints
 from lpami.core.limits import Limits
 from lpami.core.progress import Progress, silent
 from lpami.core.wording import counted
 from lpami.miners import paths
-from lpami.miners.compiled import announcing_compilation
 from lpami.miners.edge_sets import EdgeSetEngine
 from lpami.miners.engine import NEVER, Budget, Engine, Found, load_kernel, run_search
 from lpami.miners.results import Patterns

@@ -13,8 +13,14 @@ from lpami.ingest.readers.table import BLOCK_ROWS, TextTable, text_schema
 
 def read_parquet(path: Path) -> TextTable:
     file = pq.ParquetFile(path)
-    columns = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-    return TextTable(columns, _blocks(file, columns))
+    fields = [field for field in file.schema_arrow if not _is_row_index(field)]
+    names = ["timestamp" if field.name.startswith("__index_level_") else field.name for field in fields]
+    return TextTable(names, _blocks(file, [field.name for field in fields]))
+
+
+def _is_row_index(field: pa.Field) -> bool:
+    """pandas stores an index that has no name. It matters only if it holds the times."""
+    return bool(field.name.startswith("__index_level_") and not pa.types.is_timestamp(field.type))
 
 
 def _blocks(file: pq.ParquetFile, columns: list[str]) -> Iterator[pa.RecordBatch]:
@@ -28,9 +34,10 @@ def _blocks(file: pq.ParquetFile, columns: list[str]) -> Iterator[pa.RecordBatch
 
 
 def _as_text(column: pa.Array) -> pa.Array:
-    if pa.types.is_nested(column.type) or pa.types.is_binary(column.type) or pa.types.is_floating(column.type):
-        return pa.array([_cell_text(value) for value in column.to_pylist()], pa.string())
-    return column.cast(pa.string())
+    casts_cleanly = (pa.types.is_string, pa.types.is_large_string, pa.types.is_integer, pa.types.is_temporal)
+    if any(test(column.type) for test in casts_cleanly):
+        return column.cast(pa.string())
+    return pa.array([_cell_text(value) for value in column.to_pylist()], pa.string())
 
 
 def _cell_text(value: object) -> str | None:
@@ -42,5 +49,7 @@ def _cell_text(value: object) -> str | None:
             return None if value != value else repr(value).removesuffix(".0")
         case bytes():
             return value.decode(errors="backslashreplace")
-        case _:
+        case list() | dict() | bool():
             return json.dumps(value, default=str, ensure_ascii=False)
+        case _:
+            return str(value)

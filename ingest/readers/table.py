@@ -1,7 +1,7 @@
 """What every reader yields."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pyarrow as pa
 
@@ -9,7 +9,7 @@ from lpami.core.events import Kind
 
 BLOCK_ROWS = 65_536
 
-# Says whether some column names include one that holds the time.
+# Says whether some column names include one that holds the time or the label.
 HeaderTest = Callable[[Sequence[str]], bool]
 
 
@@ -19,6 +19,7 @@ class TextTable:
 
     columns: list[str]
     blocks: Iterator[pa.RecordBatch]
+    assumed: list[str] = field(default_factory=list)
     kind: Kind | None = None  # where the format itself says
 
 

@@ -1,6 +1,7 @@
 """Text files: CSV with a header, or raw lines of a label and a timestamp."""
 
 import csv
+import gzip
 import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,45 +22,42 @@ _TIMESTAMP = (
     r"(?:\d{4}[-/:.]\d\d?[-/:.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?:[ ,;\t|]+|T)"
     r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[AaPp][Mm])?(?: ?(?:Z|UTC|[+-]\d\d(?::?\d\d)?))?"
 )
-_LABEL = r"(?P<label>[^,;\t|]*?)"
+_LABEL = r"(?P<label>(?:[^,;\t|]|, (?=\D))*?)"
 _RAW_LINES = (
     re.compile(rf"{_LABEL}[ ,;\t|]+(?P<time>{_TIMESTAMP})"),
     re.compile(rf"(?P<time>{_TIMESTAMP})[ ,;\t|]+{_LABEL}"),
 )
 _ERROR_LINE = re.compile(
-    r"^\W*(error|warning|traceback)\b|\berror\W*$|exception\b|\bnot (found|recogni[sz]ed)\b|\bunrecogni[sz]ed\b",
-    re.IGNORECASE,
+    r"^\W*(WARN|WARNING|INFO|DEBUG|FATAL|SEVERE|Traceback)\b|[A-Za-z\]]: "
+    r"|(?i:\b(errors?|failed|failure|cannot|could not|unable to|timeout|not found|(not |un)recogni[sz]ed)\b)"
+    r"|Error\b|Exception\b"
 )
 
 
-def read_text(path: Path, has_time: HeaderTest) -> TextTable:
-    lines = _lines(path)
+def read_text(path: Path, is_header: HeaderTest) -> TextTable:
+    lines, encoding = _lines(path)
     head = list(islice(lines, _LINES_TO_JUDGE))
     filled = [line for line in head if line.strip()]
     if not filled:
         raise InputError("it is empty.")
+    notes = ["The text is in Windows-1252, as it is not valid UTF-8."] if encoding == "cp1252" else []
     headers = {separator: next(csv.reader(filled[:1], delimiter=separator)) for separator in _SEPARATORS}
-    separator = max(headers, key=lambda each: (has_time(headers[each]), len(headers[each])))
-    if not has_time(headers[separator]) and _are_raw_lines(filled):
-        return TextTable(["label", "time"], _blocks(_raw_rows(chain(head, lines)), 2), kind="scene")
+    separator = max(headers, key=lambda each: (is_header(headers[each]), len(headers[each])))
+    if _match(filled[0]) or (not is_header(headers[separator]) and any(map(_match, filled))):
+        return TextTable(["label", "time"], _blocks(_raw_rows(chain(head, lines)), 2), notes, kind="scene")
     header, skipped = headers[separator], head.index(filled[0]) + 1
     rows = _csv_rows(chain(head[skipped:], lines), separator, len(header), skipped)
-    return TextTable(header, _blocks(rows, len(header)))
+    return TextTable(header, _blocks(rows, len(header)), notes)
 
 
-def _lines(path: Path) -> Iterator[str]:
-    with pa.input_stream(path) as stream:  # decompresses by the file's extension
-        content = stream.read()
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=9).best()
+def _lines(path: Path) -> tuple[Iterator[str], str]:
+    content = path.read_bytes()
+    if content.startswith(b"\x1f\x8b"):
+        content = gzip.decompress(content)
+    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if text is None or "\0" in str(text)[:4096]:
-        raise InputError("it is not text. LPaMI reads CSV, Parquet, and lines of a label and a timestamp.")
-    return io.TextIOWrapper(io.BytesIO(text.output().removeprefix(b"\xef\xbb\xbf")), "utf-8", newline="")
-
-
-def _are_raw_lines(lines: list[str]) -> bool:
-    """The first line that is not an error message is an event already, or most lines are."""
-    events = [_match(line) is not None for line in lines if not _ERROR_LINE.search(line.strip())]
-    return not events or events[0] or (sum(events) * 2 > len(events) and "," not in lines[0])
+        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252. If it is a log, save it as UTF-8.")
+    return io.TextIOWrapper(io.BytesIO(text.output()), "utf-8-sig", newline=""), text.encoding
 
 
 def _match(line: str) -> re.Match[str] | None:
@@ -97,16 +95,28 @@ def _csv_rows(lines: Iterable[str], separator: str, width: int, number: int) -> 
         except StopIteration:
             return
         except csv.Error as error:
+            if "field limit" in str(error) and len(taken) == 1:
+                raise InputError(f"line {first} has a field of over {csv.field_size_limit():,} characters.") from error
             if len(taken) > 1:  # the quote swallowed other rows, and there is no telling where it should end
-                raise InputError(f"line {first} opens a quote that is not closed. Close or remove it.") from error
+                raise _unclosed_quote(first) from error
             yield first, "misplaced quotes", taken[0].strip(), *[None] * width
             continue
+        if len(taken) > 1 and sum(_is_whole_row(line, separator, width) for line in taken) > 1:
+            raise _unclosed_quote(first)
         if not "".join(cells).strip():
             continue
         if len(cells) == width or (len(cells) > width and not any(cells[width:])):
             yield first, None, None, *cells[:width]
         else:
             yield first, "not as many fields as the header", "".join(taken).strip(), *[None] * width
+
+
+def _is_whole_row(line: str, separator: str, width: int) -> bool:
+    return line.count(separator) >= width - 1 and re.search(_TIMESTAMP, line) is not None
+
+
+def _unclosed_quote(line: int) -> InputError:
+    return InputError(f"line {line} opens a quote that swallows the rows after it. Close or remove it.")
 
 
 def _blocks(rows: Iterator[_Row], width: int) -> Iterator[pa.RecordBatch]:

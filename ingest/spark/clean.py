@@ -5,8 +5,9 @@ same expressions from Column objects takes thousands of calls.
 """
 
 from pyspark.sql import DataFrame
+from pyspark.sql.functions import expr
 
-from lpami.ingest.plan import BLANKS, ReadPlan, TimePlan
+from lpami.ingest.plan import BLANKS, MIDNIGHT, NO_VALUE, ReadPlan, TimePlan
 from lpami.ingest.readers.table import cell_name
 from lpami.ingest.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS
 
@@ -17,10 +18,17 @@ _MONTHS = "'jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec'"
 def clean(rows: DataFrame, plan: ReadPlan) -> DataFrame:
     """One row out for each row in, with the columns of the store's batch schema."""
     rows = _add(rows, **_tidy_cells(plan))
-    rows = _add(rows, row_offset=_offset_seconds("offset_text", plan.offset_unit))
-    rows = _with_time(rows, "start", plan.start, plan.zone)
+    zone = f"if(offset_text IN ({', '.join(map(_literal, ['', *plan.zones]))}), offset_text, null)"
+    rows = _add(rows, row_offset=_offset_seconds("offset_text", plan.offset_unit), row_zone=zone)
+    rows = _with_time(rows, "start", plan.start, plan.zone, bool(plan.zones))
     if plan.end:
-        rows = _with_time(rows, "finish", plan.end, plan.zone)
+        rows = _with_time(rows, "finish", plan.end, plan.zone, bool(plan.zones))
+        # An end that is only the start's own date says nothing.
+        says_nothing = "finish < start AND start - finish < 86400000000L AND NOT contains(finish_text, ':')"
+        if plan.end.format not in EPOCH_FORMATS:
+            rows = rows.withColumns(
+                {name: expr(f"if({says_nothing}, null, {name})") for name in ("finish", "finish_text")}
+            )
     else:
         rows = _add(rows, finish="cast(null as bigint)", finish_offset="cast(null as int)")
     rows = _add(rows, rejected=_reason(), located=_located())
@@ -28,27 +36,27 @@ def clean(rows: DataFrame, plan: ReadPlan) -> DataFrame:
 
 
 def _tidy_cells(plan: ReadPlan) -> dict[str, str]:
-    person = _cells(plan.person) if isinstance(plan.person, int) else _tidy(_literal(plan.person))
+    person = _cell(plan.person) if isinstance(plan.person, int) else _tidy(_literal(plan.person))
     latitude, longitude = plan.coordinates or (None, None)
     return {
         "person": f"concat({_literal(plan.person_prefix)}, {person})",
-        "label": _cells(plan.label),
-        "start_text": _cells(*plan.start.columns),
-        "finish_text": _cells(*plan.end.columns) if plan.end else _cells(None),
-        "offset_text": _cells(plan.offset),
-        "latitude": f"try_cast(replace({_cells(latitude)}, ',', '.') as double)",
-        "longitude": f"try_cast(replace({_cells(longitude)}, ',', '.') as double)",
+        "label": _cell(plan.label),
+        "start_text": _time_text(*plan.start.columns),
+        "finish_text": _time_text(*plan.end.columns) if plan.end else _cell(None),
+        "offset_text": _time_text(plan.offset),
+        "latitude": f"try_cast(replace({_cell(latitude)}, ',', '.') as double)",
+        "longitude": f"try_cast(replace({_cell(longitude)}, ',', '.') as double)",
     }
 
 
-def _with_time(rows: DataFrame, name: str, time: TimePlan, zone: str) -> DataFrame:
+def _with_time(rows: DataFrame, name: str, time: TimePlan, zone: str, by_row: bool) -> DataFrame:
     """Add `name`, in microseconds since 1970, and `name_offset`, in seconds, from `name_text`.
 
     A time that is skipped or repeated by daylight saving takes the offset from before the change.
     """
     rows = _with_clock(rows, name, time)
     clock, written, in_utc = f"{name}_clock", f"{name}_written", f"{name}_in_utc"
-    zone = _literal(zone)
+    zone = f"coalesce(row_zone, {_literal(zone)})" if by_row else _literal(zone)
     instant = f"""CASE
         WHEN {written} IS NOT NULL THEN {clock} - {written} * 1000000L
         WHEN {in_utc} THEN {clock}
@@ -78,18 +86,22 @@ def _with_clock(rows: DataFrame, name: str, time: TimePlan) -> DataFrame:
     year, month, day, time_of_day, half_day, offset = (f"get({parts}, {index})" for index in range(6))
     if time.format == "ctime":
         month = f"find_in_set({month}, {_MONTHS})"
-    stamp = f"concat({year}, '-', {month}, '-', {day}, ' ', if({time_of_day} = '', '0:00', {time_of_day}))"
+    next_day = f"{time_of_day} IN ('24:00', '24:00:00')"
+    time_of_day = f"if({time_of_day} = '' OR {next_day}, '0:00', regexp_replace({time_of_day}, ':0(..)$', ':$1'))"
+    stamp = f"concat({year}, '-', {month}, '-', {day}, ' ', {time_of_day})"
     hour = f"try_cast(substring_index({time_of_day}, ':', 1) as int)"
-    half_days = (
-        f"CASE WHEN {half_day} = 'p' AND {hour} < 12 THEN 1 WHEN {half_day} = 'a' AND {hour} = 12 THEN -1 ELSE 0 END"
-    )
+    half_days = f"""CASE WHEN {next_day} THEN 2
+        WHEN {half_day} = 'p' AND {hour} < 12 THEN 1 WHEN {half_day} = 'a' AND {hour} = 12 THEN -1 ELSE 0 END"""
     clock = f"unix_micros(try_cast({stamp} as timestamp)) + {half_days} * 43200000000L"
+    written, in_utc = _signed_offset(offset), f"{time.utc} OR {offset} IN ('z', 'utc', 'gmt')"
+    if time.within_start_day:
+        written, in_utc = f"coalesce({written}, start_written)", f"{in_utc} OR start_in_utc"
     rows = _add(
         rows,
         **{
             f"{name}_reading": clock,
-            f"{name}_written": _signed_offset(offset),
-            f"{name}_in_utc": f"{time.utc} OR {offset} IN ('z', 'utc', 'gmt')",
+            f"{name}_written": written,
+            f"{name}_in_utc": in_utc,
         },
     )
     reading = f"{name}_reading"
@@ -98,8 +110,9 @@ def _with_clock(rows: DataFrame, name: str, time: TimePlan) -> DataFrame:
     return _add(rows, **{f"{name}_clock": reading})
 
 
-def _offset_seconds(text: str, unit: int) -> str:
-    seconds = f"if(contains({text}, ':'), {_signed_offset(text)}, try_cast(try_cast({text} as double) * {unit} as int))"
+def _offset_seconds(text: str, unit: int | None) -> str:
+    number = f"try_cast(try_cast({text} as double) * {unit} as int)" if unit else _signed_offset(text)
+    seconds = f"if(contains({text}, ':'), {_signed_offset(text)}, {number})"
     return f"if({seconds} BETWEEN -64800 AND 64800, {seconds}, null)"
 
 
@@ -121,7 +134,7 @@ def _reason() -> str:
         WHEN start_text IS NULL THEN 'no time'
         WHEN {unreadable("start")} THEN 'unreadable time'
         WHEN start NOT {in_range} OR finish NOT {in_range} THEN 'a year before 1800 or after 2199'
-        WHEN offset_text IS NOT NULL AND row_offset IS NULL THEN 'unreadable offset'
+        WHEN offset_text IS NOT NULL AND row_offset IS NULL AND row_zone IS NULL THEN 'unreadable offset'
         WHEN label IS NULL THEN 'no label'
         WHEN person IS NULL THEN 'no person'
         WHEN greatest(length(label), length(person)) > {LONGEST_NAME}
@@ -138,7 +151,7 @@ def _located() -> str:
 def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
     def other_value(column: int) -> str:
         """Coordinates stay as text only where they made no location."""
-        return f"if(located, null, {_cells(column)})" if column in (plan.coordinates or ()) else _cells(column)
+        return f"if(located, null, {_cell(column)})" if column in (plan.coordinates or ()) else _cell(column)
 
     pairs = ", ".join(f"{_literal(name)}, {other_value(column)}" for name, column in sorted(plan.other.items()))
     kind = _literal(plan.kind)
@@ -162,12 +175,15 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
     return _add(rows, digest=f"xxhash64({hashed})")
 
 
-def _cells(*columns: int | None) -> str:
-    """The columns' text, joined and tidied; null if any is blank."""
-    if None in columns:
-        return "cast(null as string)"
-    tidy = [_tidy(cell_name(column)) for column in columns if column is not None]
-    return " || ' ' || ".join(tidy)
+def _cell(column: int | None) -> str:
+    return "cast(null as string)" if column is None else _tidy(cell_name(column))
+
+
+def _time_text(*columns: int | None) -> str:
+    """A time, or a day and a time of day joined; null if one is missing."""
+    *days, time = map(_cell, columns)
+    days = [f"regexp_replace({day}, {_literal(MIDNIGHT)}, '') || ' ' || " for day in days]
+    return "".join(days) + f"nullif(regexp_replace({time}, {_literal(NO_VALUE)}, ''), '')"
 
 
 def _tidy(text: str) -> str:

@@ -1,14 +1,11 @@
 """Starts the Spark worker on demand and hands it jobs."""
 
-import os
 import pickle
-import signal
 import subprocess
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from multiprocessing.connection import wait
 from typing import IO, TYPE_CHECKING, cast
 
@@ -63,10 +60,8 @@ class Spark:
                 failure = pickle.load(replies)
             except (EOFError, BrokenPipeError):
                 failure = self._last_words()
-            except BaseException:  # an abandoned job must not go on writing
-                with suppress(ProcessLookupError):
-                    os.killpg(worker.pid, signal.SIGKILL)
-                worker.wait()
+            except BaseException:  # closing its pipe ends the abandoned job
+                self.close()
                 raise
         if failure:
             raise LpamiError(f"Spark failed: {failure}. Nothing is lost; run the command again once that is mended.")

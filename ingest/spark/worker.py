@@ -7,9 +7,12 @@ session that the caller has.
 import os
 import pickle
 import shutil
+import signal
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
 from py4j.protocol import Py4JJavaError
@@ -28,13 +31,34 @@ def main() -> None:
             failed_start = _attempt(session)
             while True:
                 job = pickle.load(sys.stdin.buffer)
-                failure = failed_start or _attempt(lambda: job.run(session()))  # noqa: B023
+                with _dying_with_parent():
+                    failure = failed_start or _attempt(lambda: job.run(session()))  # noqa: B023
                 worked |= not failure
                 pickle.dump(failure, replies)
         if new_archive and SparkContext._gateway:
             _finish_archive(*new_archive, keep=worked)
     finally:
         shutil.rmtree(Path.cwd(), ignore_errors=True)
+
+
+@contextmanager
+def _dying_with_parent() -> Iterator[None]:
+    """The parent sends nothing during a job, so input then means that its end of the pipe has closed."""
+    finished, finish = Pipe()
+
+    def watch() -> None:
+        if finished not in wait([sys.stdin.fileno(), finished]):
+            shutil.rmtree(Path.cwd(), ignore_errors=True)
+            os.killpg(0, signal.SIGKILL)
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    with finished:
+        try:
+            yield
+        finally:
+            finish.close()
+            watcher.join()
 
 
 def _attempt(action: Callable[[], object]) -> str | None:

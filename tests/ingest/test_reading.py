@@ -30,6 +30,12 @@ def times(log):
         ("utc_time,timezone_offset", "2024-07-14 01:00:14,-240", {}, "2024-07-13T21:00:14-04:00"),
         ("utcTimestamp,timezoneOffset", "Tue Apr 03 18:00:09 +0000 2012,-240", {}, "2012-04-03T14:00:09-04:00"),
         ("time,utc_offset", "2024-07-13 18:30,+05:30", {}, "2024-07-13T18:30:00+05:30"),
+        ("time,utc_offset", "2024-07-13 18:30,-0500", {}, "2024-07-13T18:30:00-05:00"),
+        ("time,timezone", "2024-07-13 18:30,Asia/Tokyo", {}, "2024-07-13T18:30:00+09:00"),
+        ("outcome_time", "2024-07-13 18:30", {"time_column": "outcome_time"}, "2024-07-13T18:30:00+02:00"),
+        ("time", "202407131830", {}, "2024-07-13T18:30:00+02:00"),
+        ("time", "20240713T163005Z", {}, "2024-07-13T18:30:05+02:00"),
+        ("date,time", "2024-07-12 00:00:00.000,24:00", {}, "2024-07-13T00:00:00+02:00"),
         ("timestamp", "1720888200", {}, "2024-07-13T18:30:00+02:00"),
         ("timestamp", "1720888200250", {}, "2024-07-13T18:30:00.250000+02:00"),
         ("date,time", "13.07.2024,18:30", {}, "2024-07-13T18:30:00+02:00"),
@@ -45,9 +51,18 @@ def test_times(log, write, columns, values, options, expected):
     assert times(log) == [expected]
 
 
-def test_an_end_with_only_a_time_of_day_may_be_on_the_next_day(log, write):
-    log.imports.add(write("date,start,end,activity\n2024-01-05,23:00,07:00,sleep\n"))
-    assert [(e["at"], e["end"]) for e in events(log)] == [("2024-01-05T23:00:00+01:00", "2024-01-06T07:00:00+01:00")]
+@pytest.mark.parametrize(
+    ("content", "end"),
+    [
+        ("date,start,end\n2024-01-05,23:00,07:00", "2024-01-06T07:00:00+01:00"),
+        ("start,end\n2024-01-05T10:00+09:00,11:00", "2024-01-05T11:00:00+09:00"),
+        ("start,end\n2024-01-05 10:00,NA", None),
+        ("start,end_date\n2024-01-05 10:00,2024-01-05", None),
+    ],
+)
+def test_ends(log, write, content, end):
+    log.imports.add(write(content.replace("\n", ",activity\n") + ",sleep\n"))
+    assert [event.get("end") for event in events(log)] == [end]
 
 
 def test_every_row_is_accounted_for(log, write):
@@ -90,20 +105,27 @@ def test_every_row_is_accounted_for(log, write):
 
 def test_raw_lines_with_errors_among_them(log, write):
     lines = (
-        "Error: object not found\n"
+        "Could not open a.jpg, skipping\n"
         "beach 2017-06-03 10:15:00\n"
         "tall building,2017-06-03,11:00:00\n"
         "ERROR object not found 2017-06-03 11:30:00\n"
         "river\t2017:06:03 12:00:00\n"
         "sunset\n"
+        "IOError: cannot identify file 2017-06-03 12:10:00\n"
+        "Failed to classify image 2017-06-03 12:20:00\n"
+        "[FATAL] out of memory 2017-06-03 12:30:00\n"
+        "warning sign 2017-06-03 13:00:00\n"
+        "seashore, coast 2017-06-03 14:00:00\n"
     )
     report = log.imports.add(write(lines, "oois.txt"))
-    assert (report.read, report.stored) == (6, 3)
-    assert report.sources[0].reasons == {"an error message": 2, "not a label and a timestamp": 1}
+    assert (report.read, report.stored) == (11, 5)
+    assert report.sources[0].reasons == {"an error message": 5, "not a label and a timestamp": 1}
     assert [(e["person"], e["kind"], e["label"], e["at"][11:16]) for e in events(log)] == [
         ("me", "scene", "beach", "10:15"),
         ("me", "scene", "tall building", "11:00"),
         ("me", "scene", "river", "12:00"),
+        ("me", "scene", "warning sign", "13:00"),
+        ("me", "scene", "seashore, coast", "14:00"),
     ]
 
 
@@ -148,7 +170,17 @@ def test_the_same_events_in_other_containers_are_already_known(log, write, tmp_p
     zoned = [time.replace(tzinfo=ZoneInfo("Europe/Paris")) for time in local]
     for number, column in enumerate([local, zoned, [time.astimezone(UTC) for time in zoned]]):
         files.append(tmp_path / f"{number}.parquet")
-        pq.write_table(pa.table({"person": [1.0, 1.0], "time": column, "label": ["Café", "gym"]}), files[-1])
+        pq.write_table(
+            pa.table(
+                {
+                    "person": [1.0, 1.0],
+                    "time": column,
+                    "label": ["Café", "gym"],
+                    "key": pa.array([b"\xff" * 16] * 2, pa.uuid()),
+                }
+            ),
+            files[-1],
+        )
     report = log.imports.add(*files)
     assert (report.read, report.already_known, report.people_already_known) == (16, 16, 1)
     assert times(log) == ["2024-07-13T18:30:00+02:00", "2024-07-13T19:30:00+02:00"]
@@ -166,6 +198,8 @@ def test_the_same_events_in_other_containers_are_already_known(log, write, tmp_p
         ("time,label\nnoon,b\n", "log.csv", {}, "no time that LPaMI can read, such as 'noon'"),
         ("time,label\n01/02/2024,b\n", "log.csv", {}, "--date-order"),
         ('time,label\n2024-01-01,"a\n2024-01-02,b\n', "log.csv", {}, "line 2 opens a quote"),
+        ('time,label\n2024-01-01 08:00,"a\n2024-01-02 08:00,b"\n', "log.csv", {}, "line 2 opens a quote"),
+        pytest.param("time,label\n2024-01-01," + "a" * 200_000, "log.csv", {}, "line 2 has a field of over", id="long"),
         (gzip.compress(b"time,label\n" * 999)[:-20], "log.csv.gz", {}, "damaged or cut short"),
         (b"PAR1 and no more", "log.parquet", {}, "damaged or cut short"),
         (bytes(range(256)) * 9, "log.csv", {}, "not text"),

@@ -7,6 +7,7 @@ import threading
 from collections import Counter
 from itertools import groupby, pairwise
 
+import psutil
 import pytest
 
 from lpami.core.errors import InputError
@@ -152,6 +153,21 @@ def test_a_reader_finishes_an_import_that_was_killed(log, cypher, neo4j, tmp_pat
     assert cypher("MATCH (m:LPaMI) RETURN m.revision") == [[None]]
     visits = sum(map(len, oracle.chains(events).values()))
     assert log.db.query("MATCH (v:Visit) RETURN count(v) AS visits") == [{"visits": visits}]
+    assert_graph_is(cypher, events)
+
+
+def test_a_killed_import_stops_writing_and_cannot_spoil_the_next(log, cypher, neo4j, tmp_path):
+    events = random_events(8, people=4, each=6000)
+    source = write_events(tmp_path / "life.csv", events)
+    importer = Command(log.path, neo4j).start("import", source, "--kind", "place")
+    while cypher("MATCH (e:Event) RETURN count(e)") == [[0]]:
+        assert importer.poll() is None
+    spark = psutil.Process(importer.pid).children(recursive=True)
+    importer.terminate()
+    importer.communicate()
+    log.imports.add(source, kind="activity")
+    assert all(not process.is_running() or process.status() == psutil.STATUS_ZOMBIE for process in spark)
+    assert cypher("MATCH (e:Event) RETURN DISTINCT e.kind") == [["activity"]]
     assert_graph_is(cypher, events)
 
 

@@ -1,4 +1,4 @@
 // Marks $people as unfinished, creating those that are new.
 UNWIND $people AS person
 MERGE (p:Person {id: person})
-SET p.revision = null
+SET p.revision = 'unfinished'

@@ -1,8 +1,14 @@
 // Writes one chunk of a chain: a run of whole visits. The Spark connector supplies it as `event`,
 // with one item in each list per event; `starts` and `ends` are microseconds since 1970.
 // The chunk's node is made in the same transaction, so a retried task writes nothing twice.
+// A writer left over from an earlier sync writes nothing: it locks the person, as a new sync does, and
+// then finds that the marker has moved on.
 WITH event AS chunk
 CALL (chunk) {
+  MATCH (p:Person {id: chunk.person})
+  SET p.revision = 'unfinished'
+  WITH p
+  MATCH (m:LPaMI {name: 'marker'}) WHERE m.syncs = chunk.sync
   MERGE (c:LPaMIChunk {key: chunk.key})
   WITH c WHERE c.person IS NULL
   SET c.person = chunk.person

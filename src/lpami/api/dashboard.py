@@ -11,8 +11,8 @@ from importlib.resources import files
 from socket import create_connection
 
 from lpami.api.lifelog import Lifelog
-from lpami.core.errors import InputError, LpamiError
-from lpami.core.ports import LOOPBACK, free_port
+from lpami.core.errors import LpamiError
+from lpami.core.ports import LOOPBACK, choose_port
 
 USUAL_PORT = 8501
 _OPTIONS = (
@@ -39,17 +39,10 @@ class Dashboard:
     process: "subprocess.Popen[bytes]"
 
 
-def choose_port(port: int | None) -> int:
-    chosen = free_port(port) if port else free_port(USUAL_PORT) or free_port()
-    if chosen is None:
-        raise InputError(f"Port {port} is in use. Choose another with --port, or leave it out to take a free one.")
-    return chosen
-
-
 @contextmanager
 def serve(log: Lifelog, port: int | None = None) -> Iterator[Dashboard]:
     """Serve `log` for as long as the block lasts. It is entered once the dashboard answers."""
-    port = choose_port(port)
+    port = choose_port(port, USUAL_PORT)
     app = files("lpami") / "dashboard" / "app.py"
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "streamlit", "run", str(app), f"--server.port={port}", *_OPTIONS],

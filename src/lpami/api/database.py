@@ -63,7 +63,7 @@ class Database:
         self.close()
         if not self._server.process():
             return False
-        with self._folder.writing(self._progress):
+        with self._folder.locked(self._progress):
             self._progress("Stopping Neo4j")
             return self._server.stop()
 
@@ -80,7 +80,7 @@ class Database:
             uri=client.connection.uri,
             version=client.version,
             pid=process.pid if process else None,
-            up_to_date=self._completed_syncs(client) is not None or not self._folder.ledger().entries,
+            up_to_date=self._completed_syncs(client) is not None,
         )
 
     def environment(self) -> dict[str, str]:
@@ -113,8 +113,6 @@ class Database:
     def read(self, reader: Callable[["Client"], Result]) -> Result:
         """Call `reader` on the complete graph. A running import is waited for, an interrupted one finished."""
         client = self.client()
-        if not self._folder.ledger().entries and self._marker(client) is None:
-            return reader(client)  # reading alone does not bind a database
         if (before := self._completed_syncs(client)) is not None:
             try:
                 result = reader(client)
@@ -144,7 +142,9 @@ class Database:
     def _completed_syncs(self, client: "Client") -> int | None:
         """None unless the graph holds the store's current revision."""
         marker = self._marker(client)
-        return marker.syncs if marker and marker.holds(self._folder.revision()) else None
+        if marker is None:  # reading alone does not bind a database
+            return None if self._folder.ledger().entries else 0
+        return marker.syncs if marker.holds(self._folder.revision()) else None
 
     def _server_pid(self) -> int | None:
         process = self._server.process()

@@ -87,6 +87,7 @@ def _print_source(source: SourceReport) -> None:
     say(source.source + _OUTCOMES[source.outcome])
     for assumption in source.assumed:
         say(f"  {assumption}")
+    say(f"  The events run from {' to '.join(source.period)}.")
     if source.rejected:
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in source.reasons.items())
         say(f"  Rejected rows are kept, and `lpami rejected` lists them ({reasons}).")

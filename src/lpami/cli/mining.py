@@ -1,7 +1,7 @@
 """`lpami mine` and `lpami view`."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -18,7 +18,9 @@ ROWS_SHOWN = 100
 @takes_view_options
 def mine(
     options: ViewOptions,
-    shape: Annotated[Shape, Option(help="merged: one node per label. sequence: the visits in order.")] = "merged",
+    shape: Annotated[
+        Literal["sequence", "merged"], Option(help="merged: one node per label. sequence: the visits in order.")
+    ] = "merged",
     support: Annotated[
         str | None,
         Option(metavar="N|P%", help="In at least this many windows. Without it: the 30 commonest."),

@@ -11,6 +11,7 @@ from typer import Option
 
 import lpami
 from lpami.cli.terminal import AsJson, note, opened_log, print_json, say, shown_progress
+from lpami.core.ports import choose_port
 
 Port = Annotated[int | None, Option(min=1, max=65535, help="By default 8501, or any free port if that is taken.")]
 Browser = Annotated[bool, Option(help="Open it in a browser.")]
@@ -21,9 +22,7 @@ def dashboard(port: Port = None, browser: Browser = True, as_json: AsJson = Fals
 
     Example: lpami dashboard --port 8600
     """
-    from lpami.api.dashboard import choose_port
-
-    port = choose_port(port)
+    choose_port(port, None)  # fail before anything is started
     with opened_log() as log:
         log.contents()  # a problem with the database is best told here
     _serve(log, port, browser, as_json)
@@ -39,9 +38,7 @@ def demo(
 
     Example: lpami demo --no-browser
     """
-    from lpami.api.dashboard import choose_port
-
-    choose_port(port)
+    choose_port(port, None)
     with shown_progress() as progress:
         log = lpami.open_demo(folder, progress=progress)
     note(f"The synthetic year is in {log.path}. Set LPAMI_HOME to that to try other commands on it.")

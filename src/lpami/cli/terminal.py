@@ -42,6 +42,10 @@ def shown_progress() -> Iterator[Progress]:
     display = _ProgressDisplay()
     try:
         yield display
+    except KeyboardInterrupt:
+        display.close()
+        note("Interrupted. Nothing is lost: run the command again to finish it.")
+        raise
     finally:
         display.close()
         display.finished = True

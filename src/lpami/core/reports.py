@@ -31,6 +31,7 @@ class SourceReport(Counts):
     source: str
     outcome: Outcome
     assumed: list[str]
+    period: tuple[str, ...]  # the first and last local dates
     reasons: dict[str, int]
     examples: list[RejectedRow]  # the first few
 

@@ -93,8 +93,8 @@ class DataFolder:
                 self._write_settings()
 
     @contextmanager
-    def writing(self, progress: Progress) -> Iterator[None]:
-        """Hold the folder's one write lock. What no ledger lists is cleared away before and after."""
+    def locked(self, progress: Progress) -> Iterator[None]:
+        """Hold the folder's one write lock."""
         self.create()
         try:
             self._lock.acquire(blocking=False)
@@ -102,6 +102,14 @@ class DataFolder:
             progress("Waiting for another LPaMI command to finish")
             self._lock.acquire()
         try:
+            yield
+        finally:
+            self._lock.release()
+
+    @contextmanager
+    def writing(self, progress: Progress) -> Iterator[None]:
+        """Hold the lock, with an empty `scratch`. What no ledger lists is cleared away before and after."""
+        with self.locked(progress):
             if not self._ledger_file.exists():
                 self.commit(self.ledger())
             self._sweep()
@@ -110,8 +118,6 @@ class DataFolder:
                 yield
             finally:
                 self._sweep()
-        finally:
-            self._lock.release()
 
     @cached_property
     def _lock(self) -> FileLock:

@@ -23,7 +23,7 @@ def kernel(function: Function) -> Function:
 def announcing_compilation(progress: Progress) -> Iterator[None]:
     class Announcer(event.Listener):  # type: ignore[misc]
         def on_start(self, _event: object) -> None:
-            progress("Compiling the miners (once after installing)")
+            progress("Compiling (once after installing)")
 
         def on_end(self, _event: object) -> None:
             pass
