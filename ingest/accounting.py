@@ -6,8 +6,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.core.reports import ImportReport, Outcome, SourceReport
+from lpami.core.reports import ImportReport, Outcome, PhotoReport, SourceReport
 from lpami.store.batches import read_events, read_rejected
+from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry
 
 EXAMPLES = 5
@@ -61,10 +62,27 @@ class Accountant:
         counts = ("read", "stored", "already_known", "rejected")
         return ImportReport(
             sources=self._reports,
+            photos=None,
             **{name: sum(getattr(report, name) for report in self._reports) for name in counts},
             people=len(self._people),
             people_already_known=len(self._people - self._new_people),
         )
+
+
+def with_photos(logs: ImportReport, photos: PhotoReport, folder: DataFolder) -> ImportReport:
+    """Add the photos to the totals. Call it before they are committed."""
+    batches = (folder.batches / entry.batch for entry in folder.ledger().entries)
+    known_person = any(len(read_events(batch, ["person"], [photos.person])) for batch in batches)
+    return ImportReport(
+        read=logs.read + photos.files,
+        stored=logs.stored + photos.used - photos.already_known,
+        already_known=logs.already_known + photos.already_known + photos.duplicate,
+        rejected=logs.rejected + photos.files - photos.used - photos.duplicate,
+        people=max(logs.people, 1),
+        people_already_known=max(logs.people_already_known, int(known_person)),
+        sources=logs.sources,
+        photos=photos,
+    )
 
 
 def _period(events: pa.Table) -> tuple[str, ...]:

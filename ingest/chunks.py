@@ -20,7 +20,8 @@ MEAN_EVENTS = 48
 # What `pack` gives, in Spark's words.
 CHUNK_SCHEMA = """sync bigint, key bigint, person string, kind string, merge_gap bigint, ids array<string>,
     labels array<string>, seqs array<bigint>, starts array<bigint>, ends array<bigint>, ats array<string>,
-    end_texts array<string>, lats array<double>, lons array<double>, others array<map<string, string>>"""
+    end_texts array<string>, lats array<double>, lons array<double>, confidences array<double>,
+    photos array<string>, others array<map<string, string>>"""
 
 
 @dataclass
@@ -67,6 +68,8 @@ class Chunks:
             "end_texts": _iso_text(events["end"], events["end_offset"]),
             "lats": events["lat"],
             "lons": events["lon"],
+            "confidences": events["confidence"],
+            "photos": events["photo"],
             "others": events["other"],
         }
         return pa.table(

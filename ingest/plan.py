@@ -4,6 +4,7 @@ import re
 import zoneinfo
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -39,6 +40,12 @@ class TimePlan:
     within_start_day: bool = False  # an end that has only a time of day
 
 
+class PhotoColumns(NamedTuple):
+    capture: int  # what the event's id is made from
+    path: int
+    confidence: int
+
+
 @dataclass(frozen=True)
 class ReadPlan:
     width: int
@@ -55,6 +62,7 @@ class ReadPlan:
     coordinates: tuple[int, int] | None
     other: dict[str, int]  # Event property to column
     assumed: list[str]
+    photo: PhotoColumns | None = None
 
 
 def make_plan(table: TextTable, decoded: Path, options: ImportOptions, home_zone: str) -> ReadPlan:

@@ -5,6 +5,7 @@ that is cut short at any point is finished by the next one.
 """
 
 import hashlib
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -58,6 +59,8 @@ class _People:
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
         self._rules = _rules(folder)
+        self._renames = folder.ledger().renames
+        self._shared = _digest(self._rules, json.dumps(self._renames, sort_keys=True))
         self._entries: dict[str, list[Entry]] = defaultdict(list)
         self._rows: Counter[str] = Counter()
         for entry in folder.ledger().entries:
@@ -66,7 +69,7 @@ class _People:
                 self._rows[person] += rows
 
     def revision(self, person: str) -> str:
-        return _digest(self._rules, *sorted(entry.batch for entry in self._entries[person]))
+        return _digest(self._shared, *sorted(entry.batch for entry in self._entries[person]))
 
     def stale_in(self, client: Client) -> list[str]:
         held = {row["person"]: row["revision"] for row in client.read("upkeep/read_people")}
@@ -80,7 +83,8 @@ class _People:
     def chunks(self, people: list[str]) -> Chunks:
         entries = {entry.batch: entry for person in people for entry in self._entries[person]}
         merge_gap = round(self._folder.settings().merge_gap_minutes * 60 * MICROSECONDS)
-        return Chunks(live_events(self._folder, entries.values(), people), merge_gap, int(self._rules[:15], 16))
+        events = live_events(self._folder, entries.values(), people, self._renames)
+        return Chunks(events, merge_gap, int(self._rules[:15], 16))
 
 
 @dataclass

@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
-import charset_normalizer
 import pyarrow as pa
 
 from lpami.core.errors import InputError
+from lpami.core.text_files import decode_text
 from lpami.ingest.readers.table import BLOCK_ROWS, HeaderTest, TextTable, text_schema
 
 _Row = Sequence[int | str | None]
@@ -54,10 +54,8 @@ def _lines(path: Path) -> tuple[Iterator[str], str]:
     content = path.read_bytes()
     if content.startswith(b"\x1f\x8b"):
         content = gzip.decompress(content)
-    text = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if text is None or "\0" in str(text)[:4096]:
-        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252. If it is a log, save it as UTF-8.")
-    return io.TextIOWrapper(io.BytesIO(text.output()), "utf-8-sig", newline=""), text.encoding
+    text, encoding = decode_text(content)
+    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline=""), encoding
 
 
 def _match(line: str) -> re.Match[str] | None:

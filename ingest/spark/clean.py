@@ -7,11 +7,11 @@ same expressions from Column objects takes thousands of calls.
 from pyspark.sql import DataFrame
 from pyspark.sql.functions import expr
 
+from lpami.core.labels import LONGEST_NAME
 from lpami.ingest.plan import BLANKS, MIDNIGHT, NO_VALUE, ReadPlan, TimePlan
 from lpami.ingest.readers.table import cell_name
 from lpami.ingest.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS
 
-LONGEST_NAME = 500
 _MONTHS = "'jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec'"
 
 
@@ -155,8 +155,9 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
 
     pairs = ", ".join(f"{_literal(name)}, {other_value(column)}" for name, column in sorted(plan.other.items()))
     kind = _literal(plan.kind)
+    identity = cell_name(plan.photo.capture) if plan.photo else "start, label"
     event = {
-        "id": f"left(sha2(concat_ws(chr(31), person, {kind}, start, label), 256), 16)",
+        "id": f"left(sha2(concat_ws(chr(31), person, {kind}, {identity}), 256), 16)",
         "person": "person",
         "kind": kind,
         "label": "label",
@@ -166,6 +167,8 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
         "end_offset": "if(finish IS NULL, null, finish_offset)",
         "lat": "if(located, latitude, null)",
         "lon": "if(located, longitude, null)",
+        "confidence": f"cast({cell_name(plan.photo.confidence) if plan.photo else 'null'} as double)",
+        "photo": cell_name(plan.photo.path) if plan.photo else _cell(None),
         "other": f"map_filter(cast(map({pairs}) as map<string, string>), (key, value) -> value IS NOT NULL)",
     }
     cells = ", ".join(f"coalesce({cell_name(column)}, '')" for column in range(plan.width))

@@ -17,15 +17,16 @@ _ONE_PARTITION_PER_FILE = str(1 << 50)
 @dataclass(frozen=True)
 class CleanJob:
     decoded: Path
-    schema: str
     plan: "ReadPlan"
     batch: Path
 
     def run(self, spark: "SparkSession") -> None:
+        from lpami.ingest.readers.table import cell_name
         from lpami.ingest.spark.clean import clean
 
         _split_files(spark, largest="64m", cost_of_opening="1m")
-        rows = spark.read.schema(self.schema).parquet(_pattern(self.decoded))
+        cells = "".join(f", {cell_name(column)} string" for column in range(self.plan.width))
+        rows = spark.read.schema(f"row bigint, flaw string, raw string{cells}").parquet(_pattern(self.decoded))
         clean(rows, self.plan).write.parquet(str(self.batch))
 
 

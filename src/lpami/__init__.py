@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from lpami.api.demo import open_demo
     from lpami.api.lifelog import Lifelog, open
+    from lpami.api.training import evaluate, train
     from lpami.api.views import View
     from lpami.core.errors import DatabaseError, InputError, LimitError, LpamiError
     from lpami.core.limits import Limits
@@ -30,8 +31,10 @@ _MODULES = {
     "Limits": "core.limits",
     "LpamiError": "core.errors",
     "View": "api.views",
+    "evaluate": "api.training",
     "open": "api.lifelog",
     "open_demo": "api.demo",
+    "train": "api.training",
 }
 __all__ = [
     "Connection",
@@ -42,8 +45,10 @@ __all__ = [
     "Limits",
     "LpamiError",
     "View",
+    "evaluate",
     "open",
     "open_demo",
+    "train",
 ]
 
 

@@ -19,7 +19,8 @@ CALL (chunk) {
     CREATE (e:Event {
       id: chunk.ids[i], person: person, kind: kind, label: labels[i], seq: chunk.seqs[i],
       at: datetime(chunk.ats[i]), end: datetime(chunk.end_texts[i]),
-      location: point({latitude: chunk.lats[i], longitude: chunk.lons[i]})
+      location: point({latitude: chunk.lats[i], longitude: chunk.lons[i]}),
+      confidence: chunk.confidences[i], photo: chunk.photos[i]
     })
     SET e += chunk.others[i]
     RETURN collect(e) AS events

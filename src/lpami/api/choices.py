@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 from lpami.api.database import Database
@@ -18,13 +19,17 @@ def names(value: str | Iterable[str] | None) -> tuple[str, ...] | None:
     return tuple(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else (str(value),)
 
 
+def optional_path(value: str | PathLike[str] | None) -> Path | None:
+    return None if value is None else Path(value).expanduser()
+
+
 def choose_kind(kind: Kind | None, people: tuple[str, ...] | None, contents: list[Contents], folder: Path) -> Kind:
     if not contents:
         raise InputError(f"There are no events in {folder} yet. Add some with `lpami import`, or try `lpami demo`.")
-    _require(people, {person for held in contents for person in held.people}, "person")
+    require(people, {person for held in contents for person in held.people}, "person")
     if kind is None:
         return next(held.kind for held in contents if not people or not set(people).isdisjoint(held.people))
-    _require([one_of(kind, KINDS, "kind")], [held.kind for held in contents], "event of kind")
+    require([one_of(kind, KINDS, "kind")], [held.kind for held in contents], "event of kind")
     return kind
 
 
@@ -41,13 +46,13 @@ def check_names(selection: Selection, contents: list[Contents], db: Database) ->
             return selection
         [row] = db.read(lambda client: client.read("property_values", name=selection.group_by, **of_kind))
         labels = set(row["values"])
-    _require(selection.groups, labels, "label")
+    require(selection.groups, labels, "label")
     grouped = {(selection.groups or {}).get(label, label) for label in labels}
-    _require([*(selection.labels or ()), *(selection.without or ())], grouped, "label")
+    require([*(selection.labels or ()), *(selection.without or ())], grouped, "label")
     return selection
 
 
-def _require(wanted: Iterable[str] | None, known: Collection[str], what: str) -> None:
+def require(wanted: Iterable[str] | None, known: Collection[str], what: str) -> None:
     for name in wanted or ():
         if name not in known:
             raise InputError(f"There is no {what} {name!r}. {did_you_mean(name, known)}")

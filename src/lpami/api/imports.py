@@ -3,15 +3,19 @@
 from os import PathLike
 from pathlib import Path
 
+from lpami.api.choices import optional_path
 from lpami.api.database import Database
 from lpami.core.errors import InputError
 from lpami.core.events import Kind
 from lpami.core.progress import Progress
 from lpami.core.reports import ImportReport, RejectedRow
-from lpami.ingest.importer import store_sources
+from lpami.ingest.accounting import with_photos
+from lpami.ingest.logs import place_logs
 from lpami.ingest.options import DateOrder, ImportOptions
+from lpami.ingest.photos.library import Library
 from lpami.ingest.sources import content_hash
 from lpami.ingest.spark.runner import Spark
+from lpami.recognition.photos.folders import looks_like_photo
 from lpami.store.batches import read_rejected
 from lpami.store.folder import DataFolder
 
@@ -35,10 +39,13 @@ class Imports:
         kind: Kind | None = None,
         timezone: str | None = None,
         date_order: DateOrder | None = None,
+        labels: str | PathLike[str] | None = None,
+        model: str | PathLike[str] | None = None,
     ) -> ImportReport:
-        """Import event logs, and bring the graph up to date. If one cannot be read, none is stored.
+        """Import event logs, photos and folders of photos. If a log cannot be read, nothing is stored.
 
         A file that is already imported changes nothing; with other options, it replaces its earlier import.
+        `labels` and `model` choose the recogniser for all photos from now on; "default" chooses the built-in one.
         """
         if not paths:
             raise InputError("Name at least one file to import.")
@@ -53,9 +60,21 @@ class Imports:
             timezone,
             date_order,
         )
-        sources = [(path, content_hash(path)) for path in (Path(each).expanduser() for each in paths)]
+        named = [Path(each).expanduser() for each in paths]
+        of_photos = {path: path.is_dir() or (path.is_file() and looks_like_photo(path)) for path in named}
+        photos = [path for path in named if of_photos[path]]
+        logs = [(path, content_hash(path)) for path in named if not of_photos[path]]
+        if (labels or model) and not photos:
+            raise InputError("--labels and --model choose how photos are recognised, and no photos were named.")
+        library = Library(self._folder, self._spark, self._progress, self._db.client)
+        scan = library.scan(photos, options, optional_path(labels), optional_path(model)) if photos else None
         with self._folder.writing(self._progress):
-            report = store_sources(sources, options, self._folder, self._spark, self._progress, self._db.client)
+            entries, report = place_logs(logs, options, self._folder, self._spark, self._progress, self._db.client)
+            if scan:
+                photo_entries, photo_report = library.add(scan)
+                entries, report = entries + photo_entries, with_photos(report, photo_report, self._folder)
+            if entries:
+                self._folder.commit(self._folder.ledger().with_entries(entries))
             self._db.sync()
         return report
 

@@ -17,7 +17,9 @@ from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
+    from lpami.api.corrections import Corrections
     from lpami.api.imports import Imports
+    from lpami.api.photos import Photos
     from lpami.api.views import View
 
 
@@ -74,6 +76,18 @@ class Lifelog:
         from lpami.api.imports import Imports
 
         return Imports(self._folder, self.db, self._spark, self._progress)
+
+    @cached_property
+    def photos(self) -> "Photos":
+        from lpami.api.photos import Photos
+
+        return Photos(self._folder, self._progress)
+
+    @cached_property
+    def corrections(self) -> "Corrections":
+        from lpami.api.corrections import Corrections
+
+        return Corrections(self._folder, self.db, self._spark, self._progress)
 
     def contents(self) -> list[Contents]:
         """What the log holds of each kind, the most visited kind first."""

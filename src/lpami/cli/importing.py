@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from lpami.cli.recognising import Labels, Model
 from lpami.cli.terminal import AsJson, opened_log, print_json, print_table, say
-from lpami.core.events import Kind
-from lpami.core.reports import Counts, SourceReport
+from lpami.core.events import PHOTO_STATUSES, Kind
+from lpami.core.reports import Counts, PhotoReport, SourceReport
 from lpami.core.wording import counted
 
 _OUTCOMES = {
@@ -34,9 +35,13 @@ def import_(
         str | None, Option(metavar="ZONE", help="Where times with no offset were, as in Europe/Paris.")
     ] = None,
     date_order: Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read 01/02/2024.")] = None,
+    labels: Labels = None,
+    model: Model = None,
     as_json: AsJson = False,
 ) -> None:
-    """Import event logs: CSV (also .gz), Parquet, or lines of a label and a timestamp.
+    """Import photos, folders of photos, and event logs: CSV, Parquet, or lines of a label and a timestamp.
+
+    Example: lpami import ~/Pictures
 
     Example: lpami import checkins.csv --timezone America/New_York
     """
@@ -52,16 +57,20 @@ def import_(
             kind=kind,
             timezone=timezone,
             date_order=date_order,
+            labels=labels,
+            model=model,
         )
     if as_json:
         print_json(asdict(report))
         return
     for source in report.sources:
         _print_source(source)
+    if report.photos:
+        _print_photos(report.photos)
     if len(report.sources) > 1:
         say("In all")
         _print_counts(report)
-    if report.people_already_known and report.stored and not person:
+    if any(source.people_already_known and source.stored for source in report.sources) and not person:
         say("If the people already known are in fact others, import again with --person-prefix or --person.")
 
 
@@ -94,6 +103,25 @@ def _print_source(source: SourceReport) -> None:
         for row in source.examples:
             say(f"    row {row.row}, {row.reason}: {row.text[:100]}")
     _print_counts(source)
+
+
+def _print_photos(report: PhotoReport) -> None:
+    say("Photos")
+    for assumption in report.assumed:
+        say(f"  {assumption}")
+    if report.labels:
+        commonest = ", ".join(f"{label} ({count:,})" for label, count in list(report.labels.items())[:6])
+        say(f"  The events run from {' to '.join(report.period)}. The commonest labels are {commonest}.")
+    for photo in [photo for photo in report.photos if photo["status"] == "unreadable"][:5]:
+        say(f"  Unreadable: {photo['path']}: {photo['reason']}")
+    if report.other_files or report.sidecars:
+        say(f"  Not photos: {counted(report.sidecars, 'sidecar')} and {counted(report.other_files, 'other file')}.")
+    if report.skipped_folders:
+        count = counted(len(report.skipped_folders), "thumbnail, system or closed folder")
+        say(f"  Skipped {count}, such as {report.skipped_folders[0]}.")
+    outcomes = ", ".join(f"{getattr(report, status):,} {status.replace('_', ' ')}" for status in PHOTO_STATUSES)
+    say(f"  {counted(report.files, 'photo file')}: {outcomes}.")
+    say(f"  {counted(report.used - report.already_known, 'new event')}. `lpami photos` lists every file.")
 
 
 def _print_counts(counts: Counts) -> None:

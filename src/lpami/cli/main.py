@@ -2,17 +2,23 @@
 
 import gc
 import sys
+import warnings
 from typing import Annotated
 
 import typer
 
-from lpami.cli import database, importing, mining, serving
+from lpami.cli import database, importing, mining, photos, recognising, serving
 from lpami.cli.terminal import plain
 from lpami.core.errors import LpamiError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("import")(importing.import_)
 app.command()(importing.rejected)
+app.command()(photos.photos)
+app.command()(photos.relabel)
+app.command()(recognising.recognize)
+app.command()(recognising.train)
+app.command()(recognising.evaluate)
 app.command()(mining.mine)
 app.command()(mining.view)
 app.command()(database.query)
@@ -33,7 +39,7 @@ def _show_version(wanted: bool) -> None:
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
 ) -> None:
-    """Turn life logs into a graph and find the routines in it.
+    """Turn photos and life logs into a graph and find the routines in it.
 
     LPAMI_HOME chooses the data folder. NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD choose an existing
     Neo4j in place of the one that LPaMI runs.
@@ -42,6 +48,7 @@ def _options(
 
 def main() -> None:
     gc.set_threshold(200_000)  # commands build many objects and few cycles
+    warnings.filterwarnings("ignore", module="PIL")  # about odd metadata, which is passed over
     try:
         app(prog_name="lpami")
     except (LpamiError, OSError) as error:

@@ -3,6 +3,8 @@
 import json
 import re
 import sys
+import threading
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,9 +13,12 @@ import typer
 
 import lpami
 from lpami.core.progress import Progress
+from lpami.core.wording import duration
 
 if TYPE_CHECKING:
     from rich.progress import Progress as ProgressBar
+
+_SECONDS_BETWEEN_NOTES = 10
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 
@@ -52,25 +57,35 @@ def shown_progress() -> Iterator[Progress]:
 
 
 class _ProgressDisplay:
-    """A bar on a terminal, and otherwise a line per stage."""
+    """A bar on a terminal, and otherwise a line per stage, with the time left now and then."""
 
     def __init__(self) -> None:
         self.finished = False
-        self._stage = ""
+        self._lock = threading.Lock()
+        self._stage, self._first_done = "", 0
+        self._started = self._noted = 0.0
         self._bar: ProgressBar | None = None
 
     def __call__(self, stage: str, done: int = 0, total: int | None = None) -> None:
-        if self.finished:
-            return
+        with self._lock:
+            if not self.finished:
+                self._show(stage, done, total)
+
+    def _show(self, stage: str, done: int, total: int | None) -> None:
         if stage != self._stage:
             self.close()
-            self._stage = stage
+            self._stage, self._first_done = stage, done
+            self._started = self._noted = time.monotonic()
             if sys.stderr.isatty():
                 self._bar = _started_bar(stage)
             else:
                 note(f"{stage}…")
         if self._bar:
             self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+        elif total and done > self._first_done and time.monotonic() - self._noted > _SECONDS_BETWEEN_NOTES:
+            self._noted = time.monotonic()
+            left = (self._noted - self._started) / (done - self._first_done) * (total - done)
+            note(f"{stage}: {done:,} of {total:,}, about {duration(left)} left")
 
     def close(self) -> None:
         if self._bar:

@@ -6,6 +6,10 @@ from typing import Literal, get_args
 Kind = Literal["scene", "place", "activity", "emotion", "context"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+PhotoStatus = Literal["used", "duplicate", "undated", "unsure", "set_aside", "unreadable"]
+PHOTO_STATUSES: tuple[PhotoStatus, ...] = get_args(PhotoStatus)
+TrainingMethod = Literal["embedding", "glac"]
+
 DEFAULT_PERSON = "me"
 MICROSECONDS = 1_000_000
 

@@ -1,7 +1,7 @@
 """The account that an import gives of its sources."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 Outcome = Literal["new", "replaced", "unchanged"]
 
@@ -38,4 +38,69 @@ class SourceReport(Counts):
 
 @dataclass(frozen=True)
 class ImportReport(Counts):
+    """A photo file counts as a row: a duplicate is already known, and one that gives no event is rejected."""
+
     sources: list[SourceReport]
+    photos: "PhotoReport | None" = None
+
+
+@dataclass(frozen=True)
+class PhotoReport:
+    """Every one of the `files` is used, duplicate, undated, unsure, set aside or unreadable."""
+
+    files: int
+    used: int
+    duplicate: int
+    undated: int
+    unsure: int
+    set_aside: int
+    unreadable: int
+    already_known: int  # of those used
+    sidecars: int
+    other_files: int
+    skipped_folders: list[str]
+    person: str
+    assumed: list[str]
+    period: tuple[str, ...]
+    labels: dict[str, int]  # of the events
+    photos: list[dict[str, Any]]  # each file, as `Photo.to_dict` gives it
+
+
+@dataclass(frozen=True)
+class RelabelReport:
+    named: int  # captures
+    others_changed: int  # other photos whose own tag changed
+    photo_events_changed: int
+    outvoted: int  # named photos whose occasion still has another label
+    renames: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """`label` is the best guess even where `status` is unsure."""
+
+    path: str
+    label: str | None
+    confidence: float
+    status: Literal["recognised", "unsure", "set_aside", "unreadable"]
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Training:
+    model: str
+    method: str
+    photos: dict[str, int]  # by label
+    unreadable: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    recogniser: str
+    photos: int
+    accuracy: float  # of the best guess, sure or not
+    sure: int
+    accuracy_when_sure: float | None
+    labels: list[str]
+    confusion: list[list[int]]  # a row for each true label, and a column for each of `labels`
+    unreadable: dict[str, str]

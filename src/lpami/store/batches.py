@@ -1,6 +1,8 @@
 """Reading and placing batches. A batch has one Parquet row for every row of its source."""
 
-from collections.abc import Collection, Iterable, Sequence
+import zlib
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +29,8 @@ EVENT_SCHEMA = pa.schema(
         "end_offset": pa.int32(),
         "lat": pa.float64(),
         "lon": pa.float64(),
+        "confidence": pa.float64(),
+        "photo": pa.string(),
         "other": pa.map_(pa.string(), pa.string()),
         "digest": pa.int64(),  # a hash of the columns above
     }
@@ -38,10 +42,10 @@ BATCH_SCHEMA = pa.schema([("row", pa.int64()), *EVENT_SCHEMA, ("rejected", pa.st
 def place(draft: Path, folder: DataFolder) -> None:
     """Move a finished batch into the store, under the draft's name."""
     for file in draft.iterdir():
-        if file.suffix == ".parquet":
-            flush_to_disk(file)
-        else:
+        if file.suffix == ".crc" or file.name == "_SUCCESS":
             file.unlink()
+        else:
+            flush_to_disk(file)
     flush_to_disk(draft)
     draft.rename(folder.batches / draft.name)
     flush_to_disk(folder.batches)
@@ -64,7 +68,9 @@ def rows_by_person(batch: Path) -> dict[str, int]:
     return dict(zip(counts.field("values").to_pylist(), counts.field("counts").to_pylist(), strict=True))
 
 
-def live_events(folder: DataFolder, entries: Iterable[Entry], people: Collection[str]) -> pa.Table:
+def live_events(
+    folder: DataFolder, entries: Iterable[Entry], people: Collection[str], renames: Mapping[str, str]
+) -> pa.Table:
     """These people's events, each once, ordered by person, kind and instant.
 
     Among duplicates and among simultaneous events, the source with the lower content hash comes
@@ -82,7 +88,20 @@ def live_events(folder: DataFolder, entries: Iterable[Entry], people: Collection
     _, firsts = np.unique(codes(events["id"])[by_precedence], return_index=True)
     kept = by_precedence[np.sort(firsts)]
     keys = (events["at"].cast(pa.int64()).to_numpy(), codes(events["kind"]), codes(events["person"]))
-    return events.select(EVENT_SCHEMA.names).take(kept[np.lexsort([key[kept] for key in keys])])
+    return _renamed(events.select(EVENT_SCHEMA.names).take(kept[np.lexsort([key[kept] for key in keys])]), renames)
+
+
+def _renamed(events: pa.Table, renames: Mapping[str, str]) -> pa.Table:
+    """Photos are left alone: they were renamed before their occasions voted on a label."""
+    if not renames:
+        return events
+    which = pc.if_else(events["photo"].is_null(), pc.index_in(events["label"], pa.array(list(renames))), None)
+    hashes = pa.array([zlib.crc32(label.encode()) + 1 for label in renames.values()], pa.int64())
+    columns = {name: events[name] for name in events.column_names} | {
+        "label": pc.coalesce(pa.array(list(renames.values())).take(which), events["label"]),
+        "digest": pc.bit_wise_xor(events["digest"], hashes.take(which).fill_null(0)),
+    }
+    return pa.table(columns)
 
 
 def codes(column: pa.ChunkedArray) -> Ints:
@@ -90,8 +109,14 @@ def codes(column: pa.ChunkedArray) -> Ints:
     return np.asarray(column.combine_chunks().dictionary_encode().indices, dtype=np.int64)
 
 
-def _read(batch: Path, columns: Sequence[str], wanted: ds.Expression) -> pa.Table:
+@contextmanager
+def reading(batch: Path) -> Iterator[None]:
     try:
-        return ds.dataset(batch, BATCH_SCHEMA, "parquet").to_table(list(columns), wanted)
+        yield
     except (FileNotFoundError, pa.ArrowInvalid) as error:
         raise LpamiError(f"The batch {batch} is missing or damaged. Restore it from a backup.") from error
+
+
+def _read(batch: Path, columns: Sequence[str], wanted: ds.Expression) -> pa.Table:
+    with reading(batch):
+        return ds.dataset(batch, BATCH_SCHEMA, "parquet").to_table(list(columns), wanted)

@@ -38,6 +38,7 @@ class DataFolder:
     def __init__(self, path: Path, *, synthetic: bool = False) -> None:
         self.path = path
         self.batches = path / "batches"
+        self.cache = path / "cache"
         self.server = path / "neo4j"
         self.scratch = path / "scratch"
         self._settings_file = path / "lpami.json"
@@ -126,7 +127,7 @@ class DataFolder:
     def _write_settings(self) -> None:
         import tzlocal
 
-        for reserved in (self.batches, self.server, self.scratch, self._ledger_file):
+        for reserved in (self.batches, self.cache, self.server, self.scratch, self._ledger_file):
             if reserved.exists():
                 raise InputError(
                     f"{self.path} has no lpami.json, so it is not a data folder, yet it holds "

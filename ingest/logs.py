@@ -1,9 +1,7 @@
-"""Adds source files to the store: all of them, or if one cannot be read, none."""
+"""Turns event logs into batches."""
 
-import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from datetime import UTC, datetime
 from pathlib import Path
 
 from lpami.core.errors import InputError
@@ -12,26 +10,25 @@ from lpami.core.reports import ImportReport, Outcome, SourceReport
 from lpami.ingest.accounting import Accountant
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.plan import ReadPlan
-from lpami.ingest.readers.table import cell_name
 from lpami.ingest.sources import decode
 from lpami.ingest.spark.jobs import CleanJob
 from lpami.ingest.spark.runner import Spark
 from lpami.store import batches
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import Entry
+from lpami.store.ledger import Entry, new_entry
 
 
-def store_sources(
+def place_logs(
     sources: Sequence[tuple[Path, str]],
     options: ImportOptions,
     folder: DataFolder,
     spark: Spark,
     progress: Progress,
     check_database: Callable[[], object],
-) -> ImportReport:
-    """Store each (path, content hash). Call it while `folder.writing`, and sync afterwards.
+) -> tuple[list[Entry], ImportReport]:
+    """Place a batch for each new (path, content hash), and return the entries to commit.
 
-    `check_database` runs once the files are known to be readable, while Spark is starting.
+    Call it while `folder.writing`. `check_database` runs once the files are decoded, while Spark is starting.
     """
     ledger = folder.ledger()
     given = {name: value for name, value in asdict(options).items() if value is not None}
@@ -40,7 +37,8 @@ def store_sources(
     if fresh:
         spark.start(progress)
     plans = {content: _decode(path, content, options, folder, progress) for content, path in fresh.items()}
-    check_database()
+    if fresh:
+        check_database()
 
     accountant = Accountant([folder.batches / entry.batch for entry in ledger.entries if entry.content not in fresh])
     for path, content in sources:
@@ -48,14 +46,12 @@ def store_sources(
         if content not in entries:
             outcome = "replaced" if ledger.entry_for(content) else "new"
             progress(f"Cleaning {path.name} with Spark")
-            batch, plan = _clean(content, plans[content], folder, spark, progress), plans[content]
-            now = datetime.now(UTC).isoformat(timespec="seconds")
-            entries[content] = Entry(batch, str(path.resolve()), content, given, plan.assumed, now)
+            entry = entries[content] = new_entry(str(path.resolve()), content, given, plans[content].assumed)
+            spark.run(CleanJob(_decoded_file(content, folder), plans[content], folder.scratch / entry.batch), progress)
+            batches.place(folder.scratch / entry.batch, folder)
         entry = entries[content]
         _refuse_if_empty(accountant.add(path, folder.batches / entry.batch, entry, outcome))
-    if fresh:
-        folder.commit(ledger.with_entries(entries[content] for content in fresh))
-    return accountant.total()
+    return [entries[content] for content in fresh], accountant.total()
 
 
 def _decoded_file(content: str, folder: DataFolder) -> Path:
@@ -65,15 +61,6 @@ def _decoded_file(content: str, folder: DataFolder) -> Path:
 def _decode(path: Path, content: str, options: ImportOptions, folder: DataFolder, progress: Progress) -> ReadPlan:
     progress(f"Reading {path.name}")
     return decode(path, _decoded_file(content, folder), options, folder.settings().home_zone)
-
-
-def _clean(content: str, plan: ReadPlan, folder: DataFolder, spark: Spark, progress: Progress) -> str:
-    draft = folder.scratch / uuid.uuid4().hex
-    cells = "".join(f", {cell_name(column)} string" for column in range(plan.width))
-    schema = f"row bigint, flaw string, raw string{cells}"
-    spark.run(CleanJob(_decoded_file(content, folder), schema, plan, draft), progress)
-    batches.place(draft, folder)
-    return draft.name
 
 
 def _refuse_if_empty(report: SourceReport) -> None:

@@ -1,0 +1,1 @@
+"""The photo library: from files to a catalogue, and from that to a batch of events."""

@@ -1,0 +1,63 @@
+"""Makes the library's batch. Its events are cleaned by Spark, as a log's are."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lpami.core.files import private_folder
+from lpami.core.photos import Photo
+from lpami.core.progress import Progress
+from lpami.ingest.photos.catalogue import printable
+from lpami.ingest.plan import PhotoColumns, ReadPlan, TimePlan
+from lpami.ingest.readers.table import text_schema
+from lpami.ingest.spark.jobs import CleanJob
+from lpami.ingest.spark.runner import Spark
+from lpami.store import batches
+from lpami.store.folder import DataFolder
+from lpami.store.photo_library import TRAINED_MODEL, write_library
+
+_OWN = ("person", "taken", "label", "lat", "lon", "capture", "path", "confidence")
+_PROPERTIES = ("tag", "time_source", "precision", "zone_source", "origin")
+_COLUMN = {name: position for position, name in enumerate((*_OWN, *_PROPERTIES))}
+_PLAN = ReadPlan(
+    width=len(_COLUMN),
+    kind="scene",
+    label=_COLUMN["label"],
+    person=_COLUMN["person"],
+    person_prefix="",
+    start=TimePlan((_COLUMN["taken"],), "ymd", utc=False),
+    end=None,
+    zone="UTC",  # every time has its offset
+    offset=None,
+    offset_unit=None,
+    zones=[],
+    coordinates=(_COLUMN["lat"], _COLUMN["lon"]),
+    other={name: _COLUMN[name] for name in _PROPERTIES},
+    assumed=[],
+    photo=PhotoColumns(_COLUMN["capture"], _COLUMN["path"], _COLUMN["confidence"]),
+)
+
+
+def place_library(
+    name: str, photos: Sequence[Photo], trained_model: Path | None, folder: DataFolder, spark: Spark, progress: Progress
+) -> None:
+    draft = folder.scratch / name
+    if used := [photo for photo in photos if photo.status == "used"]:
+        progress("Cleaning the photos' events with Spark")
+        decoded = folder.scratch / "photos.parquet"
+        pq.write_table(_text_table(used), decoded)
+        spark.run(CleanJob(decoded, _PLAN, draft), progress)
+    write_library(private_folder(draft), photos)
+    if trained_model:
+        shutil.copyfile(trained_model, draft / TRAINED_MODEL)
+    batches.place(draft, folder)
+
+
+def _text_table(photos: list[Photo]) -> pa.Table:
+    rows = [vars(photo) | {"path": printable(photo.path), "origin": "recognised"} for photo in photos]
+    cells = [[None if row[name] is None else str(row[name]) for row in rows] for name in _COLUMN]
+    nothing = [None] * len(rows)
+    return pa.table([list(range(1, len(rows) + 1)), nothing, nothing, *cells], schema=text_schema(len(cells)))

@@ -1,0 +1,137 @@
+"""Keeps the catalogue of photos: which files it holds, and what becomes of each."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from os.path import exists
+
+import numpy as np
+
+from lpami.core.events import PhotoStatus
+from lpami.core.photos import NOT_A_SCENE, Floats, Guess, Photo
+from lpami.recognition.photos.captures import group_captures, same_picture
+from lpami.recognition.photos.occasions import dominant_label, occasions
+from lpami.recognition.scenes.recogniser import Lessons, Recogniser
+from lpami.recognition.siglip.encoder import SiglipEncoder
+
+FEWEST_PIXELS = 64 * 64
+
+
+def merged(library: Sequence[Photo], seen: Sequence[Photo]) -> list[Photo]:
+    """The library with newly seen files in it.
+
+    A file that was moved, or saved again with other metadata, takes over its old record's correction.
+    One that has gone stays as `missing`: clearing a phone must not erase a life.
+    """
+    at_path = {photo.path: photo for photo in seen}
+    by_content = {photo.content: photo for photo in sorted(seen, key=lambda photo: photo.taken is not None)}
+    corrections: dict[str, str] = {}
+    kept = []
+    for old in library:
+        new = at_path.get(old.path)
+        if not old.content:
+            kept += [old] if new is None and exists(old.path) else []  # noqa: PTH110
+            continue
+        resaved = new is not None and bool(new.content) and same_picture(old, new)
+        if old.correction is not None:
+            corrections[new.content if new and resaved else old.content] = old.correction
+        gone = new is not None or old.missing or not exists(old.path)  # noqa: PTH110
+        successor = new if resaved else by_content.get(old.content) if gone else None
+        if successor is None or (old.taken and not successor.taken):  # a new name may have lost its only date
+            kept.append(replace(old, missing=gone))
+    return kept + [
+        replace(photo, correction=corrections[photo.content]) if photo.content in corrections else photo
+        for photo in seen
+    ]
+
+
+def resolved(
+    library: Sequence[Photo], recogniser: Recogniser, vectors: Mapping[str, Floats], renames: Mapping[str, str]
+) -> list[Photo]:
+    """Every photo with its status and labels. The result does not depend on the library's order."""
+    embeddings = vectors if isinstance(recogniser.encoder, SiglipEncoder) else {}
+    readable = sorted((photo for photo in library if photo.content), key=lambda photo: photo.person)
+    captures = [
+        files
+        for _, own in groupby(readable, key=lambda photo: photo.person)
+        for files in group_captures(list(own), embeddings)
+    ]
+    firsts = [_standing_for(files) for files in captures]
+    guesses = _guesses(firsts, recogniser, vectors, renames)
+    firsts = list(_with_occasions([_judged(first, guesses.get(first.content)) for first in firsts]))
+    by_capture = {(first.person, first.capture): first for first in firsts}
+    copies = [_as_copy(copy, by_capture[copy.person, files[0].content]) for files in captures for copy in files[1:]]
+    unreadable = [replace(photo, reason=photo.flaw) for photo in library if not photo.content]
+    return sorted([*firsts, *copies, *unreadable], key=lambda photo: (photo.path, photo.missing, photo.content))
+
+
+def _standing_for(files: list[Photo]) -> Photo:
+    correction = next((photo.correction for photo in files if photo.correction is not None), None)
+    return files[0] if correction == files[0].correction else replace(files[0], correction=correction)
+
+
+def _guesses(
+    firsts: list[Photo], recogniser: Recogniser, vectors: Mapping[str, Floats], renames: Mapping[str, str]
+) -> dict[str, Guess]:
+    contents = sorted({photo.content for photo in firsts} & vectors.keys())
+    if not contents:
+        return {}
+    corrections = {photo.content: photo.correction for photo in firsts if photo.correction}
+    lessons = Lessons({row: corrections[each] for row, each in enumerate(contents) if each in corrections}, renames)
+    return dict(zip(contents, recogniser.judge(np.stack([vectors[each] for each in contents]), lessons), strict=True))
+
+
+def _judged(photo: Photo, guess: Guess | None) -> Photo:
+    """With no guess, as when both the file and the cache are gone, the last one stands."""
+    if photo.correction:
+        guess = Guess(photo.correction, 1.0, "recognised")
+    guess = guess or Guess(photo.tag or "", photo.confidence or 0.0, photo.verdict or "unsure")
+    status, reason = _status(photo, guess)
+    return replace(
+        photo,
+        status=status,
+        reason=reason,
+        verdict=guess.verdict,
+        tag=guess.label or None,
+        confidence=guess.confidence,
+        label=None,
+        capture=photo.content,
+    )
+
+
+def _status(photo: Photo, guess: Guess) -> tuple[PhotoStatus, str | None]:
+    if photo.correction == NOT_A_SCENE:
+        return "set_aside", "by a correction"
+    if not photo.correction and (photo.flaw or photo.pixels < FEWEST_PIXELS):
+        return "set_aside", photo.flaw or "too small to be a photo"
+    if guess.verdict == "set_aside":
+        return "set_aside", guess.label
+    if photo.taken is None:
+        return "undated", "it has a date, but no time of day" if photo.day else "it has no date"
+    if guess.verdict == "unsure":
+        return "unsure", f"perhaps {guess.label}" if guess.label else "not recognised"
+    return "used", None
+
+
+def _with_occasions(firsts: list[Photo]) -> Iterator[Photo]:
+    used: dict[str, list[Photo]] = defaultdict(list)
+    for photo in firsts:
+        if photo.status == "used":
+            used[photo.person].append(photo)
+        else:
+            yield photo
+    for photos in used.values():
+        for occasion in occasions(photos):
+            label = dominant_label(occasion)
+            yield from (replace(photo, label=label) for photo in occasion)
+
+
+def _as_copy(copy: Photo, first: Photo) -> Photo:
+    shared = {name: getattr(first, name) for name in ("correction", "verdict", "tag", "confidence", "label", "capture")}
+    return replace(copy, status="duplicate", reason=f"of {printable(first.path)}", **shared)
+
+
+def printable(path: str) -> str:
+    """A file's name need not be valid text."""
+    return path.encode(errors="surrogateescape").decode(errors="replace")

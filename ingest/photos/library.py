@@ -1,0 +1,99 @@
+"""Adds photo files to the library, and works out the library again after any change."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from lpami.core.errors import InputError
+from lpami.core.events import DEFAULT_PERSON
+from lpami.core.labels import tidy_label
+from lpami.core.photos import Photo
+from lpami.core.progress import Progress
+from lpami.core.reports import PhotoReport
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.photos.accounting import photo_report
+from lpami.ingest.photos.batch import place_library
+from lpami.ingest.photos.catalogue import merged, resolved
+from lpami.ingest.photos.choice import Choice, remembered_choice
+from lpami.ingest.photos.examining import Examiner, Facts
+from lpami.ingest.spark.runner import Spark
+from lpami.recognition.photos.dating import Dater
+from lpami.recognition.photos.folders import Listing, list_photos
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import PHOTOS, Entry, new_entry
+from lpami.store.photo_cache import photo_cache
+from lpami.store.photo_library import library_table, read_library
+
+
+@dataclass(frozen=True)
+class Scan:
+    listing: Listing
+    seen: list[Photo]
+    labels: Path | None
+    model: Path | None
+    zone: str
+
+
+@dataclass(frozen=True)
+class Library:
+    folder: DataFolder
+    spark: Spark
+    progress: Progress
+    check_database: Callable[[], object]
+
+    def scan(self, paths: Sequence[Path], options: ImportOptions, labels: Path | None, model: Path | None) -> Scan:
+        """The long part of an import. It fills only the cache, so it needs no lock."""
+        if options.kind not in (None, "scene"):
+            raise InputError(f"Photos give events of kind scene, not {options.kind}. Leave out --kind.")
+        person = (options.person_prefix or "") + tidy_label(options.person or DEFAULT_PERSON)
+        choice = remembered_choice(self.folder).changed_by(labels, model)
+        self.progress("Looking for photos")
+        listing = list_photos(paths)
+        if not listing.photos:
+            raise InputError(
+                f"There are no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, paths))}. "
+                "Unpack any archives first; to import event logs, name their files."
+            )
+        with photo_cache(self.folder) as cache:
+            examined = Examiner(cache, choice.open(self.progress).encoder, self.progress).examine(listing.photos)
+        dater = Dater(options.timezone, self.folder.settings().home_zone)
+        seen = [_photo(path, person, examined[path], dater) for path in listing.photos]
+        if not any(photo.content for photo in seen):
+            raise InputError(f"No photo could be read. {seen[0].path} is {seen[0].flaw}.")
+        return Scan(listing, seen, labels, model, options.timezone or dater.home_zone)
+
+    def add(self, scan: Scan) -> tuple[list[Entry], PhotoReport]:
+        """Call it while `folder.writing`, and commit the entries that it returns."""
+        before = read_library(self.folder)
+        choice = remembered_choice(self.folder).changed_by(scan.labels, scan.model)
+        entries, after, description = self.update(
+            before, merged(before, scan.seen), choice, self.folder.ledger().renames
+        )
+        return entries, photo_report(scan.listing, before, after, description, scan.zone)
+
+    def update(
+        self, before: Sequence[Photo], photos: Sequence[Photo], choice: Choice, renames: Mapping[str, str]
+    ) -> tuple[list[Entry], list[Photo], str]:
+        """Resolve `photos`, and place a new batch if that changes anything."""
+        recogniser = choice.open(self.progress)
+        with photo_cache(self.folder) as cache:
+            examiner = Examiner(cache, recogniser.encoder, self.progress)
+            present = (photo for photo in photos if photo.content and not photo.missing)
+            examiner.examine([Path(photo.path) for photo in present if photo.content not in examiner.vectors])
+        after = resolved(photos, recogniser, examiner.vectors, renames)
+        entry = self.folder.ledger().entry_for(PHOTOS)
+        if entry and entry.options == choice.to_options() and library_table(after).equals(library_table(before)):
+            return [], after, recogniser.description
+        if any(photo.status == "used" for photo in after):
+            self.spark.start(self.progress)
+        self.check_database()
+        entry = new_entry(PHOTOS, PHOTOS, choice.to_options(), [])
+        place_library(entry.batch, after, choice.trained_model, self.folder, self.spark, self.progress)
+        return [entry], after, recogniser.description
+
+
+def _photo(path: Path, person: str, facts: Facts | str, dater: Dater) -> Photo:
+    if isinstance(facts, str):
+        return Photo(str(path), person, flaw=facts)
+    photo = Photo(str(path), person, facts.content, pixels=facts.pixels, fingerprint=bytes.fromhex(facts.fingerprint))
+    return dater.dated(photo, facts.embedded)

@@ -1,0 +1,92 @@
+"""`log.corrections`: right labels for photos, and new names for labels."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+
+from lpami.api.choices import names, require
+from lpami.api.database import Database
+from lpami.core.errors import InputError
+from lpami.core.labels import tidy_label
+from lpami.core.photos import NOT_A_SCENE, Photo
+from lpami.core.progress import Progress
+from lpami.core.reports import RelabelReport
+from lpami.ingest.photos import corrections
+from lpami.ingest.photos.choice import remembered_choice
+from lpami.ingest.photos.library import Library
+from lpami.ingest.spark.runner import Spark
+from lpami.store.folder import DataFolder
+from lpami.store.photo_library import read_library
+
+
+class Corrections:
+    """Each change is stored, survives later imports, and brings the graph up to date."""
+
+    def __init__(self, folder: DataFolder, db: Database, spark: Spark, progress: Progress) -> None:
+        self._folder = folder
+        self._db = db
+        self._progress = progress
+        self._library = Library(folder, spark, progress, db.client)
+
+    @property
+    def renames(self) -> dict[str, str]:
+        """From each renamed label, as it was imported, to its name now."""
+        return self._folder.ledger().renames
+
+    def relabel(self, *photos: str | PathLike[str], label: str) -> RelabelReport:
+        """Give these photos, or all in these folders, their right label. Similar photos may follow."""
+        return self._correct(photos, tidy_label(label))
+
+    def set_aside(self, *photos: str | PathLike[str]) -> RelabelReport:
+        """Keep these photos out of the graph."""
+        return self._correct(photos, NOT_A_SCENE)
+
+    def undo(self, *photos: str | PathLike[str]) -> RelabelReport:
+        """Leave these photos to the recogniser again."""
+        return self._correct(photos, None)
+
+    def rename(self, old: str | Iterable[str], new: str) -> RelabelReport:
+        """Rename labels of any kind. Several, or one whose new name is in use, are merged."""
+        old, new = set(map(tidy_label, names(old) or ())), tidy_label(new)
+        in_graph = {label for row in self._db.read(lambda client: client.read("catalogue")) for label in row["labels"]}
+        with self._folder.writing(self._progress):
+            before = read_library(self._folder)
+            require(old, in_graph | {photo.tag for photo in before if photo.tag}, "label")
+            renames = corrections.with_rename(self.renames, old, new)
+            return self._store(before, corrections.renamed(before, old, new), renames, set())
+
+    def undo_rename(self, label: str | Iterable[str]) -> RelabelReport:
+        """Give back their own names to the labels that were renamed from or to this one."""
+        labels = set(names(label) or ())
+        with self._folder.writing(self._progress):
+            require(labels, {*self.renames, *self.renames.values()}, "renamed label")
+            renames = {old: new for old, new in self.renames.items() if labels.isdisjoint((old, new))}
+            before = read_library(self._folder)
+            return self._store(before, before, renames, set())
+
+    def _correct(self, photos: Sequence[str | PathLike[str]], correction: str | None) -> RelabelReport:
+        if not photos:
+            raise InputError("Name at least one photo.")
+        with self._folder.writing(self._progress):
+            before = read_library(self._folder)
+            captures = corrections.find_captures(before, [Path(photo).expanduser() for photo in photos])
+            return self._store(before, corrections.corrected(before, captures, correction), self.renames, captures)
+
+    def _store(
+        self, before: list[Photo], photos: list[Photo], renames: Mapping[str, str], named: set[str]
+    ) -> RelabelReport:
+        ledger, after = self._folder.ledger(), photos
+        if photos:
+            entries, after, _ = self._library.update(before, photos, remembered_choice(self._folder), renames)
+            ledger = ledger.with_entries(entries) if entries else ledger
+        self._folder.commit(ledger if renames == ledger.renames else ledger.with_renames(dict(renames)))
+        self._db.sync()
+        was = {(photo.path, photo.content): photo for photo in before}
+        pairs = [(was[photo.path, photo.content], photo) for photo in after if photo.status != "duplicate"]
+        return RelabelReport(
+            named=len(named),
+            others_changed=sum(old.tag != new.tag and new.capture not in named for old, new in pairs),
+            photo_events_changed=sum(old.label != new.label for old, new in pairs),
+            outvoted=sum(new.capture in named and new.label not in (None, new.tag) for _, new in pairs),
+            renames=dict(renames),
+        )

@@ -1,0 +1,86 @@
+"""`log.photos`: the imported photos, and recognising others without storing them."""
+
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from lpami.api.choices import optional_path, require
+from lpami.core.errors import InputError
+from lpami.core.events import PHOTO_STATUSES, PhotoStatus
+from lpami.core.photos import Floats, Guess, Photo
+from lpami.core.progress import Progress
+from lpami.core.reports import Recognition
+from lpami.core.selection import one_of
+from lpami.ingest.photos.choice import remembered_choice
+from lpami.recognition.photos.folders import list_photos
+from lpami.recognition.photos.names import is_screenshot
+from lpami.recognition.scenes.recogniser import Lessons, encode_files
+from lpami.store.folder import DataFolder
+from lpami.store.photo_cache import photo_cache
+from lpami.store.photo_library import read_library
+
+
+class Photos:
+    def __init__(self, folder: DataFolder, progress: Progress) -> None:
+        self._folder = folder
+        self._progress = progress
+
+    def find(self, *, status: PhotoStatus | None = None, label: str | None = None) -> list[Photo]:
+        """The imported files, by path. `label` matches a photo's own tag or its occasion's label."""
+        photos = read_library(self._folder)
+        if label is not None:
+            require([label], {name for photo in photos for name in (photo.tag, photo.label) if name}, "photo label")
+            photos = [photo for photo in photos if label in (photo.tag, photo.label)]
+        if status is not None:
+            one_of(status, PHOTO_STATUSES, "status")
+            photos = [photo for photo in photos if photo.status == status]
+        return photos
+
+    def thumbnail(self, photo: Photo) -> bytes | None:
+        """A small upright JPEG with no metadata, if the cache has one."""
+        with photo_cache(self._folder) as cache:
+            return cache.thumbnail(photo.content)
+
+    def recognize(
+        self,
+        *paths: str | PathLike[str],
+        labels: str | PathLike[str] | None = None,
+        model: str | PathLike[str] | None = None,
+    ) -> list[Recognition]:
+        """Label photos, or all those in folders, and store nothing.
+
+        With neither `labels` nor `model`, it uses the library's recogniser and all that it has been taught.
+        """
+        choice = remembered_choice(self._folder).changed_by(optional_path(labels), optional_path(model))
+        files = list_photos(Path(path).expanduser() for path in paths).photos
+        if not files:
+            raise InputError(f"There are no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, paths))}.")
+        recogniser = choice.open(self._progress)
+        encoded = dict(zip(files, encode_files(files, recogniser.encoder, self._progress), strict=True))
+        vectors = {path: vector for path, vector in encoded.items() if isinstance(vector, np.ndarray)}
+        if not vectors:
+            raise InputError(f"No photo could be read. {files[0]} is {encoded[files[0]]}.")
+        as_taught = labels is None and model is None
+        examples = self._examples(recogniser.encoder.name) if as_taught else []
+        lessons = Lessons(
+            {row: label for row, (_, label) in enumerate(examples, start=len(vectors))},
+            self._folder.ledger().renames if as_taught else {},
+        )
+        judged = recogniser.judge(np.stack([*vectors.values(), *(vector for vector, _ in examples)]), lessons)
+        guesses = dict(zip(vectors, judged, strict=False))
+        guesses |= {path: Guess("screenshot", 1.0, "set_aside") for path in vectors if is_screenshot(path)}
+        return [
+            Recognition(str(path), guesses[path].label, guesses[path].confidence, guesses[path].verdict)
+            if path in guesses
+            else Recognition(str(path), None, 0.0, "unreadable", str(encoded[path]))
+            for path in files
+        ]
+
+    def _examples(self, encoder: str) -> list[tuple[Floats, str]]:
+        corrections = {photo.capture: photo.correction for photo in read_library(self._folder) if photo.correction}
+        if not corrections:
+            return []
+        with photo_cache(self._folder) as cache:
+            vectors = cache.vectors(encoder)
+        return [(vectors[content], label) for content, label in corrections.items() if content in vectors]

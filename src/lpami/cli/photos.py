@@ -1,0 +1,79 @@
+"""`lpami photos` and `lpami relabel`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from lpami.cli.terminal import AsJson, opened_log, print_json, print_table, say
+from lpami.core.errors import InputError
+from lpami.core.events import PhotoStatus
+from lpami.core.wording import counted
+
+
+def photos(
+    status: Annotated[PhotoStatus | None, Option(help="Only files that came to this.")] = None,
+    label: Annotated[str | None, Option(metavar="TEXT", help="Only photos with this label or tag.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """List the imported photos, and what became of each.
+
+    Example: lpami photos --status unsure
+    """
+    with opened_log() as log:
+        found = log.photos.find(status=status, label=label)
+    if as_json:
+        print_json([photo.to_dict() for photo in found])
+    elif found:
+        rows = (
+            (
+                p.path,
+                f"{p.taken:%Y-%m-%d %H:%M}" if p.taken else "",
+                p.status,
+                p.label or "",
+                p.tag or "",
+                p.reason or "",
+            )
+            for p in found
+        )
+        print_table(("path", "taken", "status", "label", "tag", "reason"), rows)
+    else:
+        say("No photos.")
+
+
+def relabel(
+    paths: Annotated[list[Path] | None, Argument(metavar="[PHOTO...]", readable=False)] = None,
+    to: Annotated[str | None, Option(metavar="LABEL", help="The right label, or the new name.")] = None,
+    old: Annotated[list[str] | None, Option("--from", metavar="LABEL", help="Rename this label. Repeatable.")] = None,
+    set_aside: Annotated[bool, Option("--set-aside", help="Keep the photos out of the graph.")] = False,
+    undo: Annotated[bool, Option("--undo", help="Take back the corrections or renames.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Correct photos or whole folders, or rename and merge labels.
+
+    Example: lpami relabel IMG_0012.jpg IMG_0019.jpg --to allotment
+
+    Example: lpami relabel --from cafe --from bar --to "going out"
+    """
+    if bool(paths) == bool(old) or [to is not None, set_aside, undo].count(True) != 1 or (old and set_aside):
+        raise InputError("Give photos with --to, --set-aside or --undo; or give --from with --to or --undo.")
+    with opened_log() as log:
+        change = log.corrections
+        if old:
+            report = change.undo_rename(old) if to is None else change.rename(old, to)
+        elif to is None:
+            report = (change.undo if undo else change.set_aside)(*paths or ())
+        else:
+            report = change.relabel(*paths or (), label=to)
+    if as_json:
+        print_json(asdict(report))
+    elif old:
+        say(f"Renames now in force: {', '.join(f'{a} → {b}' for a, b in report.renames.items()) or 'none'}.")
+    else:
+        say(
+            f"Changed {counted(report.named, 'photo')}, and {report.others_changed:,} more followed. "
+            f"{counted(report.photo_events_changed, 'event')} in the graph changed."
+        )
+        if report.outvoted:
+            say(f"For {report.outvoted:,}, the other photos of the same occasion still decide the visit's label.")

@@ -1,0 +1,71 @@
+"""What LPaMI knows of a photo file."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, Literal, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lpami.core.events import PhotoStatus
+
+Floats = NDArray[np.float32]
+
+TimeSource = Literal["exif", "xmp", "sidecar", "name"]
+TIME_SOURCES: tuple[TimeSource, ...] = get_args(TimeSource)  # the most trusted first
+Precision = Literal["subsecond", "second", "minute", "day"]
+ZoneSource = Literal["recorded", "option", "position", "home"]
+Verdict = Literal["recognised", "unsure", "set_aside"]
+
+NOT_A_SCENE = ""  # the correction that sets a photo aside
+
+
+@dataclass(frozen=True)
+class Guess:
+    """A recogniser's best label. For a picture that is set aside, the label says what it is instead."""
+
+    label: str
+    confidence: float
+    verdict: Verdict
+
+
+@dataclass(frozen=True)
+class Photo:
+    """One file in the library. A file that has since gone is `missing`, and its event lives on."""
+
+    path: str
+    person: str
+    content: str = ""  # the file's SHA-256; empty if it is unreadable
+    missing: bool = False
+    # As read from the file, its sidecars and its name.
+    taken: datetime | None = None
+    day: date | None = None  # also where no time of day is known
+    time_source: TimeSource | None = None
+    precision: Precision | None = None
+    zone_source: ZoneSource | None = None
+    lat: float | None = None
+    lon: float | None = None
+    camera: str = ""
+    pixels: int = 0
+    fingerprint: bytes = b""
+    flaw: str | None = None  # why it is unreadable, or is no scene whatever it shows
+    # As the user said.
+    correction: str | None = None
+    # As worked out from the whole library.
+    status: PhotoStatus = "unreadable"
+    reason: str | None = None
+    verdict: Verdict | None = None
+    tag: str | None = None  # its own label
+    confidence: float | None = None
+    label: str | None = None  # its occasion's, which its event takes
+    capture: str = ""  # the content of the file that stands for all its copies
+
+    def to_dict(self) -> dict[str, Any]:
+        shown = ("path", "person", "status", "reason", "label", "tag", "confidence")
+        recorded = ("time_source", "precision", "zone_source", "lat", "lon", "missing")
+        return (
+            {name: getattr(self, name) for name in shown}
+            | {"corrected": self.correction is not None}
+            | {"taken": self.taken and self.taken.isoformat(), "day": self.day and self.day.isoformat()}
+            | {name: getattr(self, name) for name in recorded}
+        )

@@ -1,0 +1,114 @@
+"""Finds which of one person's files are copies or edits of a single capture."""
+
+import os
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+
+import numpy as np
+
+from lpami.core.photos import TIME_SOURCES, Floats, Photo
+from lpami.recognition.photos.names import unedited_stem
+
+SAME_PICTURE_BITS = 20  # of a fingerprint's 256
+SAME_SCENE_COSINE = 0.9
+
+
+def group_captures(photos: Sequence[Photo], embeddings: Mapping[str, Floats]) -> list[list[Photo]]:
+    """Each capture's files, with the one that best stands for it first.
+
+    Every file is compared with first files only, so that a copy with a vaguer time cannot chain two shots
+    of a burst together.
+    """
+    groups: list[list[Photo]] = []
+    by_key: dict[Hashable, list[int]] = defaultdict(list)
+    fingerprints = np.zeros((4, len(photos)), np.uint64)
+    for photo in sorted(photos, key=_preference):
+        keys = list(_keys(photo))
+        candidates = dict.fromkeys(group for key in keys for group in by_key[key])
+        group = next((each for each in candidates if _same_capture(photo, groups[each], embeddings)), None)
+        if group is None and (photo.taken is None or photo.time_source == "sidecar"):
+            group = _stripped_copy_of(photo, groups, fingerprints[:, : len(groups)])
+        if group is None:
+            group = len(groups)
+            groups.append([])
+            fingerprints[:, group] = np.frombuffer(photo.fingerprint, np.uint64)
+        groups[group].append(photo)
+        for key in keys:
+            by_key[key].append(group)
+    return groups
+
+
+def same_picture(one: Photo, other: Photo) -> bool:
+    return (int.from_bytes(one.fingerprint) ^ int.from_bytes(other.fingerprint)).bit_count() <= SAME_PICTURE_BITS
+
+
+def _preference(photo: Photo) -> tuple[object, ...]:
+    _, stem, original = _name(photo)
+    return (
+        photo.taken is None,
+        stem != original,
+        TIME_SOURCES.index(photo.time_source) if photo.time_source else len(TIME_SOURCES),
+        photo.precision != "subsecond",
+        photo.lat is None,
+        photo.zone_source == "home",
+        photo.flaw is not None,
+        photo.missing,
+        -photo.pixels,
+        len(stem),
+        photo.path,
+        photo.content,
+    )
+
+
+def _name(photo: Photo) -> tuple[str, str, str]:
+    """Its folder, its stem, and its original's stem."""
+    folder, name = os.path.split(photo.path)
+    stem = name.rpartition(".")[0] or name
+    original = unedited_stem(stem)
+    return folder, stem if len(stem) != len(original) else original, original
+
+
+def _keys(photo: Photo) -> Iterator[Hashable]:
+    """Files that share no key are never compared."""
+    folder, _, original = _name(photo)
+    yield photo.content
+    yield folder, original
+    yield from _seconds(photo)
+
+
+def _seconds(photo: Photo) -> set[Hashable]:
+    """The instant, and the wall clock: a copy may have lost its offset or position."""
+    if photo.taken is None:
+        return set()
+    return {photo.taken.replace(microsecond=0), photo.taken.replace(microsecond=0, tzinfo=None)}
+
+
+def _same_capture(photo: Photo, group: list[Photo], embeddings: Mapping[str, Floats]) -> bool:
+    if any(photo.content == member.content for member in group):
+        return True
+    first = group[0]
+    (folder, stem, original), (first_folder, first_stem, first_original) = _name(photo), _name(first)
+    named_as_edit = original == first_original and stem != first_stem
+    if photo.taken is None or first.taken is None:
+        return (folder, original) == (first_folder, first_original) and (named_as_edit or same_picture(photo, first))
+    if _seconds(photo).isdisjoint(_seconds(first)):
+        # An editor may stamp its own time. An iPhone never does, and its numbers come round again.
+        return named_as_edit and folder == first_folder and not stem.startswith("IMG_E")
+    if photo.precision == first.precision == "subsecond":
+        if photo.taken.microsecond != first.taken.microsecond:
+            return False
+        if photo.taken.microsecond and photo.camera and photo.camera == first.camera:
+            return True
+    if named_as_edit or same_picture(photo, first):
+        return True
+    both_embedded = photo.content in embeddings and first.content in embeddings
+    return both_embedded and bool(embeddings[photo.content] @ embeddings[first.content] >= SAME_SCENE_COSINE)
+
+
+def _stripped_copy_of(photo: Photo, groups: list[list[Photo]], fingerprints: np.ndarray) -> int | None:
+    """The capture of which this is a copy that has lost its metadata, as one sent in a message has."""
+    differing = np.bitwise_count(fingerprints ^ np.frombuffer(photo.fingerprint, np.uint64)[:, None])
+    for group in np.flatnonzero(differing.sum(axis=0, dtype=np.int16) <= SAME_PICTURE_BITS).tolist():
+        if photo.taken is None or groups[group][0].time_source in ("exif", "xmp"):
+            return int(group)
+    return None

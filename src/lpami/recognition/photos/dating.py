@@ -1,0 +1,79 @@
+"""Weighs a photo's metadata, sidecars and name into one time and place."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from lpami.core.photos import Photo, ZoneSource
+from lpami.recognition.photos.metadata import Clue, Embedded, Position, parse_time, xmp_position, xmp_times
+from lpami.recognition.photos.names import is_screenshot, time_in_name
+from lpami.recognition.photos.sidecars import Sidecars
+
+
+@dataclass
+class Dater:
+    chosen_zone: str | None
+    home_zone: str
+    _sidecars: Sidecars = field(default_factory=Sidecars)
+
+    def dated(self, photo: Photo, embedded: Embedded) -> Photo:
+        """The photo with all that its file, sidecars and name say."""
+        path = Path(photo.path)
+        takeout, xmp = self._sidecars.takeout(path), self._sidecars.xmp(path)
+        position = embedded.position or xmp_position(xmp) or takeout.position
+        candidates = (
+            parse_time(embedded.original, "exif"),
+            *(parse_time(text, "xmp") for text in (*xmp_times(xmp), *embedded.xmp_times)),
+            parse_time(embedded.digitised, "exif"),
+            takeout.time,
+            time_in_name(path.name),
+        )
+        clue = _best([clue for clue in candidates if clue])
+        taken, zone_source = self._local(clue, position) if clue and clue.precision != "day" else (None, None)
+        lat, lon = position or (None, None)
+        return replace(
+            photo,
+            taken=taken,
+            day=(taken or clue.time).date() if clue else None,
+            time_source=clue.source if clue else None,
+            precision=clue.precision if clue else None,
+            zone_source=zone_source,
+            lat=lat,
+            lon=lon,
+            camera=embedded.camera,
+            flaw="screenshot" if embedded.screenshot or is_screenshot(path) else takeout.flaw,
+        )
+
+    def _local(self, clue: Clue, position: Position | None) -> tuple[datetime, ZoneSource]:
+        if clue.time.tzinfo and not clue.in_utc:
+            return clue.time, "recorded"
+        zone, source = self._zone(position)
+        local = clue.time.astimezone(zone) if clue.in_utc else clue.time.replace(tzinfo=zone)
+        minutes = round(local.utcoffset().total_seconds() / 60)  # type: ignore[union-attr]
+        return local.replace(tzinfo=timezone(timedelta(minutes=minutes)), fold=0), source
+
+    def _zone(self, position: Position | None) -> tuple[ZoneInfo, ZoneSource]:
+        if self.chosen_zone:
+            return ZoneInfo(self.chosen_zone), "option"
+        if position:
+            import tzfpy
+
+            if name := tzfpy.get_tz(position[1], position[0]):
+                return ZoneInfo(name), "position"
+        return ZoneInfo(self.home_zone), "home"
+
+
+def _best(clues: list[Clue]) -> Clue | None:
+    """The first with a time of day, with the offset of any other that shows the same wall clock."""
+    timed = [clue for clue in clues if clue.precision != "day"]
+    if not timed:
+        return next(iter(clues), None)
+    best = timed[0]
+    if clues[0].precision == "day" and abs(best.time.date() - clues[0].time.date()).days > 1:
+        return clues[0]  # a scan: it was given its real date, and the later time is the scanner's or the upload's
+    for other in timed if best.time.tzinfo is None else ():
+        same_clock = other.time.replace(tzinfo=None, microsecond=0) == best.time.replace(microsecond=0)
+        if same_clock and other.time.tzinfo and not other.in_utc:
+            return best._replace(time=best.time.replace(tzinfo=other.time.tzinfo))
+    return best

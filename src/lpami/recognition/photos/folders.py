@@ -1,0 +1,78 @@
+"""Lists the files under the folders that a user names."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from lpami.core.errors import InputError
+from lpami.recognition.photos import sidecars
+from lpami.recognition.photos.pixels import is_photo
+
+_EXTENSIONS = (".jpg", ".jpeg", ".jpe", ".jfif", ".heic", ".heif", ".hif", ".png", ".webp")
+_SKIPPED_FOLDER = re.compile(
+    r"\..*|@eadir|@recycle|#recycle|#snapshot|\$recycle\.bin|__macosx|system volume information|lost\+found"
+    r"|_?thumbs|_?thumbnails?|.*\.lrdata",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Listing:
+    photos: list[Path] = field(default_factory=list)  # by their content, or failing that by their name
+    sidecars: int = 0
+    other_files: int = 0
+    skipped_folders: list[str] = field(default_factory=list)
+
+
+def looks_like_photo(path: Path) -> bool:
+    """A file that has a photo's name is one even if it is damaged, so that it is reported as unreadable."""
+    try:
+        return path.suffix.lower() in _EXTENSIONS or is_photo(path)
+    except OSError:
+        return False
+
+
+def list_photos(paths: Iterable[Path]) -> Listing:
+    """Absolute paths, each once. Links are followed, and no folder is entered twice."""
+    listing, entered = Listing(), set[str]()
+    for path in paths:
+        if path.is_dir():
+            _walk(path.resolve(), listing, entered)
+        elif path.is_file():
+            listing.photos.append(path.parent.resolve() / path.name)
+        else:
+            raise InputError(f"There is no file or folder {path}. Check its name.")
+    listing.photos = list(dict.fromkeys(listing.photos))
+    return listing
+
+
+def _walk(root: Path, listing: Listing, entered: set[str]) -> None:
+    def unlisted(error: OSError) -> None:
+        listing.skipped_folders.append(f"{error.filename} ({error.strerror})")
+
+    for where, folders, names in os.walk(root, onerror=unlisted, followlinks=True):
+        folder = Path(where).resolve()
+        if str(folder) in entered:
+            folders.clear()
+            continue
+        entered.add(str(folder))
+        skipped = {name for name in folders if _is_skipped(folder, name)}
+        listing.skipped_folders += [str(folder / name) for name in sorted(skipped)]
+        folders[:] = sorted(set(folders) - skipped)
+        for name in sorted(names):
+            path = folder / name
+            if name.lower().endswith(sidecars.SUFFIXES):
+                listing.sidecars += 1
+            elif not name.startswith(".") and path.is_file() and looks_like_photo(path):
+                listing.photos.append(path)
+            else:
+                listing.other_files += 1
+
+
+def _is_skipped(parent: Path, name: str) -> bool:
+    """Apple's library keeps previews beside its `originals`."""
+    if parent.suffix == ".photoslibrary":
+        return name.lower() not in ("originals", "masters")
+    return _SKIPPED_FOLDER.fullmatch(name) is not None

@@ -1,0 +1,51 @@
+"""What a photo's file name says: when it was taken, and whether it is an edit or a screenshot."""
+
+import re
+import unicodedata
+from pathlib import PurePath
+
+from lpami.recognition.photos.metadata import Clue, parse_time
+
+_DATE = r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)"
+_DATE_AND_TIME = re.compile(
+    rf"{_DATE}(?:[-_ T]?| at )(\d\d|\d(?=\.))[-_.:]?(\d\d)[-_.:]?(\d\d)(\d{{3,4}})?(?!\d)(?:\s?([AP])M\b)?(\+\d{{4}})?"
+)
+# These apps name a file by when it was received, which is not when it was taken.
+_MESSENGER = re.compile(r"whatsapp|-wa\d|signal-|telegram|^photo_\d{4}-|^received_|^fb_img", re.IGNORECASE)
+_EDIT_SUFFIXES = (
+    *("edited", "edit", "effects", "smile", "mix", "edytowane", "bearbeitet", "bewerkt", "編集済み"),
+    *("modificato", "modifié", "ha editado", "ha edit", "editado", "editada", "editat", "redigerad"),
+)
+_EDITED = re.compile(rf"-(?:{'|'.join(_EDIT_SUFFIXES)})(?=(?:\(\d+\))?$)", re.IGNORECASE)
+_SCREENSHOT = re.compile(
+    r"screen[ _-]?(shot|cap)|bildschirmfoto|capture d.[ée]cran|captura de (pantalla|tela)|schermata|schermafbeelding"
+    r"|スクリーンショット|截屏|屏幕截图|снимок экрана|스크린샷",
+    re.IGNORECASE,
+)
+
+
+def time_in_name(name: str) -> Clue | None:
+    if (match := _DATE_AND_TIME.search(name)) and not _MESSENGER.search(name):
+        year, month, day, hour, minute, second, fraction, half_day, offset = match.groups()
+        hour = int(hour) % 12 + 12 * (half_day == "P") if half_day else hour
+        offset = "Z" if name.startswith("PXL_") else offset or ""  # Pixel phones name files in UTC
+        fraction = f".{fraction}" if fraction else ""
+        if clue := parse_time(f"{year}-{month}-{day} {hour}:{minute}:{second}{fraction}{offset}", "name"):
+            return clue
+    match = re.search(rf"{_DATE}(?!\d)", name)
+    return parse_time("-".join(match.groups()), "name") if match else None
+
+
+def unedited_stem(stem: str) -> str:
+    """`IMG_1-edited` and an iPhone's `IMG_E4120` give the stems of their originals."""
+    return re.sub(r"^IMG_E(?=\d{4}$)", "IMG_", _EDITED.sub("", composed(stem)))
+
+
+def is_screenshot(path: PurePath) -> bool:
+    folder = composed(path.parent.name)
+    return bool(_SCREENSHOT.search(composed(path.name)) or _SCREENSHOT.fullmatch(folder.removesuffix("s")))
+
+
+def composed(name: str) -> str:
+    """macOS spells é in file names as e and an accent."""
+    return unicodedata.normalize("NFC", name)

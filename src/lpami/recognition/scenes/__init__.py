@@ -1,0 +1,1 @@
+"""Recognisers that label the scene in a picture."""

@@ -1,0 +1,116 @@
+"""Recognisers trained on the user's own labelled photos."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from PIL import Image
+
+from lpami.core.graphs import Ints
+from lpami.core.photos import Floats, Guess
+from lpami.recognition.scenes.adaptation import follow_corrections
+from lpami.recognition.scenes.forest import Forest, grow_forest
+from lpami.recognition.scenes.recogniser import Lessons, guess, renamed, softmax
+from lpami.recognition.scenes.zero_shot import screen
+from lpami.recognition.siglip.encoder import SiglipEncoder
+
+PRINCIPAL_AXES, KEPT_AXES = 300, 30
+EMBEDDING_PENALTY = 30  # scikit-learn's C
+
+
+@dataclass(frozen=True)
+class ProjectedGlac:
+    """GLAC features along the few axes that best tell the labels apart."""
+
+    axes: Floats
+    origin: Floats
+    side = 256
+
+    @cached_property
+    def name(self) -> str:
+        return f"glac-{hashlib.sha256(self.axes.tobytes()).hexdigest()[:16]}"
+
+    def encode(self, picture: Image.Image) -> Floats:
+        from lpami.recognition.scenes.glac import GlacEncoder
+
+        return self.project(GlacEncoder().encode(picture))
+
+    def project(self, features: Floats) -> Floats:
+        return np.asarray(np.einsum("...f,af->...a", features - self.origin, self.axes))  # BLAS would start threads
+
+
+@dataclass(frozen=True)
+class GlacTrees:
+    encoder: ProjectedGlac
+    forest: Forest
+    labels: list[str]
+
+    @property
+    def description(self) -> str:
+        return f"recognised by GLAC and extra-trees, trained on {len(self.labels):,} labels"
+
+    def judge(self, vectors: Floats, lessons: Lessons) -> list[Guess]:
+        return _most_probable(
+            *renamed(self.forest.votes(vectors, len(self.labels)), self.labels, lessons.renames, np.add)
+        )
+
+
+@dataclass(frozen=True)
+class LinearProbe:
+    encoder: SiglipEncoder
+    weights: Floats
+    bias: Floats
+    labels: list[str]
+
+    @property
+    def description(self) -> str:
+        return f"recognised by a model trained on the embeddings of {len(self.labels):,} labels"
+
+    def judge(self, vectors: Floats, lessons: Lessons) -> list[Guess]:
+        probabilities = softmax(vectors @ self.weights.T + self.bias)
+        guesses = _most_probable(*renamed(probabilities, self.labels, lessons.renames, np.add))
+        for row, verdict in screen(self.encoder, vectors, self.labels)[1].items():
+            guesses[row] = verdict
+        names = sorted(set(lessons.corrections.values()))
+        if names:
+            corrected = {row: names.index(label) for row, label in lessons.corrections.items()}
+            unknown = np.zeros((len(vectors), len(names)), np.float32)
+            taught, likeness = follow_corrections(vectors, unknown, unknown[:, 0], corrected)
+            for row in np.flatnonzero(taught >= 0).tolist():
+                guesses[row] = guess(names[taught[row]], float(likeness[row]))
+        return guesses
+
+
+def train_glac(features: Floats, classes: Ints, labels: list[str]) -> GlacTrees:
+    """Trees split on one feature at a time, and no single one of GLAC's thousands says much. So they are
+    given the linear discriminants and the leading principal axes instead."""
+    from sklearn.decomposition import PCA
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+    origin, spread = features.mean(axis=0), features.std(axis=0) + np.float32(1e-6)
+    principal = PCA(
+        min(PRINCIPAL_AXES, max(1, len(features) // 4)), copy=False, svd_solver="randomized", random_state=0
+    )
+    reduced = principal.fit_transform((features - origin) / spread)
+    discriminants = LinearDiscriminantAnalysis(solver="eigen", shrinkage=0.1).fit(reduced, classes).scalings_
+    axes = np.vstack((discriminants[:, : len(labels) - 1].T @ principal.components_, principal.components_[:KEPT_AXES]))
+    encoder = ProjectedGlac((axes / spread).astype(np.float32), origin)
+    return GlacTrees(encoder, grow_forest(encoder.project(features), classes), labels)
+
+
+def train_probe(encoder: SiglipEncoder, embeddings: Floats, classes: Ints, labels: list[str]) -> LinearProbe:
+    from sklearn.linear_model import LogisticRegression
+
+    # The penalty is eased for few photos, which would otherwise leave every answer unsure.
+    penalty = EMBEDDING_PENALTY * max(1, 100 * len(labels) / len(classes))
+    fitted = LogisticRegression(C=penalty, max_iter=2000, class_weight="balanced").fit(embeddings, classes)
+    weights, bias = fitted.coef_, fitted.intercept_
+    if len(labels) == 2:  # scikit-learn gives only the second label's row
+        weights, bias = np.vstack((0 * weights, weights)), np.append(0, bias)
+    return LinearProbe(encoder, weights.astype(np.float32), bias.astype(np.float32), labels)
+
+
+def _most_probable(probabilities: Floats, labels: list[str]) -> list[Guess]:
+    best = zip(probabilities.argmax(axis=1).tolist(), probabilities.max(axis=1).tolist(), strict=True)
+    return [guess(labels[column], probability) for column, probability in best]

@@ -1,0 +1,73 @@
+"""The labels that the zero-shot recogniser chooses from."""
+
+import re
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from lpami.core.errors import InputError
+from lpami.core.labels import tidy_label
+from lpami.core.text_files import decode_text
+
+MOST_PHRASES = 5000
+_TEMPLATE = "a photo of {}."
+
+
+class Term(NamedTuple):
+    label: str
+    group: str | None
+    prompts: tuple[str, ...]  # as the text encoder is given them
+
+
+@cache
+def built_in() -> list[Term]:
+    return parse(_packaged("lifestyle.txt"))
+
+
+@cache
+def not_scenes() -> list[Term]:
+    return parse(_packaged("not_scenes.txt"), template="{}")
+
+
+def bare_term(label: str) -> Term:
+    """A label that describes itself. Class names join words with marks that the tokeniser would drop."""
+    words = re.sub(r"[_/-]+", " ", label).strip()
+    article = "" if re.match(r"(?i)(an?|the) ", words) else "an " if words[:1].lower() in "aeiou" else "a "
+    return Term(label, None, (_TEMPLATE.format(article + words),))
+
+
+def read_vocabulary(path: Path) -> str:
+    """The file's text, once it is known to parse."""
+    if not path.is_file():
+        raise InputError(f"There is no vocabulary file {path}. It should have one label to a line.")
+    try:
+        text, _ = decode_text(path.read_bytes())
+        parse(text)
+    except InputError as error:
+        raise InputError(f"Cannot use {path} as a vocabulary: {error}") from error
+    return text
+
+
+def parse(text: str, template: str = _TEMPLATE) -> list[Term]:
+    """Lines are `label`, `label = phrase; phrase`, `[group]` or `# comment`."""
+    terms: dict[str, Term] = {}
+    group = None
+    for line in map(str.strip, text.splitlines()):
+        if heading := re.fullmatch(r"\[(.+)\]", line):
+            group = tidy_label(heading[1])
+        elif line and not line.startswith("#"):
+            label, _, described = line.partition("=")
+            label = tidy_label(label)
+            prompts = [template.format(phrase.strip()) for phrase in described.split(";") if phrase.strip()]
+            earlier = terms[label].prompts if label in terms else ()
+            terms[label] = Term(label, group, tuple(dict.fromkeys([*earlier, *(prompts or bare_term(label).prompts)])))
+    if len(terms) < 2:
+        raise InputError("it needs at least two labels, one to a line.")
+    if sum(len(term.prompts) for term in terms.values()) > MOST_PHRASES:
+        raise InputError(f"it has more than {MOST_PHRASES:,} labels and phrases.")
+    return list(terms.values())
+
+
+def _packaged(name: str) -> str:
+    return (files(__package__) / name).read_text(encoding="utf-8")

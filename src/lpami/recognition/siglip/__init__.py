@@ -1,0 +1,1 @@
+"""SigLIP on ONNX Runtime, built straight from its published weights."""

@@ -1,0 +1,116 @@
+"""Turns pictures and phrases into unit vectors that are close when they mean the same."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from PIL import Image
+
+from lpami.core.errors import InputError
+from lpami.core.files import write_bytes
+from lpami.core.machine import on_all_cores
+from lpami.core.photos import Floats
+from lpami.core.progress import Progress
+from lpami.core.settings import cache_folder
+from lpami.recognition.siglip.weights import Checkpoint
+
+_GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
+_CPU = "CPUExecutionProvider"
+_VERSION = 1  # of the graphs and the preprocessing; raising it retires everything cached
+
+
+class SiglipEncoder:
+    """Each call runs on one core, so that threads can decode and infer side by side."""
+
+    def __init__(self, checkpoint: Checkpoint, progress: Progress) -> None:
+        self.checkpoint = checkpoint
+        self.name = f"siglip{_VERSION}-{checkpoint.identity}"
+        self.side = int(checkpoint.setting("vision", "image_size"))
+        self._progress = progress
+        self._vision: Any = None
+        self._loading = threading.Lock()
+
+    def encode(self, picture: Image.Image) -> Floats:
+        with self._loading:
+            self._vision = self._vision or self._session("vision")
+        return _unit(self._vision, np.asarray(picture.resize((self.side, self.side), Image.Resampling.BICUBIC)))
+
+    def encode_phrases(self, phrases: Sequence[str]) -> Floats:
+        """Each phrase is encoded once per machine."""
+        files = {phrase: self._cache / hashlib.sha256(phrase.encode()).hexdigest()[:32] for phrase in phrases}
+        if missing := [phrase for phrase, file in files.items() if not file.exists()]:
+            session = self._session("text")
+            rows = self._token_rows(missing, length=session.get_inputs()[0].shape[1])
+            for done, vector in enumerate(on_all_cores(lambda row: _unit(session, row), rows)):
+                self._progress("Learning the labels (once)", done, len(missing))
+                write_bytes(files[missing[done]], vector.tobytes())
+        return np.stack([np.frombuffer(files[phrase].read_bytes(), np.float32) for phrase in phrases])
+
+    @cached_property
+    def _cache(self) -> Path:
+        folder = cache_folder() / self.name
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    def _token_rows(self, phrases: list[str], length: int) -> list[Any]:
+        """As in training: cut to length, and padded with the end token."""
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(self.checkpoint.folder / "tokenizer.json"))
+        rows = (list(tokenizer.encode(phrase).ids) for phrase in phrases)
+        return [np.array((ids[: length - 1] + ids[-1:] * length)[:length], np.int64) for ids in rows]
+
+    def _session(self, tower: str) -> Any:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        gpus = [provider for provider in _GPU_PROVIDERS if provider in onnxruntime.get_available_providers()]
+        if gpus:
+            session = _open(self._graph_file(tower, None), [*gpus, _CPU])
+            if session.get_providers()[0] != _CPU:  # a provider can be installed and have no device
+                return session
+        return _open(self._graph_file(tower, _largest_safe_weight()), [_CPU])
+
+    def _graph_file(self, tower: str, largest_weight: int | None) -> str:
+        file = self._cache / f"{tower}-{largest_weight or 'float'}.onnx"
+        with FileLock(self._cache / "build.lock"):
+            if not file.exists():
+                from safetensors import SafetensorError
+
+                from lpami.recognition.siglip.graph import build
+
+                self._progress("Preparing the scene recogniser (once)")
+                try:
+                    write_bytes(file, build(self.checkpoint, tower, largest_weight))
+                except SafetensorError as error:
+                    raise InputError(
+                        f"{self.checkpoint.weights} is damaged or is not SigLIP's ({error}). Download it again."
+                    ) from error
+        return str(file)
+
+
+def _open(model: str | bytes, providers: list[str]) -> Any:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(model, options, providers=providers)
+
+
+def _largest_safe_weight() -> int:
+    """Some CPUs add two byte products in 16 bits, which is exact only for weights of 7 bits."""
+    from lpami.recognition.siglip.graph import saturation_probe
+
+    [product] = _open(saturation_probe(), [_CPU]).run(None, {"input": np.ones((16, 64), np.float32)})
+    return 127 if np.allclose(product, 64, rtol=0.01) else 63
+
+
+def _unit(session: Any, values: Any) -> Floats:
+    vector = session.run(None, {"input": values[None]})[0].ravel()
+    return np.asarray(vector / np.linalg.norm(vector), np.float32)

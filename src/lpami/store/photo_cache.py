@@ -1,0 +1,86 @@
+"""What was costly to learn about photo files, kept by their content. It can all be made again from the files."""
+
+import json
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+import numpy as np
+
+from lpami.core.errors import LpamiError
+from lpami.core.files import private_folder
+from lpami.core.photos import Floats
+from lpami.store.folder import DataFolder
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, content TEXT);
+CREATE TABLE IF NOT EXISTS facts (content TEXT PRIMARY KEY, facts TEXT);
+CREATE TABLE IF NOT EXISTS thumbnails (content TEXT PRIMARY KEY, jpeg BLOB);
+CREATE TABLE IF NOT EXISTS vectors (encoder TEXT, content TEXT, vector BLOB, PRIMARY KEY (encoder, content));
+"""
+
+
+class PhotoCache:
+    """Writes are gathered and saved every second, so an interrupted run keeps what it has done."""
+
+    def __init__(self, database: sqlite3.Connection) -> None:
+        self._database = database
+        self._unsaved: list[tuple[str, tuple[object, ...]]] = []
+        self._saved_at = time.monotonic()
+
+    def contents(self) -> dict[tuple[bytes, str], str]:
+        """The content that each (path, stamp) had."""
+        return {(path, stamp): content for path, stamp, content in self._database.execute("SELECT * FROM files")}
+
+    def facts(self) -> dict[str, Any]:
+        return {content: json.loads(facts) for content, facts in self._database.execute("SELECT * FROM facts")}
+
+    def vectors(self, encoder: str) -> dict[str, Floats]:
+        rows = self._database.execute("SELECT content, vector FROM vectors WHERE encoder = ?", (encoder,))
+        return {content: np.frombuffer(vector, np.float32) for content, vector in rows}
+
+    def thumbnail(self, content: str) -> bytes | None:
+        row = self._database.execute("SELECT jpeg FROM thumbnails WHERE content = ?", (content,)).fetchone()
+        return bytes(row[0]) if row else None
+
+    def add_file(self, path: bytes, stamp: str, content: str) -> None:
+        self._add("files", path, stamp, content)
+
+    def add_photo(self, content: str, facts: object, thumbnail: bytes, encoder: str, vector: Floats) -> None:
+        self._add("thumbnails", content, thumbnail)
+        self._add("vectors", encoder, content, vector.astype(np.float32).tobytes())
+        self._add("facts", content, json.dumps(facts))
+
+    def save(self) -> None:
+        with self._database:
+            for table, row in self._unsaved:
+                self._database.execute(f"INSERT OR REPLACE INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+        self._unsaved, self._saved_at = [], time.monotonic()
+
+    def _add(self, table: str, *row: object) -> None:
+        self._unsaved.append((table, row))
+        if time.monotonic() - self._saved_at > 1:
+            self.save()
+
+
+@contextmanager
+def photo_cache(folder: DataFolder) -> Iterator[PhotoCache]:
+    folder.create()
+    file = private_folder(folder.cache) / "photos.sqlite"
+    file.touch(0o600)
+    try:
+        with closing(sqlite3.connect(file, timeout=60)) as database:
+            database.executescript(_SCHEMA)
+            cache = PhotoCache(database)
+            try:
+                yield cache
+            finally:
+                cache.save()
+    except sqlite3.DatabaseError as error:
+        raise LpamiError(
+            f"The photo cache cannot be used ({error}). If the disk has room, delete {folder.cache}: "
+            "it is made again from the photos."
+        ) from error

@@ -1,0 +1,50 @@
+"""The photo library's files, which lie in its batch. Names that begin with `_` are not read as events."""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from lpami.core.photos import Photo
+from lpami.store.batches import reading
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import PHOTOS
+
+CATALOGUE = "_photos.parquet"
+TRAINED_MODEL = "_model.safetensors"
+
+# One row per Photo. A path is bytes, because a file's name need not be valid text.
+_TYPES = {
+    "path": pa.binary(),
+    "missing": pa.bool_(),
+    "day": pa.date32(),
+    "pixels": pa.int64(),
+    "fingerprint": pa.binary(),
+}
+_TYPES |= dict.fromkeys(("lat", "lon", "confidence"), pa.float64())
+_SCHEMA = pa.schema({name: _TYPES.get(name, pa.string()) for name in Photo.__dataclass_fields__})
+
+
+def read_library(folder: DataFolder) -> list[Photo]:
+    entry = folder.ledger().entry_for(PHOTOS)
+    if entry is None:
+        return []
+    with reading(batch := folder.batches / entry.batch):
+        columns = pq.ParquetFile(batch / CATALOGUE).read().to_pydict()
+    columns["path"] = map(os.fsdecode, columns["path"])
+    columns["taken"] = (taken and datetime.fromisoformat(taken) for taken in columns["taken"])
+    return list(map(Photo, *(columns[name] for name in _SCHEMA.names)))
+
+
+def library_table(photos: Sequence[Photo]) -> pa.Table:
+    columns = {name: [getattr(photo, name) for photo in photos] for name in _SCHEMA.names}
+    columns["path"] = list(map(os.fsencode, columns["path"]))
+    columns["taken"] = [taken and taken.isoformat() for taken in columns["taken"]]
+    return pa.table(columns, _SCHEMA)
+
+
+def write_library(batch: Path, photos: Sequence[Photo]) -> None:
+    pq.write_table(library_table(photos), batch / CATALOGUE)
