@@ -6,25 +6,15 @@ python -m benchmarks.checkins nyc_weeks.csv.gz nyc_dated.csv.gz
 import csv
 import gzip
 import json
-import os
 import statistics
-import subprocess
 import sys
-import tempfile
-import time
 from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
+from benchmarks.commands import lpami, scratch_data_folder
 from tests import oracle
 
 HUNDREDS = 300
-
-
-def lpami(*arguments: object) -> tuple[str, float]:
-    started = time.perf_counter()
-    command = [str(Path(sys.executable).with_name("lpami")), *map(str, arguments)]
-    output = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-    return output, time.perf_counter() - started
 
 
 def read_events(path: Path) -> list[tuple[str, str, datetime, None]]:
@@ -76,9 +66,5 @@ def check(path: Path) -> None:
 
 if __name__ == "__main__":
     for argument in sys.argv[1:]:
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ.update(LPAMI_HOME=folder, NEO4J_URI="")
-            try:
-                check(Path(argument))
-            finally:
-                lpami("db", "stop")
+        with scratch_data_folder():
+            check(Path(argument))

@@ -20,7 +20,7 @@ from lpami.recognition.photos.folders import list_photos
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.model_files import is_model_file, open_recogniser, open_siglip, save_model
 from lpami.recognition.scenes.recogniser import Encoder, Lessons, Recogniser, encode_files
-from lpami.recognition.scenes.trained import train_glac, train_probe
+from lpami.recognition.scenes.trained import WithMirror, train_glac, train_probe
 from lpami.recognition.scenes.zero_shot import ZeroShot
 
 FEWEST_PER_LABEL = 2
@@ -61,7 +61,7 @@ def train(
         save_model(train_glac(examples.vectors, examples.classes, labels), file)
     else:
         encoder = open_siglip(optional_path(model), progress)
-        examples = _encoded(files, encoder, FEWEST_PER_LABEL, progress)
+        examples = _encoded(files, WithMirror(encoder), FEWEST_PER_LABEL, progress)
         progress("Training")
         save_model(train_probe(encoder, examples.vectors, examples.classes, labels), file)
     counts = dict(zip(labels, np.bincount(examples.classes).tolist(), strict=True))
@@ -117,10 +117,10 @@ def _labelled_files(folder: Path) -> dict[str, list[Path]]:
 
 def _as_known(labels: list[str], recogniser: Recogniser) -> list[str]:
     """The sub-folders' labels as the recogniser spells them: `open_country` may be its `Open country`."""
-    known = {vocabulary.bare_term(label.casefold()).prompts: label for label in recogniser.labels}
+    known = {vocabulary.bare_term(label.casefold()).meanings: label for label in recogniser.labels}
     spelled = []
     for label in labels:
-        match = label if label in recogniser.labels else known.get(vocabulary.bare_term(label.casefold()).prompts)
+        match = label if label in recogniser.labels else known.get(vocabulary.bare_term(label.casefold()).meanings)
         if match is None or match in spelled:
             raise InputError(
                 f"The recogniser has no label for the folder {label!r}. {did_you_mean(label, known.values())}"

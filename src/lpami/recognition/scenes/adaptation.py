@@ -1,7 +1,7 @@
 """Lets a collection of photos, and its owner's corrections, improve on what the words alone suggest.
 
-The constants were chosen on the training half of 8-Scenes, so that small and lopsided collections lose
-nothing overall. `python -m benchmarks.scenes` measures their effect.
+The constants were chosen on the training half of 8-Scenes, with small and lopsided collections among
+the trials. `python -m benchmarks.scenes` measures their effect.
 """
 
 from collections.abc import Mapping
@@ -12,10 +12,10 @@ from lpami.core.graphs import Ints
 from lpami.core.photos import Floats
 from lpami.recognition.scenes.recogniser import softmax
 
-ROUNDS = 10
-WORDS, LOOKS = 60, 35  # the weights of matching a label's phrase, and of resembling its other photos
-TYPICAL_LIKENESS = 0.74
-HALF_TRUST = 8  # photos that a label needs for its looks to count half
+ROUNDS = 20
+WORDS, LOOKS = 60, 45  # the weights of matching a label's phrase, and of resembling its other photos
+TYPICAL_LIKENESS = 0.76
+HALF_TRUST = 10  # photos that a label needs for its looks to count half
 CORRECTION_WEIGHT = 2
 
 LEAST_LIKENESS, ENOUGH_LIKENESS = 0.83, 0.89

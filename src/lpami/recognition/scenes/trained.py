@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
 from lpami.core.graphs import Ints
 from lpami.core.photos import Floats, Guess
@@ -16,7 +16,8 @@ from lpami.recognition.scenes.zero_shot import screen
 from lpami.recognition.siglip.encoder import SiglipEncoder
 
 PRINCIPAL_AXES, KEPT_AXES = 300, 30
-EMBEDDING_PENALTY = 30  # scikit-learn's C
+FREEDOM = 15  # scikit-learn's C
+DAMPING = 3
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,21 @@ class LinearProbe:
         return guesses
 
 
+@dataclass(frozen=True)
+class WithMirror:
+    """Gives two rows: the picture's embedding, and its mirror image's."""
+
+    encoder: SiglipEncoder
+    name = "training only"
+
+    @property
+    def side(self) -> int:
+        return self.encoder.side
+
+    def encode(self, picture: Image.Image) -> Floats:
+        return np.stack([self.encoder.encode(each) for each in (picture, ImageOps.mirror(picture))])
+
+
 def train_glac(features: Floats, classes: Ints, labels: list[str]) -> GlacTrees:
     """Trees split on one feature at a time, and no single one of GLAC's thousands says much. So they are
     given the linear discriminants and the leading principal axes instead."""
@@ -99,13 +115,20 @@ def train_glac(features: Floats, classes: Ints, labels: list[str]) -> GlacTrees:
     return GlacTrees(encoder, grow_forest(encoder.project(features), classes), labels)
 
 
-def train_probe(encoder: SiglipEncoder, embeddings: Floats, classes: Ints, labels: list[str]) -> LinearProbe:
+def train_probe(encoder: SiglipEncoder, pairs: Floats, classes: Ints, labels: list[str]) -> LinearProbe:
+    """Logistic regression on what `WithMirror` gives, after damping the directions in which one label varies most."""
     from sklearn.linear_model import LogisticRegression
 
-    # The penalty is eased for few photos, which would otherwise leave every answer unsure.
-    penalty = EMBEDDING_PENALTY * max(1, 100 * len(labels) / len(classes))
-    fitted = LogisticRegression(C=penalty, max_iter=2000, class_weight="balanced").fit(embeddings, classes)
-    weights, bias = fitted.coef_, fitted.intercept_
+    embeddings, classes = pairs.reshape(-1, pairs.shape[-1]), np.repeat(classes, 2)
+    means = np.stack([embeddings[classes == label].mean(axis=0) for label in range(len(labels))])
+    variances, axes = np.linalg.eigh(np.cov((embeddings - means[classes]).T))
+    damped, origin = axes / np.sqrt(variances / (DAMPING * variances.mean() + 1e-12) + 1), embeddings.mean(axis=0)
+    # Few photos get more freedom, or every answer would be unsure.
+    freedom = FREEDOM * max(1, 200 * len(labels) / len(classes))
+    fitted = LogisticRegression(C=freedom, max_iter=2000, class_weight="balanced")
+    fitted.fit((embeddings - origin) @ damped, classes)
+    weights = fitted.coef_ @ damped.T
+    bias = fitted.intercept_ - weights @ origin
     if len(labels) == 2:  # scikit-learn gives only the second label's row
         weights, bias = np.vstack((0 * weights, weights)), np.append(0, bias)
     return LinearProbe(encoder, weights.astype(np.float32), bias.astype(np.float32), labels)

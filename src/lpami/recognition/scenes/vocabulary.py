@@ -12,12 +12,13 @@ from lpami.core.text_files import decode_text
 
 MOST_PHRASES = 5000
 _TEMPLATE = "a photo of {}."
+_BARE_TEMPLATES = (_TEMPLATE, "a photo taken in {}.", "a photo of {}, a type of place.")
 
 
 class Term(NamedTuple):
     label: str
     group: str | None
-    prompts: tuple[str, ...]  # as the text encoder is given them
+    meanings: tuple[tuple[str, ...], ...]  # each is one or more wordings, whose embeddings are averaged
 
 
 @cache
@@ -34,7 +35,7 @@ def bare_term(label: str) -> Term:
     """A label that describes itself. Class names join words with marks that the tokeniser would drop."""
     words = re.sub(r"[_/-]+", " ", label).strip()
     article = "" if re.match(r"(?i)(an?|the) ", words) else "an " if words[:1].lower() in "aeiou" else "a "
-    return Term(label, None, (_TEMPLATE.format(article + words),))
+    return Term(label, None, (tuple(template.format(article + words) for template in _BARE_TEMPLATES),))
 
 
 def read_vocabulary(path: Path) -> str:
@@ -59,12 +60,14 @@ def parse(text: str, template: str = _TEMPLATE) -> list[Term]:
         elif line and not line.startswith("#"):
             label, _, described = line.partition("=")
             label = tidy_label(label)
-            prompts = [template.format(phrase.strip()) for phrase in described.split(";") if phrase.strip()]
-            earlier = terms[label].prompts if label in terms else ()
-            terms[label] = Term(label, group, tuple(dict.fromkeys([*earlier, *(prompts or bare_term(label).prompts)])))
+            meanings = [(template.format(phrase.strip()),) for phrase in described.split(";") if phrase.strip()]
+            earlier = terms[label].meanings if label in terms else ()
+            terms[label] = Term(
+                label, group, tuple(dict.fromkeys([*earlier, *(meanings or bare_term(label).meanings)]))
+            )
     if len(terms) < 2:
         raise InputError("it needs at least two labels, one to a line.")
-    if sum(len(term.prompts) for term in terms.values()) > MOST_PHRASES:
+    if sum(len(term.meanings) for term in terms.values()) > MOST_PHRASES:
         raise InputError(f"it has more than {MOST_PHRASES:,} labels and phrases.")
     return list(terms.values())
 

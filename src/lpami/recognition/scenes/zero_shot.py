@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lpami.core.graphs import offsets
 from lpami.core.photos import Floats, Guess
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.adaptation import adapt, follow_corrections
@@ -62,10 +63,12 @@ class ZeroShot:
 
 
 def cosines_with(encoder: SiglipEncoder, vectors: Floats, terms: Sequence[Term]) -> Floats:
-    """[photos, terms]: the cosine with each term's nearest phrase."""
-    phrases = encoder.encode_phrases([phrase for term in terms for phrase in term.prompts])
-    starts = np.cumsum([0, *(len(term.prompts) for term in terms[:-1])])
-    return np.maximum.reduceat(vectors @ phrases.T, starts, axis=1)
+    """[photos, terms]: the cosine with each term's nearest meaning."""
+    meanings = [wordings for term in terms for wordings in term.meanings]
+    phrases = encoder.encode_phrases([phrase for wordings in meanings for phrase in wordings])
+    summed = np.add.reduceat(phrases, offsets([len(wordings) for wordings in meanings])[:-1])
+    cosines = vectors @ (summed / np.linalg.norm(summed, axis=1, keepdims=True)).T
+    return np.maximum.reduceat(cosines, offsets([len(term.meanings) for term in terms])[:-1], axis=1)
 
 
 def screen(

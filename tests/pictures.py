@@ -1,0 +1,89 @@
+"""Photo files for tests. The two real scenes are those that scikit-learn ships: a temple by a lake, and a flower."""
+
+import json
+import random
+from functools import cache
+
+import numpy as np
+import pillow_heif
+from PIL import ExifTags, Image, ImageDraw, ImageFont
+from sklearn.datasets import load_sample_image
+
+TEMPLE_OR_FLOWER = "temple\nflower\n"
+
+
+@cache
+def _sample(name):
+    return Image.fromarray(load_sample_image(name))
+
+
+def scene(name, seed=0):
+    """A different shot of the scene for each seed."""
+    whole, chance = _sample({"temple": "china.jpg", "flower": "flower.jpg"}[name]), random.Random(seed)
+    left, top, right, bottom = (chance.randrange(80) for _ in range(4))
+    return whole.crop((left, top, whole.width - right, whole.height - bottom)).rotate(chance.uniform(-3, 3))
+
+
+def exif(taken=None, offset=None, subsecond=None, position=None, camera="Phone", **tags):
+    base, result = ExifTags.Base, Image.Exif()
+    result.update({base.Make: camera} | {base[name]: value for name, value in tags.items()})
+    times = {base.DateTimeOriginal: taken, base.OffsetTimeOriginal: offset, base.SubsecTimeOriginal: subsecond}
+    result[ExifTags.IFD.Exif] = {tag: value for tag, value in times.items() if value}
+    if position:
+        lat, lon = position
+        result[ExifTags.IFD.GPSInfo] = {1: "NS"[lat < 0], 2: (abs(lat), 0, 0), 3: "EW"[lon < 0], 4: (abs(lon), 0, 0)}
+    return result
+
+
+def save(path, picture, taken=None, *, format="JPEG", xmp=None, quality=90, **metadata):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    options = {"exif": exif(taken, **metadata).tobytes()} if taken or metadata else {}
+    options |= {"xmp": xmp.encode()} if xmp else {}
+    if format == "HEIF":
+        pillow_heif.from_pillow(picture).save(path, **options)
+    else:
+        picture.save(path, format, quality=quality, **options)
+    return path
+
+
+def sidecar(path, taken, uploaded=1_750_000_000, position=(0, 0), **more):
+    content = {
+        "photoTakenTime": {"timestamp": str(taken)},
+        "creationTime": {"timestamp": str(uploaded)},
+        "geoData": {"latitude": position[0], "longitude": position[1]},
+    }
+    path.write_text(json.dumps(content | more))
+
+
+def noise():
+    return Image.fromarray(np.random.default_rng(0).integers(0, 256, (300, 400, 3), np.uint8))
+
+
+def document():
+    page = Image.new("RGB", (850, 1100), "white")
+    draw = ImageDraw.Draw(page)
+    draw.text((80, 70), "Tenancy agreement", "black", ImageFont.load_default(36))
+    for line in range(30):
+        words = f"{line + 1}. The tenant shall keep the premises in good repair and pay the rent when due."
+        draw.text((80, 160 + 28 * line), words, "black", ImageFont.load_default(17))
+    return page
+
+
+def chat():
+    screen = Image.new("RGB", (540, 1170), "#efeae2")
+    draw, font = ImageDraw.Draw(screen), ImageFont.load_default(24)
+    draw.rectangle((0, 0, 540, 120), "#075e54")
+    draw.text((20, 10), "9:41", "white", font)
+    draw.text((70, 70), "Messages", "white", font)
+    for turn, words in enumerate(["Are you coming?", "Yes, at eight", "Bring the keys", "OK see you", "Thanks!"] * 2):
+        left, top = (230, 20)[turn % 2], 150 + 90 * turn
+        draw.rounded_rectangle((left, top, left + 290, top + 60), 16, ("#d9fdd3", "white")[turn % 2])
+        draw.text((left + 20, top + 16), words, "black", font)
+    return screen
+
+
+def meme(picture):
+    draw, font = ImageDraw.Draw(picture), ImageFont.load_default(44)
+    for words, height, anchor in (("WHEN IT IS MONDAY", 10, "mt"), ("AND YOU NEED COFFEE", picture.height - 10, "mb")):
+        draw.text((picture.width / 2, height), words, "white", font, anchor, stroke_width=4, stroke_fill="black")
+    return picture
