@@ -53,7 +53,7 @@ def demo_data_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """Holds downloaded programs, shared by all data folders. Nothing personal goes here."""
+    """Holds programs and models, shared by all data folders. No event or photo goes here."""
     folder = _folder("LPAMI_CACHE", platformdirs.user_cache_path("lpami"))
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -43,12 +43,12 @@ class Embedded(NamedTuple):
 def read_embedded(exif: Image.Exif, xmp: str) -> Embedded:
     """A block that is damaged counts as absent."""
     tags: dict[int, Any] = {}
-    position = None
+    position = xmp_position(xmp)
     with suppress(Exception):
         tags |= exif
         tags |= exif.get_ifd(ExifTags.IFD.Exif)
     with suppress(Exception):
-        position = _gps_position(exif.get_ifd(ExifTags.IFD.GPSInfo))
+        position = _gps_position(exif.get_ifd(ExifTags.IFD.GPSInfo))  # if EXIF has coordinates, they decide
 
     def text(tag: int) -> str:
         value = tags.get(tag, "")
@@ -62,7 +62,7 @@ def read_embedded(exif: Image.Exif, xmp: str) -> Embedded:
         original=time(base.DateTimeOriginal, base.SubsecTimeOriginal, base.OffsetTimeOriginal),
         digitised=time(base.DateTimeDigitized, base.SubsecTimeDigitized, base.OffsetTimeDigitized),
         xmp_times=xmp_times(xmp),
-        position=position or xmp_position(xmp),
+        position=position,
         camera=f"{text(base.Make)} {text(base.Model)}".strip(),
         screenshot=text(base.UserComment).endswith("Screenshot") or ">Screenshot</" in xmp,
     )
