@@ -18,6 +18,7 @@ from PIL import Image
 from transformers import AutoModel, AutoProcessor
 
 from lpami.core.progress import silent
+from lpami.ingest.photos.examining import Examiner
 from lpami.recognition.photos.pixels import PhotoFile
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.glac import GlacEncoder
@@ -26,6 +27,7 @@ from lpami.recognition.scenes.recogniser import Lessons, encode_files
 from lpami.recognition.scenes.trained import train_glac
 from lpami.recognition.scenes.zero_shot import ZeroShot, cosines_with
 from lpami.recognition.siglip.graph import build
+from lpami.store.photo_cache import photo_cache
 
 BATCH, ROUNDS = 8, 3
 Embedder = Callable[[Sequence[Path]], np.ndarray]
@@ -49,7 +51,11 @@ def contenders(recogniser: ZeroShot) -> dict[str, Embedder]:
         return np.vstack([session.run(None, {"input": np.asarray(picture)[None]})[0] for picture in pictures])
 
     def with_lpami(files: Sequence[Path]) -> np.ndarray:
-        return np.stack(list(encode_files(files, recogniser.encoder, silent)))
+        """As an import does it, with each photo's hash, metadata and thumbnail too."""
+        with photo_cache(None) as cache:
+            examiner = Examiner(cache, recogniser.encoder, silent)
+            examined = examiner.examine(files)
+        return np.stack([examiner.vectors[examined[file].content] for file in files])
 
     return {"LPaMI": with_lpami, "transformers": with_transformers, "ONNX Runtime": with_onnx}
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.core.reports import ImportReport, Outcome, PhotoReport, SourceReport
-from lpami.store.batches import read_events, read_rejected
+from lpami.store.batches import read_events, read_rejected, rows_by_person
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry
 
@@ -72,14 +72,14 @@ class Accountant:
 def with_photos(logs: ImportReport, photos: PhotoReport, folder: DataFolder) -> ImportReport:
     """Add the photos to the totals. Call it before they are committed."""
     batches = (folder.batches / entry.batch for entry in folder.ledger().entries)
-    known_person = any(len(read_events(batch, ["person"], [photos.person])) for batch in batches)
+    known = {person for batch in batches for person in rows_by_person(batch)}.intersection(photos.people)
     return ImportReport(
         read=logs.read + photos.files,
         stored=logs.stored + photos.used - photos.already_known,
         already_known=logs.already_known + photos.already_known + photos.duplicate,
         rejected=logs.rejected + photos.files - photos.used - photos.duplicate,
-        people=max(logs.people, 1),
-        people_already_known=max(logs.people_already_known, int(known_person)),
+        people=max(logs.people, len(photos.people)),
+        people_already_known=max(logs.people_already_known, len(known)),
         sources=logs.sources,
         photos=photos,
     )

@@ -18,6 +18,7 @@ from lpami.miners.results import Patterns
 from lpami.miners.support import Support, resolve_support
 
 DEFAULT_COUNT = 30
+FEW = 20_000  # patterns that are quicker to list than to bisect among
 
 
 class Miner:
@@ -102,15 +103,25 @@ class _Request:
         """A table that holds the first `count` patterns in rank order, and few others.
 
         A pattern ranks after each of its parts, so the patterns down to any (support, size) are the
-        result of one search. Bisection finds that boundary with searches that stop at `count`, and so
-        never walks into a huge family of ties.
+        result of one search. Where a first try finds too many, bisection finds that boundary with
+        searches that stop at `count`, and so never walks into a huge family of ties.
         """
+        supports = range(max(supports.start, self._edge_support(count)), supports.stop)
+        found = run_search(
+            self.engine, self.needed(supports.start), min(FEW + 2 * count, self.budget.rows), self.budget
+        )
+        if found.complete:
+            return found
         too_high = bisect_left(supports, True, key=lambda support: not self._has(count, self.needed(support)))
-        if too_high == 0:
-            return self.everything(self.needed(supports.start))
-        support = supports[too_high - 1]
+        support = supports[max(too_high - 1, 0)]
         size = bisect_left(range(self.largest), True, key=lambda size: self._has(count, self.needed(support, size)))
         return self.everything(self.needed(support, size))
+
+    def _edge_support(self, count: int) -> int:
+        """A support that `count` single edges reach, so the commonest patterns do too; 0 if there is none."""
+        search, table, _ = run_search(self.engine, replace(self, largest=1).needed(1), self.budget.rows, self.budget)
+        supports = table.support[search.has_two_labels(table)] if self.two_labels else table.support
+        return int(np.sort(supports)[-count]) if len(supports) >= count else 0
 
     def _has(self, count: int, needed: Ints) -> bool:
         rows = 2 * count

@@ -19,6 +19,7 @@ def photo_report(
     photos = [photo for photo in after if photo.path in paths and not photo.missing]
     used = [photo for photo in photos if photo.status == "used"]
     known = {(photo.person, photo.content) for photo in before if photo.label}
+    people = sorted({photo.person for photo in photos if photo.content})
     statuses = Counter(photo.status for photo in photos)
     days = sorted(photo.day.isoformat() for photo in used if photo.day)
     return PhotoReport(
@@ -28,9 +29,9 @@ def photo_report(
         sidecars=listing.sidecars,
         other_files=listing.other_files,
         skipped_folders=listing.skipped_folders,
-        person=photos[0].person,
+        people=people,
         assumed=[
-            f"The photos belong to {photos[0].person!r} (--person).",
+            f"The photos belong to {', '.join(map(repr, people))} (--person).",
             f"Scenes are {recogniser}.",
             *_times(photos, zone),
         ],
@@ -45,7 +46,7 @@ def _times(photos: list[Photo], zone: str) -> list[str]:
     sources = Counter(photo.time_source or "" for photo in dated)
     listed = ", ".join(f"{_TIME_SOURCES[source]} ({count:,})" for source, count in sources.most_common())
     assumptions = {
-        "option": zone,
+        "option": "the zone given with --timezone",
         "position": "the zone at the photo's position",
         "home": f"{zone}, the data folder's home zone (--timezone)",
     }

@@ -20,7 +20,7 @@ from lpami.store.folder import DataFolder
 from lpami.store.photo_library import TRAINED_MODEL, write_library
 
 _OWN = ("person", "taken", "label", "lat", "lon", "capture", "path", "confidence")
-_PROPERTIES = ("tag", "time_source", "precision", "zone_source", "origin")
+_PROPERTIES = ("tag", "group", "time_source", "precision", "zone_source", "origin")
 _COLUMN = {name: position for position, name in enumerate((*_OWN, *_PROPERTIES))}
 _PLAN = ReadPlan(
     width=len(_COLUMN),

@@ -1,49 +1,19 @@
-"""Keeps the catalogue of photos: which files it holds, and what becomes of each."""
+"""Works out what becomes of each photo in the library."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
-from os.path import exists
 
 import numpy as np
 
 from lpami.core.events import PhotoStatus
 from lpami.core.photos import NOT_A_SCENE, Floats, Guess, Photo
-from lpami.recognition.photos.captures import group_captures, same_picture
+from lpami.recognition.photos.captures import group_captures
 from lpami.recognition.photos.occasions import dominant_label, occasions
 from lpami.recognition.scenes.recogniser import Lessons, Recogniser
+from lpami.recognition.scenes.zero_shot import ZeroShot
 from lpami.recognition.siglip.encoder import SiglipEncoder
-
-FEWEST_PIXELS = 64 * 64
-
-
-def merged(library: Sequence[Photo], seen: Sequence[Photo]) -> list[Photo]:
-    """The library with newly seen files in it.
-
-    A file that was moved, or saved again with other metadata, takes over its old record's correction.
-    One that has gone stays as `missing`: clearing a phone must not erase a life.
-    """
-    at_path = {photo.path: photo for photo in seen}
-    by_content = {photo.content: photo for photo in sorted(seen, key=lambda photo: photo.taken is not None)}
-    corrections: dict[str, str] = {}
-    kept = []
-    for old in library:
-        new = at_path.get(old.path)
-        if not old.content:
-            kept += [old] if new is None and exists(old.path) else []  # noqa: PTH110
-            continue
-        resaved = new is not None and bool(new.content) and same_picture(old, new)
-        if old.correction is not None:
-            corrections[new.content if new and resaved else old.content] = old.correction
-        gone = new is not None or old.missing or not exists(old.path)  # noqa: PTH110
-        successor = new if resaved else by_content.get(old.content) if gone else None
-        if successor is None or (old.taken and not successor.taken):  # a new name may have lost its only date
-            kept.append(replace(old, missing=gone))
-    return kept + [
-        replace(photo, correction=corrections[photo.content]) if photo.content in corrections else photo
-        for photo in seen
-    ]
 
 
 def resolved(
@@ -59,7 +29,9 @@ def resolved(
     ]
     firsts = [_standing_for(files) for files in captures]
     guesses = _guesses(firsts, recogniser, vectors, renames)
-    firsts = list(_with_occasions([_judged(first, guesses.get(first.content)) for first in firsts]))
+    terms = recogniser.terms if isinstance(recogniser, ZeroShot) else ()
+    groups = {renames.get(term.label, term.label): term.group for term in terms}
+    firsts = list(_with_occasions([_judged(first, guesses.get(first.content)) for first in firsts], groups))
     by_capture = {(first.person, first.capture): first for first in firsts}
     copies = [_as_copy(copy, by_capture[copy.person, files[0].content]) for files in captures for copy in files[1:]]
     unreadable = [replace(photo, reason=photo.flaw) for photo in library if not photo.content]
@@ -96,6 +68,7 @@ def _judged(photo: Photo, guess: Guess | None) -> Photo:
         tag=guess.label or None,
         confidence=guess.confidence,
         label=None,
+        group=None,
         capture=photo.content,
     )
 
@@ -103,8 +76,8 @@ def _judged(photo: Photo, guess: Guess | None) -> Photo:
 def _status(photo: Photo, guess: Guess) -> tuple[PhotoStatus, str | None]:
     if photo.correction == NOT_A_SCENE:
         return "set_aside", "by a correction"
-    if not photo.correction and (photo.flaw or photo.pixels < FEWEST_PIXELS):
-        return "set_aside", photo.flaw or "too small to be a photo"
+    if not photo.correction and photo.flaw:
+        return "set_aside", photo.flaw
     if guess.verdict == "set_aside":
         return "set_aside", guess.label
     if photo.taken is None:
@@ -114,7 +87,7 @@ def _status(photo: Photo, guess: Guess) -> tuple[PhotoStatus, str | None]:
     return "used", None
 
 
-def _with_occasions(firsts: list[Photo]) -> Iterator[Photo]:
+def _with_occasions(firsts: list[Photo], groups: Mapping[str, str | None]) -> Iterator[Photo]:
     used: dict[str, list[Photo]] = defaultdict(list)
     for photo in firsts:
         if photo.status == "used":
@@ -124,11 +97,14 @@ def _with_occasions(firsts: list[Photo]) -> Iterator[Photo]:
     for photos in used.values():
         for occasion in occasions(photos):
             label = dominant_label(occasion)
-            yield from (replace(photo, label=label) for photo in occasion)
+            yield from (replace(photo, label=label, group=groups.get(label)) for photo in occasion)
 
 
 def _as_copy(copy: Photo, first: Photo) -> Photo:
-    shared = {name: getattr(first, name) for name in ("correction", "verdict", "tag", "confidence", "label", "capture")}
+    shared = {
+        name: getattr(first, name)
+        for name in ("correction", "verdict", "tag", "confidence", "label", "group", "capture")
+    }
     return replace(copy, status="duplicate", reason=f"of {printable(first.path)}", **shared)
 
 

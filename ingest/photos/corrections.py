@@ -7,27 +7,37 @@ from pathlib import Path
 
 from lpami.core.errors import InputError
 from lpami.core.photos import Photo
+from lpami.recognition.photos.folders import list_photos
 from lpami.recognition.photos.pixels import LARGEST_FILE
 
+Capture = tuple[str, str]  # a person, and the content of the file that stands for it
 
-def find_captures(library: Sequence[Photo], paths: Sequence[Path]) -> set[str]:
-    """The captures at or under these paths. A file that has been moved is known by its content."""
+
+def capture_of(photo: Photo) -> Capture:
+    return photo.person, photo.capture
+
+
+def find_captures(library: Sequence[Photo], paths: Sequence[Path]) -> set[Capture]:
+    """The captures at or under these paths. Files that have been moved are known by their content."""
     by_path = {photo.path: photo for photo in sorted(library, key=lambda photo: not photo.missing) if photo.content}
     by_content = {photo.content: photo for photo in library if photo.content}
     captures = set()
     for path in paths:
         where = str(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
-        exact = by_path.get(where) or by_content.get(_content(path))
-        found = [exact] if exact else [photo for photo in by_path.values() if photo.path.startswith(f"{where}/")]
+        found = (
+            [by_path[where]] if where in by_path else [p for p in by_path.values() if p.path.startswith(f"{where}/")]
+        )
+        if not found and path.exists():
+            found = [by_content[each] for each in map(_content, list_photos([path]).photos) if each in by_content]
         if not found:
             raise InputError(f"{path} is not among the imported photos. Import it first; `lpami photos` lists them.")
-        captures |= {photo.capture for photo in found}
+        captures |= set(map(capture_of, found))
     return captures
 
 
-def corrected(library: Sequence[Photo], captures: Collection[str], correction: str | None) -> list[Photo]:
+def corrected(library: Sequence[Photo], captures: Collection[Capture], correction: str | None) -> list[Photo]:
     """A correction goes on every file of a capture, so that it outlasts any one of them."""
-    return [replace(photo, correction=correction) if photo.capture in captures else photo for photo in library]
+    return [replace(photo, correction=correction) if capture_of(photo) in captures else photo for photo in library]
 
 
 def with_rename(renames: Mapping[str, str], old: Collection[str], new: str) -> dict[str, str]:

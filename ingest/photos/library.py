@@ -13,12 +13,14 @@ from lpami.core.reports import PhotoReport
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.photos.accounting import photo_report
 from lpami.ingest.photos.batch import place_library
-from lpami.ingest.photos.catalogue import merged, resolved
+from lpami.ingest.photos.catalogue import resolved
 from lpami.ingest.photos.choice import Choice, remembered_choice
 from lpami.ingest.photos.examining import Examiner, Facts
+from lpami.ingest.photos.merging import History, merged
+from lpami.ingest.photos.reading import as_photo, read_photos
 from lpami.ingest.spark.runner import Spark
 from lpami.recognition.photos.dating import Dater
-from lpami.recognition.photos.folders import Listing, list_photos
+from lpami.recognition.photos.folders import Listing
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS, Entry, new_entry
 from lpami.store.photo_cache import photo_cache
@@ -28,10 +30,10 @@ from lpami.store.photo_library import library_table, read_library
 @dataclass(frozen=True)
 class Scan:
     listing: Listing
-    seen: list[Photo]
+    files: dict[Path, Facts | str]
+    options: ImportOptions
     labels: Path | None
     model: Path | None
-    zone: str
 
 
 @dataclass(frozen=True)
@@ -45,31 +47,21 @@ class Library:
         """The long part of an import. It fills only the cache, so it needs no lock."""
         if options.kind not in (None, "scene"):
             raise InputError(f"Photos give events of kind scene, not {options.kind}. Leave out --kind.")
-        person = (options.person_prefix or "") + tidy_label(options.person or DEFAULT_PERSON)
         choice = remembered_choice(self.folder).changed_by(labels, model)
-        self.progress("Looking for photos")
-        listing = list_photos(paths)
-        if not listing.photos:
-            raise InputError(
-                f"There are no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, paths))}. "
-                "Unpack any archives first; to import event logs, name their files."
-            )
-        with photo_cache(self.folder) as cache:
-            examined = Examiner(cache, choice.open(self.progress).encoder, self.progress).examine(listing.photos)
-        dater = Dater(options.timezone, self.folder.settings().home_zone)
-        seen = [_photo(path, person, examined[path], dater) for path in listing.photos]
-        if not any(photo.content for photo in seen):
-            raise InputError(f"No photo could be read. {seen[0].path} is {seen[0].flaw}.")
-        return Scan(listing, seen, labels, model, options.timezone or dater.home_zone)
+        reading = read_photos(paths, choice, self.folder, self.progress)
+        return Scan(reading.listing, reading.files, options, labels, model)
 
     def add(self, scan: Scan) -> tuple[list[Entry], PhotoReport]:
         """Call it while `folder.writing`, and commit the entries that it returns."""
-        before = read_library(self.folder)
+        history, dater = History(read_library(self.folder)), Dater(self.folder.settings().home_zone)
+        seen = [
+            as_photo(path, facts, *_whose_and_where(path, facts, scan.options, history), dater)
+            for path, facts in scan.files.items()
+        ]
         choice = remembered_choice(self.folder).changed_by(scan.labels, scan.model)
-        entries, after, description = self.update(
-            before, merged(before, scan.seen), choice, self.folder.ledger().renames
-        )
-        return entries, photo_report(scan.listing, before, after, description, scan.zone)
+        before, renames = history.library, self.folder.ledger().renames
+        entries, after, description = self.update(before, merged(history, seen), choice, renames)
+        return entries, photo_report(scan.listing, before, after, description, dater.home_zone)
 
     def update(
         self, before: Sequence[Photo], photos: Sequence[Photo], choice: Choice, renames: Mapping[str, str]
@@ -92,8 +84,13 @@ class Library:
         return [entry], after, recogniser.description
 
 
-def _photo(path: Path, person: str, facts: Facts | str, dater: Dater) -> Photo:
-    if isinstance(facts, str):
-        return Photo(str(path), person, flaw=facts)
-    photo = Photo(str(path), person, facts.content, pixels=facts.pixels, fingerprint=bytes.fromhex(facts.fingerprint))
-    return dater.dated(photo, facts.embedded)
+def _whose_and_where(
+    path: Path, facts: Facts | str, options: ImportOptions, history: History
+) -> tuple[str, str | None]:
+    """A known photo keeps its person and zone unless they are given anew: importing ~/Pictures must not
+    undo what was said about a folder in it."""
+    person = (options.person_prefix or "") + tidy_label(options.person or DEFAULT_PERSON)
+    old = None if isinstance(facts, str) else history.earlier(str(path), bytes.fromhex(facts.fingerprint), facts.pixels)
+    if old is None:
+        return person, options.timezone
+    return person if options.person or options.person_prefix else old.person, options.timezone or old.chosen_zone

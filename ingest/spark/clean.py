@@ -44,8 +44,8 @@ def _tidy_cells(plan: ReadPlan) -> dict[str, str]:
         "start_text": _time_text(*plan.start.columns),
         "finish_text": _time_text(*plan.end.columns) if plan.end else _cell(None),
         "offset_text": _time_text(plan.offset),
-        "latitude": f"try_cast(replace({_cell(latitude)}, ',', '.') as double)",
-        "longitude": f"try_cast(replace({_cell(longitude)}, ',', '.') as double)",
+        "latitude": _number(latitude),
+        "longitude": _number(longitude),
     }
 
 
@@ -180,6 +180,11 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
 
 def _cell(column: int | None) -> str:
     return "cast(null as string)" if column is None else _tidy(cell_name(column))
+
+
+def _number(column: int | None) -> str:
+    """With a decimal comma or a typeset minus, too."""
+    return f"try_cast(translate({_cell(column)}, ',\u2212', '.-') as double)"
 
 
 def _time_text(*columns: int | None) -> str:

@@ -62,6 +62,10 @@ def test_mine_as_text_with_filters(lpami):
     ]
 
 
+def test_a_terminal_without_unicode_still_gets_the_table(lpami):
+    assert "home \\u2192 work" in lpami.text("mine", PYTHONIOENCODING="ascii")
+
+
 def test_an_empty_result_names_a_support(lpami):
     assert "try --support 3" in lpami.text("mine", "--granularity", "day", "--support", "4")
     assert lpami.json("mine", "--support", "40")["patterns"] == []

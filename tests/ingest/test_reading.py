@@ -130,12 +130,12 @@ def test_raw_lines_with_errors_among_them(log, write):
 
 
 def test_other_columns_are_kept_and_can_group(log, write):
-    rows = ["Pizza,Food,1.5,2.5,x", "Sushi,Food,0,0,", "Gym,Sport,91,2,"]
+    rows = ['Pizza,Food,"1,5",\u22122.5,x', "Sushi,Food,0,0,", "Gym,Sport,91,2,"]
     body = "".join(f"2024-01-01 1{hour}:00,{row}\n" for hour, row in enumerate(rows))
     log.imports.add(write(f"time,label,Root Category,lat,lon,id\n{body}"))
     pizza, sushi, gym = events(log)
     assert (pizza["root_category"], pizza["source_id"]) == ("Food", "x")
-    assert pizza["location"] == {"latitude": 1.5, "longitude": 2.5}
+    assert pizza["location"] == {"latitude": 1.5, "longitude": -2.5}
     assert "location" not in sushi
     assert (gym["lat"], gym.get("location")) == ("91", None)
     assert log.view(group_by="Root Category").to_dicts("sequence")[0]["nodes"] == ["Food", "Food", "Sport"]

@@ -1,6 +1,7 @@
 import statistics
 from datetime import date, timedelta
 from itertools import combinations, pairwise, product
+from unittest.mock import patch
 
 import networkx as nx
 import numpy as np
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 from lpami import InputError, LimitError, Limits
 from lpami.core.graphs import GraphSet
 from lpami.core.windows import Window
-from lpami.miners import Miner, resolve_support
+from lpami.miners import Miner, resolve_support, search
 from tests import oracle
 
 LABEL = st.sampled_from("abcd")
@@ -98,6 +99,8 @@ def test_with_no_support_the_commonest_with_two_labels_are_found(case, limit):
     everything = expected_in_rank_order(*case, 1, None)
     varied = [row for row in everything if len({label for part in row[0] for label in part}) > 1]
     assert mined(*case, limit=limit) == varied[: limit or 30]
+    with patch.object(search, "FEW", 0):  # so that even these small cases are bisected
+        assert mined(*case, limit=limit) == varied[: limit or 30]
 
 
 @given(CASES)

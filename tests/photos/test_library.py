@@ -83,6 +83,7 @@ def test_every_file_is_accounted_for(log, folder):
         "kind": "scene",
         "label": "flowers",
         "tag": "flowers",
+        "group": "outdoors",
         "at": "2024-07-13T18:30:00+09:00",
         "seq": 0,
         "location": {"latitude": 35.68, "longitude": 139.69},
@@ -151,6 +152,48 @@ def test_deleted_photos_live_on_and_a_mended_date_replaces_the_old(log, folder, 
     log.imports.add(folder)
     assert visits(log) == ["shrine", "flower"]
     assert [photo.missing for photo in log.photos.find()] == [True, False]
+
+
+def test_a_parent_folder_keeps_what_was_said_of_one_in_it(log, folder):
+    [annas] = days(folder / "anna", "flower")
+    log.imports.add(folder / "anna", person="anna", timezone="Asia/Tokyo")
+    mine = shutil.copy(annas, folder / "mine.jpg")
+    log.imports.add(folder)
+    log.corrections.set_aside(mine)
+    annas.unlink()
+    log.imports.add(mine)
+    assert log.db.query("MATCH (e:Event) RETURN e.person, e.at") == [
+        {"e.person": "anna", "e.at": "2024-07-10T12:00:00+09:00"}
+    ]
+
+
+def test_a_photo_that_is_turned_renamed_or_parted_from_its_sidecar_is_still_itself(log, folder, two_labels):
+    turned = save(folder / "turned.jpg", scene("temple").rotate(90, expand=True), "2024:07:10 12:00:00")
+    redated = save(folder / "DSC_2.jpg", scene("flower"), "2024:07:11 03:00:00")
+    parted = save(folder / "parted.jpg", scene("flower", 3).transpose(0), "2024:07:12 12:00:00")
+    sidecar(folder / "parted.jpg.json", 1_720_753_200, position=(35.68, 139.69))
+    log.imports.add(folder, labels=two_labels)
+    log.corrections.relabel(turned, redated, label="mine")
+
+    save(turned, scene("temple"), "2024:07:10 12:00:00")
+    redated.unlink()
+    save(folder / "2024-07-11 12.00.00.jpg", scene("flower"), "2024:07:11 12:00:00")
+    parted.rename(folder / "alone.jpg")
+    for _ in range(2):
+        log.imports.add(folder)
+        assert [(os.path.relpath(p.path, folder), p.taken.isoformat(), p.correction) for p in log.photos.find()] == [
+            ("2024-07-11 12.00.00.jpg", "2024-07-11T12:00:00+02:00", "mine"),
+            ("alone.jpg", "2024-07-12T12:00:00+09:00", None),
+            ("turned.jpg", "2024-07-10T12:00:00+02:00", "mine"),
+        ]
+
+
+def test_a_name_alone_makes_no_copy_and_a_name_alone_hides_none(log, folder):
+    save(folder / "baby.jpg", scene("flower"), "2020:07:10 12:00:00")
+    save(folder / "baby-smile.jpg", scene("temple"), "2023:07:10 12:00:00")
+    save(folder / "IMG_20210620_210000_123.jpg", scene("flower").reduce(2))
+    report = log.imports.add(folder).photos
+    assert (report.used, report.duplicate) == (2, 1)
 
 
 def test_corrections_teach_and_survive(log, folder, two_labels):

@@ -20,7 +20,7 @@ NOON_UTC = 1_720_872_000  # 2024-07-13
 
 def dated(path, zone=None):
     _, exif, xmp = PhotoFile(path).decode(32)
-    return Dater(zone, "Europe/Paris").dated(Photo(str(path), "me"), read_embedded(exif, xmp))
+    return Dater("Europe/Paris").dated(Photo(str(path), "me", chosen_zone=zone), read_embedded(exif, xmp))
 
 
 def when(photo):
@@ -113,7 +113,7 @@ def test_a_date_alone_gets_no_time_of_day(tmp_path):
 @pytest.mark.parametrize(
     ("name", "time"),
     [
-        ("PXL_20231006_063000139.MP~2.jpg", "2023-10-06T06:30:00.139000+00:00"),
+        ("Copy of PXL_20231006_063000139.MP~2.jpg", "2023-10-06T06:30:00.139000+00:00"),
         ("MVIMG_20191230_232926.jpg", "2019-12-30T23:29:26"),
         ("20161009_084804_001.jpg", "2016-10-09T08:48:04"),
         ("2016_01_30_11_49_15.jpg", "2016-01-30T11:49:15"),
@@ -156,15 +156,20 @@ LONG = "x" * 40
 )
 def test_finding_a_sidecar(tmp_path, photo, name, found):
     sidecar(tmp_path / name, NOON_UTC)
-    assert (Sidecars().takeout(tmp_path / photo).time is not None) == found
+    assert (Sidecars().takeout(tmp_path / photo) is not None) == found
 
 
 @pytest.mark.parametrize("content", ["{", "[]", '{"title": "an album"}', '{"photoTakenTime": 3}'])
 def test_other_json_is_no_sidecar(tmp_path, content):
     (tmp_path / "a.jpg.json").write_text(content)
-    assert Sidecars().takeout(tmp_path / "a.jpg") == (None, None, None)
+    assert Sidecars().takeout(tmp_path / "a.jpg") is None
 
 
 def test_screenshots_are_known_by_name_or_folder():
-    names = ("Screenshot_20190919-053857.png", "Screenshots/a.png", "Capture d\u2019e\u0301cran 1.png", "screens/a.jpg")
+    names = (
+        "Screenshot_20190919-053857.png",
+        "Screenshots/a.png",
+        "Capture d\u2019e\u0301cran 1.png",
+        "sunscreen cap.jpg",
+    )
     assert [is_screenshot(Path(name)) for name in names] == [True, True, True, False]

@@ -48,6 +48,8 @@ class Corrections:
     def rename(self, old: str | Iterable[str], new: str) -> RelabelReport:
         """Rename labels of any kind. Several, or one whose new name is in use, are merged."""
         old, new = set(map(tidy_label, names(old) or ())), tidy_label(new)
+        if not old:
+            raise InputError("Name at least one label to rename.")
         in_graph = {label for row in self._db.read(lambda client: client.read("catalogue")) for label in row["labels"]}
         with self._folder.writing(self._progress):
             before = read_library(self._folder)
@@ -73,7 +75,7 @@ class Corrections:
             return self._store(before, corrections.corrected(before, captures, correction), self.renames, captures)
 
     def _store(
-        self, before: list[Photo], photos: list[Photo], renames: Mapping[str, str], named: set[str]
+        self, before: list[Photo], photos: list[Photo], renames: Mapping[str, str], named: set[corrections.Capture]
     ) -> RelabelReport:
         ledger, after = self._folder.ledger(), photos
         if photos:
@@ -85,8 +87,8 @@ class Corrections:
         pairs = [(was[photo.path, photo.content], photo) for photo in after if photo.status != "duplicate"]
         return RelabelReport(
             named=len(named),
-            others_changed=sum(old.tag != new.tag and new.capture not in named for old, new in pairs),
+            others_changed=sum(old.tag != new.tag and corrections.capture_of(new) not in named for old, new in pairs),
             photo_events_changed=sum(old.label != new.label for old, new in pairs),
-            outvoted=sum(new.capture in named and new.label not in (None, new.tag) for _, new in pairs),
+            outvoted=sum(corrections.capture_of(new) in named and new.label not in (None, new.tag) for _, new in pairs),
             renames=dict(renames),
         )

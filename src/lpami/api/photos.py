@@ -6,16 +6,15 @@ from pathlib import Path
 import numpy as np
 
 from lpami.api.choices import optional_path, require
-from lpami.core.errors import InputError
 from lpami.core.events import PHOTO_STATUSES, PhotoStatus
 from lpami.core.photos import Floats, Guess, Photo
 from lpami.core.progress import Progress
 from lpami.core.reports import Recognition
 from lpami.core.selection import one_of
 from lpami.ingest.photos.choice import remembered_choice
-from lpami.recognition.photos.folders import list_photos
-from lpami.recognition.photos.names import is_screenshot
-from lpami.recognition.scenes.recogniser import Lessons, encode_files
+from lpami.ingest.photos.reading import as_photo, read_photos
+from lpami.recognition.photos.dating import Dater
+from lpami.recognition.scenes.recogniser import Lessons
 from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import photo_cache
 from lpami.store.photo_library import read_library
@@ -53,29 +52,17 @@ class Photos:
         With neither `labels` nor `model`, it uses the library's recogniser and all that it has been taught.
         """
         choice = remembered_choice(self._folder).changed_by(optional_path(labels), optional_path(model))
-        files = list_photos(Path(path).expanduser() for path in paths).photos
-        if not files:
-            raise InputError(f"There are no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, paths))}.")
-        recogniser = choice.open(self._progress)
-        encoded = dict(zip(files, encode_files(files, recogniser.encoder, self._progress), strict=True))
-        vectors = {path: vector for path, vector in encoded.items() if isinstance(vector, np.ndarray)}
-        if not vectors:
-            raise InputError(f"No photo could be read. {files[0]} is {encoded[files[0]]}.")
-        as_taught = labels is None and model is None
-        examples = self._examples(recogniser.encoder.name) if as_taught else []
+        reading = read_photos([Path(path).expanduser() for path in paths], choice, None, self._progress)
+        contents, as_taught = sorted(reading.vectors), labels is None and model is None
+        examples = self._examples(reading.recogniser.encoder.name) if as_taught else []
         lessons = Lessons(
-            {row: label for row, (_, label) in enumerate(examples, start=len(vectors))},
+            {row: label for row, (_, label) in enumerate(examples, start=len(contents))},
             self._folder.ledger().renames if as_taught else {},
         )
-        judged = recogniser.judge(np.stack([*vectors.values(), *(vector for vector, _ in examples)]), lessons)
-        guesses = dict(zip(vectors, judged, strict=False))
-        guesses |= {path: Guess("screenshot", 1.0, "set_aside") for path in vectors if is_screenshot(path)}
-        return [
-            Recognition(str(path), guesses[path].label, guesses[path].confidence, guesses[path].verdict)
-            if path in guesses
-            else Recognition(str(path), None, 0.0, "unreadable", str(encoded[path]))
-            for path in files
-        ]
+        vectors = np.stack([*map(reading.vectors.__getitem__, contents), *(vector for vector, _ in examples)])
+        guesses, dater = dict(zip(contents, reading.recogniser.judge(vectors, lessons), strict=False)), Dater("UTC")
+        photos = (as_photo(path, facts, "", "UTC", dater) for path, facts in reading.files.items())
+        return [_recognition(photo, guesses.get(photo.content)) for photo in photos]
 
     def _examples(self, encoder: str) -> list[tuple[Floats, str]]:
         corrections = {photo.capture: photo.correction for photo in read_library(self._folder) if photo.correction}
@@ -84,3 +71,11 @@ class Photos:
         with photo_cache(self._folder) as cache:
             vectors = cache.vectors(encoder)
         return [(vectors[content], label) for content, label in corrections.items() if content in vectors]
+
+
+def _recognition(photo: Photo, guess: Guess | None) -> Recognition:
+    if guess is None:
+        return Recognition(photo.path, None, 0.0, "unreadable", photo.flaw)
+    if photo.flaw:
+        return Recognition(photo.path, photo.flaw, 1.0, "set_aside", photo.flaw)
+    return Recognition(photo.path, guess.label, guess.confidence, guess.verdict)

@@ -49,6 +49,7 @@ def _options(
 def main() -> None:
     gc.set_threshold(200_000)  # commands build many objects and few cycles
     warnings.filterwarnings("ignore", module="PIL")  # about odd metadata, which is passed over
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app(prog_name="lpami")
     except (LpamiError, OSError) as error:

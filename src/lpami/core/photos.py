@@ -37,6 +37,7 @@ class Photo:
     person: str
     content: str = ""  # the file's SHA-256; empty if it is unreadable
     missing: bool = False
+    chosen_zone: str | None = None  # by --timezone
     # As read from the file, its sidecars and its name.
     taken: datetime | None = None
     day: date | None = None  # also where no time of day is known
@@ -45,6 +46,7 @@ class Photo:
     zone_source: ZoneSource | None = None
     lat: float | None = None
     lon: float | None = None
+    has_sidecar: bool = False
     camera: str = ""
     pixels: int = 0
     fingerprint: bytes = b""
@@ -58,10 +60,11 @@ class Photo:
     tag: str | None = None  # its own label
     confidence: float | None = None
     label: str | None = None  # its occasion's, which its event takes
+    group: str | None = None  # the label's, in the vocabulary
     capture: str = ""  # the content of the file that stands for all its copies
 
     def to_dict(self) -> dict[str, Any]:
-        shown = ("path", "person", "status", "reason", "label", "tag", "confidence")
+        shown = ("path", "person", "status", "reason", "label", "group", "tag", "confidence")
         recorded = ("time_source", "precision", "zone_source", "lat", "lon", "missing")
         return (
             {name: getattr(self, name) for name in shown}

@@ -59,7 +59,7 @@ class PhotoReport:
     sidecars: int
     other_files: int
     skipped_folders: list[str]
-    person: str
+    people: list[str]
     assumed: list[str]
     period: tuple[str, ...]
     labels: dict[str, int]  # of the events

@@ -5,6 +5,7 @@ import sqlite3
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -67,10 +68,13 @@ class PhotoCache:
 
 
 @contextmanager
-def photo_cache(folder: DataFolder) -> Iterator[PhotoCache]:
-    folder.create()
-    file = private_folder(folder.cache) / "photos.sqlite"
-    file.touch(0o600)
+def photo_cache(folder: DataFolder | None) -> Iterator[PhotoCache]:
+    """With no folder, the cache is in memory and keeps nothing."""
+    file = Path(":memory:")
+    if folder:
+        folder.create()
+        file = private_folder(folder.cache) / "photos.sqlite"
+        file.touch(0o600)
     try:
         with closing(sqlite3.connect(file, timeout=60)) as database:
             database.executescript(_SCHEMA)
@@ -81,6 +85,6 @@ def photo_cache(folder: DataFolder) -> Iterator[PhotoCache]:
                 cache.save()
     except sqlite3.DatabaseError as error:
         raise LpamiError(
-            f"The photo cache cannot be used ({error}). If the disk has room, delete {folder.cache}: "
+            f"The photo cache cannot be used ({error}). If the disk has room, delete {file.parent}: "
             "it is made again from the photos."
         ) from error

@@ -20,6 +20,7 @@ TRAINED_MODEL = "_model.safetensors"
 _TYPES = {
     "path": pa.binary(),
     "missing": pa.bool_(),
+    "has_sidecar": pa.bool_(),
     "day": pa.date32(),
     "pixels": pa.int64(),
     "fingerprint": pa.binary(),

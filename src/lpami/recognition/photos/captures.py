@@ -11,6 +11,7 @@ from lpami.recognition.photos.names import unedited_stem
 
 SAME_PICTURE_BITS = 20  # of a fingerprint's 256
 SAME_SCENE_COSINE = 0.9
+EDIT_COSINE = 0.7  # an edit may look very different, but `baby-smile` need not be one of `baby`
 
 
 def group_captures(photos: Sequence[Photo], embeddings: Mapping[str, Floats]) -> list[list[Photo]]:
@@ -26,7 +27,7 @@ def group_captures(photos: Sequence[Photo], embeddings: Mapping[str, Floats]) ->
         keys = list(_keys(photo))
         candidates = dict.fromkeys(group for key in keys for group in by_key[key])
         group = next((each for each in candidates if _same_capture(photo, groups[each], embeddings)), None)
-        if group is None and (photo.taken is None or photo.time_source == "sidecar"):
+        if group is None and (photo.taken is None or photo.time_source in ("sidecar", "name")):
             group = _stripped_copy_of(photo, groups, fingerprints[:, : len(groups)])
         if group is None:
             group = len(groups)
@@ -88,21 +89,20 @@ def _same_capture(photo: Photo, group: list[Photo], embeddings: Mapping[str, Flo
         return True
     first = group[0]
     (folder, stem, original), (first_folder, first_stem, first_original) = _name(photo), _name(first)
+    both_embedded = photo.content in embeddings and first.content in embeddings
+    cosine = float(embeddings[photo.content] @ embeddings[first.content]) if both_embedded else EDIT_COSINE
     named_as_edit = original == first_original and stem != first_stem
     if photo.taken is None or first.taken is None:
         return (folder, original) == (first_folder, first_original) and (named_as_edit or same_picture(photo, first))
     if _seconds(photo).isdisjoint(_seconds(first)):
         # An editor may stamp its own time. An iPhone never does, and its numbers come round again.
-        return named_as_edit and folder == first_folder and not stem.startswith("IMG_E")
+        return named_as_edit and folder == first_folder and cosine >= EDIT_COSINE and not stem.startswith("IMG_E")
     if photo.precision == first.precision == "subsecond":
         if photo.taken.microsecond != first.taken.microsecond:
             return False
         if photo.taken.microsecond and photo.camera and photo.camera == first.camera:
             return True
-    if named_as_edit or same_picture(photo, first):
-        return True
-    both_embedded = photo.content in embeddings and first.content in embeddings
-    return both_embedded and bool(embeddings[photo.content] @ embeddings[first.content] >= SAME_SCENE_COSINE)
+    return named_as_edit or same_picture(photo, first) or cosine >= SAME_SCENE_COSINE
 
 
 def _stripped_copy_of(photo: Photo, groups: list[list[Photo]], fingerprints: np.ndarray) -> int | None:

@@ -8,12 +8,13 @@ from zoneinfo import ZoneInfo
 from lpami.core.photos import Photo, ZoneSource
 from lpami.recognition.photos.metadata import Clue, Embedded, Position, parse_time, xmp_position, xmp_times
 from lpami.recognition.photos.names import is_screenshot, time_in_name
-from lpami.recognition.photos.sidecars import Sidecars
+from lpami.recognition.photos.sidecars import Sidecars, Takeout
+
+FEWEST_PIXELS = 64 * 64
 
 
 @dataclass
 class Dater:
-    chosen_zone: str | None
     home_zone: str
     _sidecars: Sidecars = field(default_factory=Sidecars)
 
@@ -21,16 +22,19 @@ class Dater:
         """The photo with all that its file, sidecars and name say."""
         path = Path(photo.path)
         takeout, xmp = self._sidecars.takeout(path), self._sidecars.xmp(path)
-        position = embedded.position or xmp_position(xmp) or takeout.position
+        said = takeout or Takeout()
+        position = embedded.position or xmp_position(xmp) or said.position
         candidates = (
             parse_time(embedded.original, "exif"),
             *(parse_time(text, "xmp") for text in (*xmp_times(xmp), *embedded.xmp_times)),
             parse_time(embedded.digitised, "exif"),
-            takeout.time,
+            said.time,
             time_in_name(path.name),
         )
         clue = _best([clue for clue in candidates if clue])
-        taken, zone_source = self._local(clue, position) if clue and clue.precision != "day" else (None, None)
+        taken, zone_source = (
+            self._local(clue, position, photo.chosen_zone) if clue and clue.precision != "day" else (None, None)
+        )
         lat, lon = position or (None, None)
         return replace(
             photo,
@@ -41,27 +45,34 @@ class Dater:
             zone_source=zone_source,
             lat=lat,
             lon=lon,
+            has_sidecar=bool(takeout or xmp),
             camera=embedded.camera,
-            flaw="screenshot" if embedded.screenshot or is_screenshot(path) else takeout.flaw,
+            flaw=_flaw(photo, embedded) or said.flaw,
         )
 
-    def _local(self, clue: Clue, position: Position | None) -> tuple[datetime, ZoneSource]:
+    def _local(self, clue: Clue, position: Position | None, chosen: str | None) -> tuple[datetime, ZoneSource]:
         if clue.time.tzinfo and not clue.in_utc:
             return clue.time, "recorded"
-        zone, source = self._zone(position)
+        zone, source = self._zone(position, chosen)
         local = clue.time.astimezone(zone) if clue.in_utc else clue.time.replace(tzinfo=zone)
         minutes = round(local.utcoffset().total_seconds() / 60)  # type: ignore[union-attr]
         return local.replace(tzinfo=timezone(timedelta(minutes=minutes)), fold=0), source
 
-    def _zone(self, position: Position | None) -> tuple[ZoneInfo, ZoneSource]:
-        if self.chosen_zone:
-            return ZoneInfo(self.chosen_zone), "option"
+    def _zone(self, position: Position | None, chosen: str | None) -> tuple[ZoneInfo, ZoneSource]:
+        if chosen:
+            return ZoneInfo(chosen), "option"
         if position:
             import tzfpy
 
             if name := tzfpy.get_tz(position[1], position[0]):
                 return ZoneInfo(name), "position"
         return ZoneInfo(self.home_zone), "home"
+
+
+def _flaw(photo: Photo, embedded: Embedded) -> str | None:
+    if embedded.screenshot or is_screenshot(Path(photo.path)):
+        return "screenshot"
+    return "too small to be a photo" if photo.pixels < FEWEST_PIXELS else None
 
 
 def _best(clues: list[Clue]) -> Clue | None:

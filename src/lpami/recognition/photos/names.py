@@ -18,8 +18,8 @@ _EDIT_SUFFIXES = (
 )
 _EDITED = re.compile(rf"-(?:{'|'.join(_EDIT_SUFFIXES)})(?=(?:\(\d+\))?$)", re.IGNORECASE)
 _SCREENSHOT = re.compile(
-    r"screen[ _-]?(shot|cap)|bildschirmfoto|capture d.[ée]cran|captura de (pantalla|tela)|schermata|schermafbeelding"
-    r"|スクリーンショット|截屏|屏幕截图|снимок экрана|스크린샷",
+    r"(?<![a-z])screen[ _-]?(shot|cap)|bildschirmfoto|capture d.[ée]cran|captura de (pantalla|tela)"
+    r"|schermata|schermafbeelding|スクリーンショット|截屏|屏幕截图|снимок экрана|스크린샷",
     re.IGNORECASE,
 )
 
@@ -28,7 +28,7 @@ def time_in_name(name: str) -> Clue | None:
     if (match := _DATE_AND_TIME.search(name)) and not _MESSENGER.search(name):
         year, month, day, hour, minute, second, fraction, half_day, offset = match.groups()
         hour = int(hour) % 12 + 12 * (half_day == "P") if half_day else hour
-        offset = "Z" if name.startswith("PXL_") else offset or ""  # Pixel phones name files in UTC
+        offset = "Z" if name[: match.start()].endswith("PXL_") else offset or ""  # Pixel phones name files in UTC
         fraction = f".{fraction}" if fraction else ""
         if clue := parse_time(f"{year}-{month}-{day} {hour}:{minute}:{second}{fraction}{offset}", "name"):
             return clue

@@ -29,11 +29,11 @@ class Sidecars:
     def __init__(self) -> None:
         self._listings: dict[Path, dict[str, str]] = {}
 
-    def takeout(self, photo: Path) -> Takeout:
+    def takeout(self, photo: Path) -> Takeout | None:
         for content in self._contents(photo, takeout_names(photo.name)):
             with suppress(ValueError, KeyError, TypeError, AttributeError, RecursionError):
                 return _takeout(json.loads(content))
-        return Takeout()
+        return None
 
     def xmp(self, photo: Path) -> str:
         names = (f"{base}.{suffix}" for base in (photo.name, photo.stem) for suffix in ("xmp", "XMP"))

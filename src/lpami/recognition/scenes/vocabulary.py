@@ -59,6 +59,8 @@ def parse(text: str, template: str = _TEMPLATE) -> list[Term]:
             group = tidy_label(heading[1])
         elif line and not line.startswith("#"):
             label, _, described = line.partition("=")
+            if not label.strip():
+                raise InputError(f"the line {line[:60]!r} has no label before its `=`.")
             label = tidy_label(label)
             meanings = [(template.format(phrase.strip()),) for phrase in described.split(";") if phrase.strip()]
             earlier = terms[label].meanings if label in terms else ()

@@ -1,0 +1,49 @@
+"""From the paths that a user names to examined photo files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from lpami.core.errors import InputError
+from lpami.core.photos import Floats, Photo
+from lpami.core.progress import Progress
+from lpami.ingest.photos.choice import Choice
+from lpami.ingest.photos.examining import Examiner, Facts
+from lpami.recognition.photos.dating import Dater
+from lpami.recognition.photos.folders import Listing, list_photos
+from lpami.recognition.scenes.recogniser import Recogniser
+from lpami.store.folder import DataFolder
+from lpami.store.photo_cache import photo_cache
+
+
+class Reading(NamedTuple):
+    listing: Listing
+    files: dict[Path, Facts | str]  # or why it is unreadable
+    recogniser: Recogniser
+    vectors: dict[str, Floats]
+
+
+def read_photos(paths: Sequence[Path], choice: Choice, folder: DataFolder | None, progress: Progress) -> Reading:
+    """With no folder, nothing is cached."""
+    progress("Looking for photos")
+    listing = list_photos(paths)
+    if not listing.photos:
+        raise InputError(
+            f"There are no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, paths))}. "
+            "Unpack any archives first; to import event logs, name their files."
+        )
+    recogniser = choice.open(progress)
+    with photo_cache(folder) as cache:
+        examiner = Examiner(cache, recogniser.encoder, progress)
+        files = examiner.examine(listing.photos)
+    if all(isinstance(facts, str) for facts in files.values()):
+        raise InputError(f"No photo could be read. {listing.photos[0]} is {files[listing.photos[0]]}.")
+    return Reading(listing, {path: files[path] for path in listing.photos}, recogniser, examiner.vectors)
+
+
+def as_photo(path: Path, facts: Facts | str, person: str, zone: str | None, dater: Dater) -> Photo:
+    if isinstance(facts, str):
+        return Photo(str(path), person, flaw=facts)
+    fingerprint = bytes.fromhex(facts.fingerprint)
+    photo = Photo(str(path), person, facts.content, chosen_zone=zone, pixels=facts.pixels, fingerprint=fingerprint)
+    return dater.dated(photo, facts.embedded)
