@@ -1,0 +1,21 @@
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from lpami.core.text_files import decode_text
+
+
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+@example("\u22122.5,x", "utf-8")
+@example("charset=cp1252 é", "utf-8")
+def test_unicode_is_never_taken_for_windows_1252(cell, encoding):
+    text = f"time,label\n2024-01-01 10:00,{cell}\n"
+    assert decode_text(text.encode(encoding))[0] == text
+
+
+@given(st.text("éüñ€", min_size=1, max_size=1), st.text("ab ,"))
+def test_windows_1252_is_read(letter, rest):
+    text = f"time,label\n2024-01-01 10:00,caf{letter}{rest}\n"
+    assert decode_text(text.encode("cp1252")) == (text, "cp1252")
