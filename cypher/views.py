@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.graphs import GraphSet, Ints, number_alphabetically, offsets, spans
+from lpami.core.arrays import Ints
+from lpami.core.graphs import number_alphabetically
 from lpami.core.selection import Selection, Shape
+from lpami.core.view_graphs import ViewGraphs, view_graphs
 from lpami.core.windows import Window
 from lpami.cypher.client import Client, Row
 
@@ -23,7 +25,7 @@ def view_parameters(selection: Selection) -> dict[str, Any]:
     }
 
 
-def read_view(client: Client, selection: Selection, shape: Shape) -> GraphSet:
+def read_view(client: Client, selection: Selection, shape: Shape) -> ViewGraphs:
     rows = [row for row in client.read(shape, **view_parameters(selection)) if row["labels"]]
     rows.sort(key=lambda row: row["person"])
     nodes = _Nodes(rows, selection)
@@ -63,25 +65,24 @@ class _Nodes:
         return person * len(self._day_number) + _ints(map(self._day_number.__getitem__, days))
 
 
-def _paths(nodes: _Nodes, rows: list[Row]) -> GraphSet:
+def _paths(nodes: _Nodes, rows: list[Row]) -> ViewGraphs:
     # Travel across zones can leave a window and come back to it, so sort; linked visits stay adjacent.
     order = np.argsort(nodes.window, kind="stable")
     gaps = _ints(_joined(rows, "gaps"))[order]
     sources = np.flatnonzero(gaps >= 0)
-    return GraphSet(
+    return view_graphs(
         tuple(nodes.label_number),
         nodes.windows,
         node_window=nodes.window[order],
         node_label=nodes.label[order],
         node_visits=np.ones_like(order),
-        edge_source=sources,
-        edge_target=sources + 1,
-        gap_start=np.arange(len(sources) + 1),
+        sources=sources,
+        targets=sources + 1,
         gaps=gaps[sources],
     )
 
 
-def _networks(nodes: _Nodes, rows: list[Row]) -> GraphSet:
+def _networks(nodes: _Nodes, rows: list[Row]) -> ViewGraphs:
     label_count = len(nodes.label_number)
     keys = nodes.window * label_count + nodes.label
     order = np.argsort(keys)
@@ -90,19 +91,16 @@ def _networks(nodes: _Nodes, rows: list[Row]) -> GraphSet:
     target_window = nodes.number_windows(np.repeat(nodes.person, out_degree), (edge[0] for edge in edges))
     target_keys = target_window * label_count + nodes.number_labels(edge[1] for edge in edges)
     source, target = (np.searchsorted(keys[order], ends) for ends in (np.repeat(keys, out_degree), target_keys))
-    edge_order = np.lexsort((target, source))
     counts = _ints(len(edge[2]) for edge in edges)
-    gaps = _ints(chain.from_iterable(edge[2] for edge in edges))
-    return GraphSet(
+    return view_graphs(
         tuple(nodes.label_number),
         nodes.windows,
         node_window=nodes.window[order],
         node_label=nodes.label[order],
         node_visits=_ints(_joined(rows, "visits"))[order],
-        edge_source=source[edge_order],
-        edge_target=target[edge_order],
-        gap_start=offsets(counts[edge_order]),
-        gaps=gaps[spans(offsets(counts)[edge_order], counts[edge_order])],
+        sources=np.repeat(source, counts),
+        targets=np.repeat(target, counts),
+        gaps=_ints(chain.from_iterable(edge[2] for edge in edges)),
     )
 
 

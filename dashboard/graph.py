@@ -14,7 +14,7 @@ def show(view: lpami.View) -> None:
     with st.spinner("Reading the view…"):
         graphs = view.graphs("cumulated")
     figures = {
-        "People": len({window.person for window in graphs.windows}),
+        "People": len({window.person for window in graphs.names}),
         f"{view.selection.granularity.capitalize()}s": len(graphs),
         "Visits": int(graphs.node_visits.sum()),
         "Labels": len(graphs.labels),

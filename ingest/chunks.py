@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lpami.core.graphs import Ints, offsets, spans
+from lpami.core.arrays import Ints, offsets, spans
 from lpami.store.batches import codes
 
 MEAN_EVENTS = 48

@@ -1,73 +1,55 @@
-"""The order of results: by falling support, then by rising size, then alphabetically."""
+"""The order of results: by falling support, then by rising size, then alphabetically by their sorted edges."""
+
+import threading
 
 import numpy as np
 
-from lpami.core.compiled import kernel
-from lpami.core.graphs import Ints, offsets
-from lpami.miners.engine import Table
+from lpami.core.arrays import Ids
+from lpami.miners.running import Engine, Found
+from lpami.miners.sorting import group_by
 
 
-@kernel
-def group_by_key(keys: Ints, group_start: Ints) -> Ints:
-    """A stable argsort by counting; `group_start` says where each key's group begins."""
-    cursor = group_start.copy()
-    order = np.empty_like(keys)
-    for index, key in enumerate(keys):
-        order[cursor[key]] = index
-        cursor[key] += 1
-    return order
+class Ranking:
+    """Patterns of equal support and size are put in order only when one of them is looked at."""
 
+    def __init__(self, engine: Engine, found: Found) -> None:
+        self._engine, self._table = engine, found.table
+        sizes, supports = found.table.size[found.rows], found.table.support[found.rows]
+        highest = int(supports.max(initial=0))
+        order, _ = group_by(sizes, int(sizes.max(initial=0)) + 1)
+        order = order[group_by(highest - supports[order], highest + 1)[0]]
+        self.supports, self.sizes, self._rows = supports[order], sizes[order], found.rows[order]
+        self._settled = 0
+        self._lock = threading.Lock()
 
-def rank(table: Table, alphabetical: Ints) -> Ints:
-    """`alphabetical` holds small numbers that order the rows of equal support and size."""
-    order = np.arange(len(table.support))
-    for column in (alphabetical, table.size, table.support.max(initial=0) - table.support):
-        keys = column[order]
-        order = order[group_by_key(keys, offsets(np.bincount(keys)))]
-    return order
+    def edges(self, ranks: range) -> Ids:
+        """Those of the patterns at these ranks, one after another, as (tail node, head node, arc kind)."""
+        with self._lock:
+            self._settle(max(ranks[0], ranks[-1]) + 1 if ranks else 0)
+        return self._edges_of(self._rows[np.arange(ranks.start, ranks.stop, ranks.step)])
 
+    def _edges_of(self, rows: Ids) -> Ids:
+        edges = np.empty((self._table.size[rows].sum(), 3), np.int32)
+        self._engine.write_edges(self._table, rows, edges)
+        return edges
 
-def alphabetical_rank(table: Table, item_count: int) -> Ints:
-    """Rank a table whose rows are sets of items, comparing each set's items in rising order."""
-    order = rank(table, np.zeros_like(table.size))
-    _sort_ties(table, order, max(item_count, 1).bit_length())
-    return order
+    def _settle(self, stop: int) -> None:
+        start = self._settled
+        if stop <= start:
+            return
+        stop += int(
+            ((self.supports[stop:] == self.supports[stop - 1]) & (self.sizes[stop:] == self.sizes[stop - 1])).sum()
+        )
+        by_size, size_start = group_by(self.sizes[start:stop], int(self.sizes[start:stop].max()) + 1)
+        for size in np.flatnonzero(np.diff(size_start) > 1):
+            ranks = start + by_size[size_start[size] : size_start[size + 1]]
+            rows = self._rows[ranks]
+            self._rows[ranks] = rows[self._order(self._edges_of(rows).reshape(len(rows), size, 3), ranks)]
+        self._settled = stop
 
-
-@kernel
-def items_of(table: Table, row: int) -> Ints:
-    """A row's own item and those of its ancestors, in rising order."""
-    members = np.empty(table.size[row], np.int64)
-    _collect(table, row, members)
-    return members
-
-
-@kernel
-def _collect(table: Table, row: int, members: Ints) -> None:
-    for filled in range(len(members)):
-        place = filled
-        while place and members[place - 1] > table.extent[row]:
-            members[place] = members[place - 1]
-            place -= 1
-        members[place], row = table.extent[row], table.anchor[row]
-
-
-@kernel
-def _sort_ties(table: Table, order: Ints, item_bits: int) -> None:
-    low, per_word = 0, 63 // item_bits
-    while low < len(order):
-        support, size, high = table.support[order[low]], table.size[order[low]], low + 1
-        while high < len(order) and table.support[order[high]] == support and table.size[order[high]] == size:
-            high += 1
-        if high - low > 1:
-            members = np.empty(size, np.int64)
-            packed = np.zeros(((size + per_word - 1) // per_word, high - low), np.int64)
-            for tie in range(high - low):
-                _collect(table, order[low + tie], members)
-                for index in range(size):
-                    packed[index // per_word, tie] = packed[index // per_word, tie] << item_bits | members[index]
-            ties = np.arange(high - low)
-            for word in range(len(packed) - 1, -1, -1):
-                ties = ties[np.argsort(packed[word][ties], kind="mergesort")]
-            order[low:high] = order[low:high][ties]
-        low = high
+    def _order(self, edges: Ids, ranks: Ids) -> Ids:
+        """Sort patterns of one size as byte strings. Those with the same kinds of edge go by how they are written."""
+        kinds = np.sort(edges[:, :, 2] >> 1)
+        key = np.column_stack((self.supports[0] - self.supports[ranks], kinds, edges.reshape(len(edges), -1)))
+        key = key.astype(">u2" if key.max() < 1 << 16 else ">u4")
+        return np.argsort(key.view(f"S{key[0].nbytes}").ravel()).astype(np.int32)

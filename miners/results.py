@@ -2,41 +2,64 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, overload
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from lpami.core.compiled import kernel
-from lpami.core.graphs import GraphSet, Ints
-from lpami.core.patterns import Pattern
-from lpami.miners.engine import Found
+from lpami.core.algorithms import Algorithm
+from lpami.core.arrays import Ids, offsets
+from lpami.core.limits import Limits
+from lpami.core.patterns import Notation, Pattern
+from lpami.core.wording import counted
+from lpami.miners import shapes
+from lpami.miners.corpus import Corpus
+from lpami.miners.ranking import Ranking
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+    from lpami.miners.evidence import Finder
+
+EDGES_AT_A_TIME = 1 << 13
 
 
 @dataclass(frozen=True, eq=False)
 class Patterns(Sequence[Pattern]):
-    """The commonest first; among equals the smaller first, and then alphabetically."""
+    """The commonest first; among equals the smaller first, and then alphabetically by their sorted edges."""
 
-    graphs: GraphSet
-    found: Found
-    rows: Ints
+    corpus: Corpus
+    ranking: Ranking
+    ranks: range
+    limits: Limits
+    algorithm: Algorithm
+    unit: str  # what support counts: window, graph, person or image
+    total: int  # what a support is a share of
     min_support: int | None  # as a count; None if only the commonest were asked for
-    has_more: bool = False  # a `limit` left some out
+    has_more: bool  # a `limit` left some out
     hint: str | None = None  # if there are none, what would give some
 
     @property
     def windows(self) -> int:
-        """How many windows were searched."""
-        return len(self.graphs)
+        """How many windows, or graphs, were searched."""
+        return len(self.corpus.graphs)
 
     @property
-    def supports(self) -> Ints:
-        return self.found.table.support[self.rows]
+    def supports(self) -> Ids:
+        return self._column(self.ranking.supports)
+
+    @property
+    def sizes(self) -> Ids:
+        """In edges."""
+        return self._column(self.ranking.sizes)
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return len(self.ranks)
 
     def __repr__(self) -> str:
-        return f"<{len(self):,} patterns in {self.windows:,} windows>"
+        return f"<{counted(len(self), self.algorithm + ' pattern')} in {counted(self.windows, 'graph')}>"
 
     @overload
     def __getitem__(self, index: int) -> Pattern: ...
@@ -44,50 +67,87 @@ class Patterns(Sequence[Pattern]):
     def __getitem__(self, index: slice) -> "Patterns": ...
     def __getitem__(self, index: int | slice) -> "Pattern | Patterns":
         if isinstance(index, slice):
-            return replace(self, rows=self.rows[index])
-        graphs, row = self.graphs, self.rows[index]
-        labels, edges, occurrences = self.found.search.structure(self.found.table, row)
-        windows, gaps = _evidence(occurrences, graphs.edge_window, graphs.gap_start, graphs.gaps)
-        return Pattern(
-            nodes=tuple(map(graphs.labels.__getitem__, labels.tolist())),
-            edges=tuple(map(tuple, edges.tolist())),
-            support=int(self.found.table.support[row]),
-            median_gaps=tuple(gaps.tolist()),
-            windows=tuple(map(graphs.windows.__getitem__, windows.tolist())),
-        )
+            return replace(self, ranks=self.ranks[index])
+        rank = self.ranks[index]
+        return next(self._objects(replace(self, ranks=range(rank, rank + 1))))
 
     def __iter__(self) -> Iterator[Pattern]:
-        return map(self.__getitem__, range(len(self)))
+        for part in self.parts(EDGES_AT_A_TIME):
+            yield from self._objects(part)
+
+    def parts(self, edges: int) -> Iterator["Patterns"]:
+        """Consecutive slices, each with about this many edges."""
+        ends, start = np.cumsum(self.sizes), 0
+        while start < len(self):
+            stop = int(np.searchsorted(ends, ends[start] + edges))
+            yield self[start:stop]
+            start = stop
 
     def summary(self) -> dict[str, Any]:
         return {
+            "algorithm": self.algorithm,
+            "support_by": self.unit,
             "windows": self.windows,
             "min_support": self.min_support,
             "has_more": self.has_more,
             "hint": self.hint,
         }
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.summary() | {"patterns": [pattern.to_dict() for pattern in self]}
+    def to_dict(self, where: bool = True) -> dict[str, Any]:
+        return self.summary() | {"patterns": [pattern.to_dict(where) for pattern in self]}
 
+    def to_networkx(self) -> "list[nx.Graph[int]]":
+        return [pattern.to_networkx() for pattern in self]
 
-@kernel
-def _evidence(occurrences: Ints, edge_window: Ints, gap_start: Ints, gaps: Ints) -> tuple[Ints, Any]:
-    """The distinct windows of the occurrences, and the median gap of each pattern edge."""
-    windows, count = np.empty(len(occurrences), np.int64), 0
-    for edge in occurrences[:, 0]:
-        if count == 0 or windows[count - 1] != edge_window[edge]:
-            windows[count] = edge_window[edge]
-            count += 1
-    medians = np.empty(occurrences.shape[1])
-    for column in range(len(medians)):
-        transitions = 0
-        for edge in occurrences[:, column]:
-            transitions += gap_start[edge + 1] - gap_start[edge]
-        seconds = np.empty(transitions)
-        for edge in occurrences[:, column]:
-            for transition in range(gap_start[edge], gap_start[edge + 1]):
-                transitions -= 1
-                seconds[transitions] = gaps[transition]
-        medians[column] = np.median(seconds)
-    return windows[:count], medians
+    def to_dataframe(self, where: bool = False) -> "pd.DataFrame":
+        """A row per pattern. `where` adds the column `graphs`, which takes a search for each."""
+        import pandas as pd
+
+        names = ["nodes", "edges", *["edge_labels"] * bool(self.corpus.graphs.edge_labels), *["graphs"] * where]
+        rows = [(str(pattern), *(getattr(pattern, name) for name in names)) for pattern in self]
+        frame = pd.DataFrame(rows, columns=["pattern", *names])
+        frame.insert(1, "support", self.supports.astype(np.int64))
+        frame.insert(2, "size", self.sizes.astype(np.int64))
+        return frame
+
+    def write(self, path: str | PathLike[str], where: bool = False) -> None:
+        """In gSpan's format. `where` adds a line that lists the graphs with each pattern."""
+        from lpami.miners.formats.gspan_writing import write_patterns
+
+        write_patterns(self, path, where)
+
+    @cached_property
+    def finder(self) -> "Finder":
+        from lpami.miners.evidence import Finder
+
+        return Finder(self.corpus, self.algorithm, self.limits)
+
+    def _column(self, values: Ids) -> Ids:
+        return values[np.arange(self.ranks.start, self.ranks.stop, self.ranks.step)]
+
+    def _objects(self, part: "Patterns") -> Iterator[Pattern]:
+        from lpami.miners.evidence import Whereabouts
+
+        graphs, kinds, sizes, arcs = self.corpus.graphs, self.corpus.kinds, part.sizes, self.ranking.edges(part.ranks)
+        in_paths = self.algorithm != "single" and self.corpus.paths is not None
+        if not in_paths:
+            shapes.chain(kinds, graphs.directed, sizes, arcs)
+        node_counts, numbers = shapes.node_labels(kinds, sizes, arcs)
+        labels = [*map(graphs.labels.__getitem__, numbers.tolist())]
+        edges = [*zip(arcs[:, 0].tolist(), arcs[:, 1].tolist(), strict=True)]
+        edge_labels = graphs.edge_labels and [
+            *map(graphs.edge_labels.__getitem__, kinds.label[arcs[:, 2] >> 1].tolist())
+        ]
+        notation = Notation(numbers_repeats=not in_paths, shows_edge_labels=len(graphs.edge_labels) > 1)
+        node_start, edge_start = offsets(node_counts).tolist(), offsets(sizes).tolist()
+        for index, support in enumerate(part.supports.tolist()):
+            its_edges = slice(edge_start[index], edge_start[index + 1])
+            yield Pattern(
+                tuple(labels[node_start[index] : node_start[index + 1]]),
+                tuple(edges[its_edges]),
+                support,
+                tuple(edge_labels[its_edges]) or None,
+                graphs.directed,
+                notation,
+                Whereabouts(self.finder, arcs[its_edges]),
+            )

@@ -1,12 +1,9 @@
 """A minimum support, given as a count or a percentage."""
 
-import math
 import re
-from fractions import Fraction
 
+from lpami.core.algorithms import Support
 from lpami.core.errors import InputError
-
-Support = int | str
 
 
 def resolve_support(support: Support, total: int) -> int:
@@ -14,6 +11,9 @@ def resolve_support(support: Support, total: int) -> int:
     text = str(support).strip()
     if re.fullmatch(r"\d{1,15}", text) and int(text) > 0:
         return int(text)
-    if (match := re.fullmatch(r"(\d*\.?\d+) ?%", text)) and 0 < Fraction(match[1]) <= 100:
-        return max(2, math.ceil(Fraction(match[1]) * total / 100))
-    raise InputError(f"{text!r} is not a support. Give a count of windows such as 12, or a share such as 5%.")
+    if match := re.fullmatch(r"(\d{0,15})(?:\.(\d{1,15}))? ?%", text):
+        decimals = match[2] or ""
+        part, whole = int(match[1] + decimals or 0), 100 * 10 ** len(decimals)
+        if 0 < part <= whole:
+            return max(2, -(-part * total // whole))
+    raise InputError(f"{text!r} is not a support. Give a count such as 12, or a share such as 5%.")

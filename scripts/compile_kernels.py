@@ -1,19 +1,53 @@
 """Compile the kernels now, so that the first command does not have to."""
 
+import multiprocessing
+import tempfile
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
 
-from lpami.core.graphs import GraphSet
+from lpami import miners
+from lpami.core.view_graphs import view_graphs
 from lpami.core.windows import Window
-from lpami.miners import Miner
 from lpami.recognition.scenes.glac import GlacEncoder
 
-if __name__ == "__main__":
-    print("Compiling…")
+PATH, LOOP, TWO_LOOPS = ([0, 1], [0], [1]), ([0], [0], [0]), ([0, 0], [0, 1], [0, 1])  # labels, sources, targets
+
+
+def mine(algorithm: str, labels: list[int], sources: list[int], targets: list[int]) -> miners.Patterns:
+    graphs = view_graphs(
+        ("a", "b"),
+        [Window("me", date.min, "all")],
+        node_window=np.zeros(len(labels), int),
+        node_label=np.array(labels),
+        node_visits=np.ones(len(labels), int),
+        sources=np.array(sources),
+        targets=np.array(targets),
+        gaps=np.zeros(len(sources), int),
+    )
+    return miners.Miner(graphs).mine(1, algorithm)
+
+
+def searches() -> None:
+    for algorithm in ("frequent", "induced", "single"):
+        mine(algorithm, *TWO_LOOPS)
+
+
+def the_rest() -> None:
     GlacEncoder().encode(Image.new("RGB", (64, 64)))
-    for source, target in ((0, 1), (1, 0)):  # a path, and a graph that is none
-        arrays = ([0, 0], [0, 1], [1, 1], [source], [target], [0, 1], [60])
-        graphs = GraphSet(("a", "b"), (Window("me", date.min, "all"),), *map(np.array, arrays))
-        list(Miner(graphs).mine())
+    miners.align(["ab", "b"])
+    for graph in (PATH, LOOP):
+        mine("frequent", *graph).to_dict()
+    with tempfile.TemporaryDirectory() as folder:
+        mine("frequent", *PATH).write(Path(folder, "patterns"))
+        miners.read_graphs(Path(folder, "patterns"))
+
+
+if __name__ == "__main__":
+    other = multiprocessing.Process(target=searches)
+    other.start()
+    the_rest()
+    other.join()
+    raise SystemExit(other.exitcode)

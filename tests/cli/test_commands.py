@@ -75,6 +75,33 @@ def test_a_limit_is_an_error_and_never_a_cut(lpami):
     assert "more than 3 patterns" in lpami.error("mine", "--support", "1", "--max-patterns", "3", "--json")
 
 
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--algorithm closed --support 2", [("home work", 3), ("home work gym", 2)]),
+        ("--algorithm gaston --support 2 --shape aligned", [("home work gym", 2)]),
+        ("--algorithm kfism --nodes 3 -k 1", [("home work gym", 2)]),
+        ("--support 2 --containing gym --min-edges 2", [("home work gym", 2)]),
+        ("--algorithm grami --support 2 --min-edges 4", [("home work gym home work", 2)]),
+        ("--by person --limit 1 --containing gym", [("home gym", 1)]),
+    ],
+)
+def test_each_algorithm(lpami, options, expected):
+    patterns = lpami.json("mine", "--granularity", "day", *options.split())["patterns"]
+    assert [(" ".join(pattern["nodes"]), pattern["support"]) for pattern in patterns] == expected
+
+
+def test_a_shape_that_does_not_suit_the_algorithm(lpami):
+    assert "Use --shape cumulated" in lpami.error("mine", "--algorithm", "single", "--shape", "merged")
+
+
+def test_the_aligned_view_shows_the_typical_day(lpami):
+    assert "Typical day: home (3) → work (3) → gym (2)" in lpami.text("view", "--shape", "aligned")
+    [graph] = lpami.json("view", "--shape", "aligned", "--granularity", "month")["graphs"]
+    assert graph["days"]["2024-01-08"] == ["home", None, "gym"]
+    assert graph["typical_day"][2] == {"label": "gym", "column": 2, "days": 3}
+
+
 def test_view(lpami):
     [graph] = lpami.json("view", "--since", "2024-01-08", "--group", "gym=sport")["graphs"]
     assert (graph["window"], graph["nodes"], graph["edges"]) == ("2024-W02", ["home", "sport"], [[0, 1]])
@@ -92,7 +119,8 @@ def test_a_missing_file(lpami):
 
 
 @pytest.mark.parametrize(
-    ("module", "unwanted"), [("lpami.cli.main", {"numpy", "neo4j"}), ("lpami.miners", {"neo4j", "pyspark", "pyarrow"})]
+    ("module", "unwanted"),
+    [("lpami.cli.main", {"numpy", "neo4j"}), ("lpami.miners", {"neo4j", "pyspark", "pyarrow", "numba"})],
 )
 def test_imports_stay_light(module, unwanted):
     script = f"import sys, {module}; print(*sys.modules)"

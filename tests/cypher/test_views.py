@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from datetime import date
 
+import networkx as nx
+import numpy as np
 import pytest
 
 from lpami import InputError
@@ -107,6 +109,62 @@ def test_mined_patterns_equal_a_count_made_from_the_events(life, shape, seed):
     assert expected
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3, 5, 7, 13])
+def test_the_aligned_view_holds_each_days_visits_in_columns(life, seed):
+    options, steps = random_view(seed)
+    view, days = life.view(**options), life.view(**options | {"granularity": "day"}).to_dicts("sequence")
+    by_day, nodes, edges = {(day["person"], day["window"]): day for day in days}, Counter(), defaultdict(list)
+    for window, dates, alignment in view.alignments():
+        for day, row in zip(dates, alignment.rows, strict=True):
+            visits = by_day.pop((window.person, day.isoformat()))
+            names = [((window.person, window.name), (column, label)) for column, label in enumerate(row) if label]
+            assert ([label for _, (_, label) in names], oracle.window_name(day, window.granularity)) == (
+                visits["nodes"],
+                window.name,
+            )
+            nodes.update(names)
+            for (source, target), gap in zip(visits["edges"], visits["median_gaps"], strict=True):
+                edges[names[source], names[target]].append(gap)
+    graphs = [
+        graph | {"nodes": [*zip(graph["columns"], graph["nodes"], strict=True)]} for graph in view.to_dicts("aligned")
+    ]
+    assert nodes_and_edges(graphs) == (
+        nodes,
+        {edge: [len(gaps), statistics.median(gaps)] for edge, gaps in edges.items()},
+    )
+    assert (by_day, nodes.total()) == ({}, len(steps))
+
+
+@pytest.mark.parametrize("directed", [True, False])
+@pytest.mark.parametrize("shape", ["sequence", "merged", "aligned", "cumulated"])
+def test_a_patterns_support_windows_and_gaps_are_those_of_its_networkx_matches(life, shape, directed):
+    view = life.view(granularity="week", until="2024-02-15")
+    graphs, whole = view.graphs(shape), nx.DiGraph() if directed else nx.Graph()
+    whole.add_nodes_from((node, {"label": graphs.labels[label]}) for node, label in enumerate(graphs.node_label))
+    gaps = np.split(graphs.gaps, graphs.gap_start[1:-1])
+    for source, target, its_gaps in zip(graphs.edge_source.tolist(), graphs.edge_target.tolist(), gaps, strict=True):
+        whole.add_edge(source, target)
+        whole[source][target].setdefault("gaps", []).extend(its_gaps)
+    matcher = nx.isomorphism.DiGraphMatcher if directed else nx.isomorphism.GraphMatcher
+    patterns = view.mine(shape=shape, directed=directed, min_edges=2, limit=8)
+    assert len(patterns) == 8
+    for pattern in patterns:
+        matches = matcher(whole, pattern.to_networkx(), lambda a, b: a == b).subgraph_monomorphisms_iter()
+        places = [{node: image for image, node in match.items()} for match in matches]
+        windows = sorted({graphs.names[graphs.node_graph[image]] for at in places for image in at.values()})
+        images = min(len({at[node] for at in places}) for node in range(len(pattern.nodes)))
+        medians = [statistics.median(g for at in places for g in whole[at[a]][at[b]]["gaps"]) for a, b in pattern.edges]
+        assert pattern.support == (images if shape == "cumulated" else len(windows))
+        assert ([*pattern.windows], [*pattern.median_gaps], len(set(pattern.nodes)) > 1) == (windows, medians, True)
+
+
+def test_support_by_person(life):
+    view = life.view(granularity="day")
+    people = {str(p): len({window.person for window in p.windows}) for p in view.mine(1, shape="sequence", max_edges=3)}
+    patterns = view.mine(2, shape="sequence", max_edges=3, by="person")
+    assert {str(p): p.support for p in patterns} == {text: count for text, count in people.items() if count >= 2}
+
+
 def test_cumulated_over_all_time_is_the_stored_ooi_graph(life, cypher):
     [graph] = life.view(granularity="all").to_networkx("cumulated")
     stored = cypher("MATCH (a:OOI)-[r:LEADS_TO]->(b) RETURN a.person, a.label, a.visits, b.label, r.count")
@@ -121,7 +179,9 @@ def test_a_view_that_keeps_nothing_is_empty(life):
     view = life.view(since="2040-01-01")
     assert view.to_dicts("merged") == view.to_dicts("sequence") == []
     assert view.overview().visits == {}
-    assert "No visit" in view.mine().hint
+    assert view.alignments() == []
+    for shape in ("sequence", "merged", "aligned", "cumulated"):
+        assert "No visit" in view.mine(shape=shape).hint
 
 
 @pytest.mark.parametrize(

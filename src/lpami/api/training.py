@@ -7,9 +7,9 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from lpami.api.choices import optional_path
+from lpami.core.arrays import Ints
 from lpami.core.errors import InputError
 from lpami.core.events import TrainingMethod
-from lpami.core.graphs import Ints
 from lpami.core.labels import tidy_label
 from lpami.core.photos import Floats
 from lpami.core.progress import Progress, silent

@@ -1,15 +1,17 @@
 """`log.view(...)`: some visits, as graphs and as patterns."""
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.api.database import Database
-from lpami.core.errors import InputError
-from lpami.core.graphs import GraphSet, to_networkx
+from lpami.core.algorithms import Support, shape_and_algorithm
+from lpami.core.alignments import WindowAlignment
 from lpami.core.limits import Limits
 from lpami.core.overview import Overview
 from lpami.core.patterns import Pattern
 from lpami.core.progress import Progress
 from lpami.core.selection import SHAPES, Selection, Shape, one_of
+from lpami.core.view_graphs import ViewGraphs, to_networkx
 from lpami.cypher.views import read_view
 from lpami.export import dot
 from lpami.insights import overview, sentences
@@ -17,7 +19,8 @@ from lpami.insights import overview, sentences
 if TYPE_CHECKING:
     import networkx as nx
 
-    from lpami.miners import Miner, Patterns, Support
+    from lpami.miners import Miner, Options, Patterns
+    from lpami.miners.alignment.days import AlignedDays
 
 
 class View:
@@ -27,16 +30,19 @@ class View:
         self.selection = selection
         self._db = db
         self._progress = progress
-        self._graphs: dict[Shape, GraphSet] = {}
-        self._miners: dict[Shape, Miner] = {}
+        self._graphs: dict[Shape, ViewGraphs] = {}
+        self._miners: dict[tuple[Shape, bool], Miner] = {}
+        self._aligned: AlignedDays | None = None
 
     def __repr__(self) -> str:
         return f"<View of {self.selection.kind} visits by {self.selection.granularity}>"
 
-    def graphs(self, shape: Shape = "merged") -> GraphSet:
+    def graphs(self, shape: Shape = "merged") -> ViewGraphs:
         """The view's graphs as arrays."""
-        if one_of(shape, SHAPES, "shape") not in self._graphs:
-            self._graphs[shape] = self._db.read(lambda client: read_view(client, self.selection, shape))
+        if one_of(shape, SHAPES, "shape") == "aligned":
+            return self._align(None).graphs
+        if shape not in self._graphs:
+            self._graphs[shape] = self._read(self.selection, shape)
         return self._graphs[shape]
 
     def to_dicts(self, shape: Shape = "merged") -> list[dict[str, Any]]:
@@ -48,42 +54,59 @@ class View:
         """Nodes have `label` and `visits`; edges have `count` and `median_gap`, in seconds."""
         return [to_networkx(graph) for graph in self.to_dicts(shape)]
 
+    def alignments(self, limits: Limits | None = None) -> list[WindowAlignment]:
+        """Each window's days in columns, with its typical day."""
+        return self._align(limits).alignments()
+
     def overview(self, labels: int = 20, edges: int = 40) -> Overview:
         """The cumulated graph summed by label over all windows and people: its strongest part."""
         return overview.strongest(self.graphs("cumulated"), labels, edges)
 
     def mine(
         self,
-        support: "Support | None" = None,
+        support: Support | None = None,
         *,
-        shape: Shape = "merged",
-        max_edges: int | None = None,
-        limit: int | None = None,
-        limits: Limits | None = None,
+        shape: Shape | None = None,
+        algorithm: str | None = None,
+        directed: bool = True,
+        **options: "Unpack[Options]",
     ) -> "Patterns":
         """The patterns in at least `support` windows: a count, or a share such as "5%".
 
-        `limit` asks for only that many of the commonest. With no support, it finds the 30 commonest that
-        have two or more labels. A search that passes its `limits` raises LimitError.
+        With no support, it finds the 30 commonest that have two or more labels. The cumulated shape goes with the
+        algorithm `single`; otherwise the defaults are merged and `frequent`. See `lpami.miners.Options` for the rest.
         """
-        return self._miner(shape).mine(support, max_edges=max_edges, limit=limit, limits=limits)
+        shape, algorithm = shape_and_algorithm(shape, algorithm)
+        if shape == "aligned":
+            self._align(options.get("limits"))
+        return self._miner(shape, directed).mine(support, algorithm, **options)
 
     def highest_support(self, shape: Shape = "merged") -> int:
         """The support of the commonest pattern, or 0 if there is none."""
-        return self._miner(shape).highest_support()
+        return self._miner(shape, directed=True).highest_support(shape_and_algorithm(shape, None)[1])
 
     def describe(self, pattern: Pattern, shape: Shape = "merged") -> list[str]:
         """A few sentences about a pattern that was mined from this view."""
         return sentences.describe(pattern, self.graphs(shape))
 
-    def _miner(self, shape: Shape) -> "Miner":
+    def _read(self, selection: Selection, shape: Shape) -> ViewGraphs:
+        return self._db.read(lambda client: read_view(client, selection, shape))
+
+    def _align(self, limits: Limits | None) -> "AlignedDays":
+        from lpami.miners.alignment.days import AlignedDays
+
+        if self._aligned is None:
+            days = self._read(replace(self.selection, granularity="day"), "sequence")
+            self._aligned = AlignedDays(days, self.selection.granularity, limits or Limits(), self._progress)
+        return self._aligned
+
+    def _miner(self, shape: Shape, directed: bool) -> "Miner":
         from lpami.miners import Miner
 
-        if shape == "cumulated":
-            raise InputError("Patterns are mined from the sequence and merged shapes. Choose one of those.")
-        if shape not in self._miners:
-            self._miners[shape] = Miner(self.graphs(shape), self._progress)
-        return self._miners[shape]
+        if (shape, directed) not in self._miners:
+            graphs = self.graphs(shape)
+            self._miners[shape, directed] = Miner(graphs if directed else graphs.undirected(), self._progress)
+        return self._miners[shape, directed]
 
 
 def to_dot(drawn: Pattern | Overview) -> str:

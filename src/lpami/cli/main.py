@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from lpami.cli import database, importing, mining, photos, recognising, serving
+from lpami.cli import database, importing, mining, photos, recognising, serving, viewing
 from lpami.cli.terminal import plain
 from lpami.core.errors import LpamiError
 
@@ -20,7 +20,7 @@ app.command()(recognising.recognize)
 app.command()(recognising.train)
 app.command()(recognising.evaluate)
 app.command()(mining.mine)
-app.command()(mining.view)
+app.command()(viewing.view)
 app.command()(database.query)
 app.command()(serving.dashboard)
 app.command()(serving.demo)

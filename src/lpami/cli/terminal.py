@@ -81,7 +81,8 @@ class _ProgressDisplay:
             else:
                 note(f"{stage}…")
         if self._bar:
-            self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+            so_far = f": {done:,}" if done and not total else ""
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total, description=plain(stage) + so_far)
         elif total and done > self._first_done and time.monotonic() - self._noted > _SECONDS_BETWEEN_NOTES:
             self._noted = time.monotonic()
             left = (self._noted - self._started) / (done - self._first_done) * (total - done)

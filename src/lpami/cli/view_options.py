@@ -48,6 +48,11 @@ def _view_options(
     }
 
 
+def is_whole_view(options: ViewOptions) -> bool:
+    """Whether none of the options was given."""
+    return options == _view_options()
+
+
 def takes_view_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the view's options to a command, which receives them together as its first argument."""
     shared = inspect.signature(_view_options).parameters

@@ -2,8 +2,10 @@
 
 import json
 import os
-import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 
 def private_folder(path: Path) -> Path:
@@ -19,16 +21,28 @@ def flush_to_disk(path: Path) -> None:
         os.close(descriptor)
 
 
-def write_bytes(path: Path, content: bytes) -> None:
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+@contextmanager
+def replacing(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole."""
+    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}")
     try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
-        flush_to_disk(Path(draft))
-        Path(draft).replace(path)
+        with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            yield file
+        flush_to_disk(draft)
+        draft.replace(path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        draft.unlink(missing_ok=True)
     flush_to_disk(path.parent)
+
+
+def writing(path: Path) -> AbstractContextManager[BinaryIO]:
+    """A file that the user named. A failure leaves what was there; a pipe or a device is written as it is."""
+    return path.open("wb") if path.exists() and not path.is_file() else replacing(path.resolve())
+
+
+def write_bytes(path: Path, content: bytes, mode: int = 0o600) -> None:
+    with replacing(path, mode) as file:
+        file.write(content)
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,7 +1,10 @@
 """A mined pattern, as people and programs see it."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from lpami.core.windows import Window
 
@@ -9,43 +12,98 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
+class Occurrence(NamedTuple):
+    graph: Any  # the window, or the graph's name, that holds the pattern's first node
+    nodes: tuple[Any, ...]  # the image of each of the pattern's nodes
+
+
+class Evidence(Protocol):
+    """Looks for one pattern in the graphs that it was mined from."""
+
+    def graphs(self) -> tuple[Any, ...]: ...
+
+    def median_gaps(self) -> tuple[float, ...]: ...
+
+    def occurrences(self) -> Iterator[Occurrence]: ...
+
+
 @dataclass(frozen=True)
 class Pattern:
-    """A connected, directed graph. Each edge is a pair of positions in `nodes`.
+    """A connected graph. `nodes` holds labels, and each edge is a pair of positions in it."""
 
-    `median_gaps` gives, for each edge, the median seconds over all the pattern's occurrences.
-    """
-
-    nodes: tuple[str, ...]
+    nodes: tuple[Any, ...]
     edges: tuple[tuple[int, int], ...]
     support: int
-    median_gaps: tuple[float, ...]
-    windows: tuple[Window, ...] = field(repr=False)
+    edge_labels: tuple[Any, ...] | None  # None if the graphs' edges have none
+    directed: bool
+    text: "Notation" = field(repr=False, compare=False)
+    evidence: Evidence = field(repr=False, compare=False)
+
+    @cached_property
+    def graphs(self) -> tuple[Any, ...]:
+        """Where it occurs: the graphs' positions in a list, their numbers in a file, or a view's windows."""
+        return self.evidence.graphs()
+
+    @property
+    def windows(self) -> tuple[Window, ...]:
+        return self.graphs
+
+    @cached_property
+    def median_gaps(self) -> tuple[float, ...]:
+        """For each edge, the median seconds over all the occurrences. Only a view's patterns have any."""
+        return self.evidence.median_gaps()
+
+    def occurrences(self) -> Iterator[Occurrence]:
+        """Every way in which it fits, found as they are asked for."""
+        return self.evidence.occurrences()
 
     def __str__(self) -> str:
-        """The edges as chains, such as `home → work → gym; work → bar`."""
-        chains: list[list[int]] = []
-        for source, target in self.edges:
-            if chains and chains[-1][-1] == source:
-                chains[-1].append(target)
-            else:
-                chains.append([source, target])
-        return "; ".join(" → ".join(self.nodes[node] for node in chain) for chain in chains)
+        return self.text.write(self)
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "nodes": list(self.nodes),
-            "edges": [list(edge) for edge in self.edges],
-            "support": self.support,
-            "median_gaps": list(self.median_gaps),
-            "windows": [window.to_dict() for window in self.windows],
-        }
+    def to_dict(self, where: bool = True) -> dict[str, Any]:
+        result = {"nodes": list(self.nodes), "edges": [list(edge) for edge in self.edges], "support": self.support}
+        if self.edge_labels is not None:
+            result["edge_labels"] = list(self.edge_labels)
+        if self.median_gaps:
+            return result | {"median_gaps": list(self.median_gaps), "windows": [w.to_dict() for w in self.windows]}
+        return result | {"graphs": list(self.graphs)} if where else result
 
-    def to_networkx(self) -> "nx.DiGraph[int]":
+    def to_networkx(self) -> "nx.Graph[int]":
+        """Nodes have `label`, and edges `label` and `median_gap` where they apply. Parallel edges give a multigraph."""
         import networkx as nx
 
-        graph: nx.DiGraph[int] = nx.DiGraph(support=self.support)
+        if len(set(self.edges)) == len(self.edges):
+            graph: nx.Graph[int] = nx.DiGraph() if self.directed else nx.Graph()
+        else:
+            graph = nx.MultiDiGraph() if self.directed else nx.MultiGraph()
+        graph.graph["support"] = self.support
         graph.add_nodes_from((node, {"label": label}) for node, label in enumerate(self.nodes))
-        for (source, target), gap in zip(self.edges, self.median_gaps, strict=True):
-            graph.add_edge(source, target, median_gap=gap)
+        columns = {"label": self.edge_labels, "median_gap": self.median_gaps}
+        for edge, ends in enumerate(self.edges):
+            data = {name: values[edge] for name, values in columns.items() if values and values[edge] is not None}
+            graph.add_edges_from([(*ends, data)])
         return graph
+
+
+class Notation(NamedTuple):
+    """Writes a pattern's edges as chains, such as `home → work → gym; work → bar`."""
+
+    numbers_repeats: bool  # as in `home#1 → work → home#2`, which in a set of paths goes without saying
+    shows_edge_labels: bool
+
+    def write(self, pattern: Pattern) -> str:
+        names, pieces, last = self._names(pattern), [], None
+        for edge, (source, target) in enumerate(pattern.edges):
+            if source != last:
+                pieces += [";" * (last is not None), " ", names[source]]
+            label = pattern.edge_labels[edge] if pattern.edge_labels and self.shows_edge_labels else None
+            pieces += [" " if label is None else f" —[{label}]", "→ " if pattern.directed else "— ", names[target]]
+            last = target
+        return "".join(pieces)[1:]
+
+    def _names(self, pattern: Pattern) -> list[str]:
+        totals, seen, names = Counter(pattern.nodes), Counter[Any](), []
+        for label in pattern.nodes:
+            seen[label] += 1
+            names.append(f"{label}#{seen[label]}" if self.numbers_repeats and totals[label] > 1 else str(label))
+        return names

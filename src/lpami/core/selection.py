@@ -10,7 +10,7 @@ from lpami.core.errors import InputError
 from lpami.core.events import Kind
 from lpami.core.windows import Granularity
 
-Shape = Literal["sequence", "merged", "cumulated"]
+Shape = Literal["sequence", "merged", "aligned", "cumulated"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")

@@ -1,6 +1,6 @@
 """A window is one person's local calendar day, ISO week, month, quarter or year."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal, NamedTuple, get_args
 
 Granularity = Literal["day", "week", "month", "quarter", "year", "all"]
@@ -29,6 +29,19 @@ class Window(NamedTuple):
                 return str(self.start.year)
             case "all":
                 return "all"
+
+    def widened(self, granularity: Granularity) -> "Window":
+        """The window that holds this one's first day."""
+        day = self.start
+        starts = {
+            "day": day,
+            "week": day - timedelta(day.weekday()),
+            "month": day.replace(day=1),
+            "quarter": date(day.year, day.month - (day.month - 1) % 3, 1),
+            "year": date(day.year, 1, 1),
+            "all": date.min,
+        }
+        return Window(self.person, starts[granularity], granularity)
 
     def to_dict(self) -> dict[str, str]:
         return {"person": self.person, "window": self.name}

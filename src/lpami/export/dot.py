@@ -15,8 +15,9 @@ _EDGE = f'color="#7c8ba1", fontcolor="#7c8ba1", arrowsize=0.7, {_FONT}'
 
 def pattern_dot(pattern: Pattern) -> str:
     nodes = (f"{node} [label={_quoted(label)}, fontsize=11]" for node, label in enumerate(pattern.nodes))
+    direction = "forward" if pattern.directed else "none"
     edges = (
-        f'{source} -> {target} [label=" {duration(gap)} ", fontsize=9]'
+        f'{source} -> {target} [label=" {duration(gap)} ", fontsize=9, dir={direction}]'
         for (source, target), gap in zip(pattern.edges, pattern.median_gaps, strict=True)
     )
     return _graph("rankdir=LR, ranksep=0.2", [*nodes, *edges])

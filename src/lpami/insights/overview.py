@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from lpami.core.graphs import GraphSet
 from lpami.core.overview import Overview
+from lpami.core.view_graphs import ViewGraphs
 
 
-def strongest(graphs: GraphSet, labels: int, edges: int) -> Overview:
+def strongest(graphs: ViewGraphs, labels: int, edges: int) -> Overview:
     """The most visited labels, with the commonest link of each to another, and then the next commonest."""
     size = len(graphs.labels)
     visits = np.bincount(graphs.node_label, graphs.node_visits, size).astype(np.int64)
     shown = np.argsort(-visits, kind="stable")[:labels]
-    ends = graphs.node_label[graphs.edge_source] * size + graphs.node_label[graphs.edge_target]
+    ends = graphs.node_label[graphs.edge_source].astype(np.int64) * size + graphs.node_label[graphs.edge_target]
     pairs, pair_of_edge = np.unique(ends, return_inverse=True)
     counts = np.bincount(pair_of_edge, graphs.edge_count).astype(np.int64)
     sources, targets = np.divmod(pairs, max(size, 1))

@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from lpami.core.graphs import GraphSet
 from lpami.core.patterns import Pattern
+from lpami.core.view_graphs import ViewGraphs
 from lpami.core.windows import Window
 from lpami.core.wording import counted, duration, percentage
 
 
-def describe(pattern: Pattern, graphs: GraphSet) -> list[str]:
-    people = {window.person for window in graphs.windows}
+def describe(pattern: Pattern, graphs: ViewGraphs) -> list[str]:
+    people = {window.person for window in graphs.names}
     sentences = [_how_often(pattern, len(graphs)), _how_soon(pattern)]
     if len(people) > 1:
         sentences.append(_who(pattern, len(people)))
@@ -23,8 +23,10 @@ def _unit(window: Window) -> str:
 
 
 def _how_often(pattern: Pattern, windows: int) -> str:
-    share = percentage(pattern.support, windows)
-    return f"Seen in {pattern.support:,} of the {counted(windows, 'logged ' + _unit(pattern.windows[0]))} ({share})."
+    share = percentage(len(pattern.windows), windows)
+    return (
+        f"Seen in {len(pattern.windows):,} of the {counted(windows, 'logged ' + _unit(pattern.windows[0]))} ({share})."
+    )
 
 
 def _how_soon(pattern: Pattern) -> str:
@@ -32,6 +34,8 @@ def _how_soon(pattern: Pattern) -> str:
         source, target = (pattern.nodes[node] for node in pattern.edges[edge])
         gap = pattern.median_gaps[edge]
         pause = f"a median gap of {duration(gap)}" if gap else "a median gap of zero"
+        if not pattern.directed and source != target:
+            return f"{source} and {target} follow one another with {pause}"
         return f"{'another visit to ' if source == target else ''}{target} follows {source} with {pause}"
 
     by_gap = sorted(range(len(pattern.edges)), key=pattern.median_gaps.__getitem__)

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
+from lpami.core.arrays import Ints
 from lpami.core.errors import LpamiError
 from lpami.core.files import flush_to_disk
-from lpami.core.graphs import Ints
 from lpami.core.reports import RejectedRow
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry

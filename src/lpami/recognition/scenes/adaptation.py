@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lpami.core.graphs import Ints
+from lpami.core.arrays import Ints
 from lpami.core.photos import Floats
 from lpami.recognition.scenes.recogniser import softmax
 

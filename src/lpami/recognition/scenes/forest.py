@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.graphs import Ints, offsets
+from lpami.core.arrays import Ints, offsets
 from lpami.core.photos import Floats
 
 TREES = 300

@@ -40,11 +40,16 @@ def _gradients(grey: Floats) -> tuple[Floats, Floats]:
     return np.sqrt(across * across + down * down), np.arctan2(down, across) * np.float32(BINS / (2 * np.pi)) + BINS
 
 
-@kernel
 def correlations(magnitude: Floats, orientation: Floats, step: int) -> Floats:
     """[GRID, GRID, features]: each cell's 0th order, then its 1st order by direction, bin and bin."""
-    height, width = magnitude.shape
     cells = np.zeros((GRID, GRID, BINS + len(DIRECTIONS) * BINS * BINS), np.float32)
+    _correlate(magnitude, orientation, step, cells)
+    return cells
+
+
+@kernel
+def _correlate(magnitude: Floats, orientation: Floats, step: int, cells: Floats) -> None:
+    height, width = magnitude.shape
     for y in range(height):
         for column in range(GRID):
             cell = cells[y * GRID // height, column]
@@ -62,7 +67,6 @@ def correlations(magnitude: Floats, orientation: Floats, step: int) -> Floats:
                         for row, part in ((low, weight - to_high), (high, to_high)):
                             cell[first + row * np.uint64(BINS) + other_low] += part - part * other_share
                             cell[first + row * np.uint64(BINS) + other_high] += part * other_share
-    return cells
 
 
 @kernel

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from PIL import Image, ImageOps
 
-from lpami.core.graphs import Ints
+from lpami.core.arrays import Ints
 from lpami.core.photos import Floats, Guess
 from lpami.recognition.scenes.adaptation import follow_corrections
 from lpami.recognition.scenes.forest import Forest, grow_forest

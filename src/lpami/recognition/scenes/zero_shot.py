@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lpami.core.graphs import offsets
+from lpami.core.arrays import offsets
 from lpami.core.photos import Floats, Guess
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.adaptation import adapt, follow_corrections

@@ -1,0 +1,1 @@
+"""Multiple alignment of sequences of labels, by MUSCLE's method (Edgar, 2004)."""

@@ -1,0 +1,91 @@
+"""Adjacency lists: each edge once from each end, without duplicates."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lpami.core.arrays import Ids
+from lpami.core.compiled import kernel
+from lpami.miners.kinds import Edges, Kinds, arc_kind
+from lpami.miners.sorting import group_by
+
+
+class Arcs(NamedTuple):
+    """Sorted by source, then kind, then target. A node's arcs are those from start[node] to start[node + 1]."""
+
+    start: Ids
+    source: Ids
+    target: Ids
+    kind: Ids
+    edge: Ids
+    owner: Ids
+    of_kind_start: Ids  # the arcs of kind k are of_kind[of_kind_start[k]:of_kind_start[k + 1]]
+    of_kind: Ids
+
+
+def index_arcs(edges: Edges, kinds: Kinds) -> Arcs:
+    nodes, arc_kinds = len(edges.node_label), 2 * len(kinds.source)
+    source, target, kind, edge, owner = columns = np.empty((5, 2 * len(edges.source)), np.int32)
+    _both_ways(edges, kinds, source, target, kind, edge, owner)
+    order, _ = group_by(target, nodes)
+    for keys, bound in ((kind, arc_kinds), (source, nodes)):
+        order = order[group_by(keys[order], bound)[0]]
+    start = np.zeros(nodes + 1, np.int32)
+    order = order[: _drop_duplicates(source, target, kind, order, start)]
+    source, target, kind, edge, owner = (column[order] for column in columns)
+    of_kind, of_kind_start = group_by(kind, arc_kinds)
+    return Arcs(np.cumsum(start, dtype=np.int32), source, target, kind, edge, owner, of_kind_start, of_kind)
+
+
+@kernel
+def first_arc(arcs: Arcs, node: int, kind: int) -> int:
+    """Where the node's arcs of this kind begin, or would."""
+    low, count = arcs.start[node] + 0, arcs.start[node + 1] - arcs.start[node]
+    while count > 8:
+        half = count >> 1
+        low += half if arcs.kind[np.uint64(low + half - 1)] < kind else 0
+        count -= half
+    first = low
+    for arc in range(low, low + count):
+        first += arcs.kind[np.uint64(arc)] < kind
+    return int(first)
+
+
+@kernel
+def is_arc(arcs: Arcs, arc: int, node: int, kind: int) -> bool:
+    """Whether an arc from `first_arc` on is still one of the node's arcs of this kind."""
+    return bool(arc < arcs.start[node + 1] and arcs.kind[np.uint64(arc)] == kind)
+
+
+@kernel
+def find_arc(arcs: Arcs, source: int, kind: int, target: int) -> int:
+    """Its number, or -1."""
+    arc = first_arc(arcs, source, kind)
+    while is_arc(arcs, arc, source, kind):
+        if arcs.target[arc] == target:
+            return arc
+        arc += 1
+    return -1
+
+
+@kernel
+def _both_ways(edges: Edges, kinds: Kinds, source: Ids, target: Ids, kind: Ids, edge: Ids, owner: Ids) -> None:
+    for graph in range(len(edges.owner)):
+        for each in range(edges.start[graph], edges.start[graph + 1]):
+            ends = edges.source[each], edges.target[each]
+            for side in range(2):
+                arc = 2 * each + side
+                source[arc], target[arc], edge[arc], owner[arc] = ends[side], ends[1 - side], each, edges.owner[graph]
+                kind[arc] = arc_kind(edges, kinds, each, ends[side])
+
+
+@kernel
+def _drop_duplicates(source: Ids, target: Ids, kind: Ids, order: Ids, degree: Ids) -> int:
+    kept = 0
+    for arc in order:
+        last = order[kept - 1]
+        if kept == 0 or source[arc] != source[last] or kind[arc] != kind[last] or target[arc] != target[last]:
+            order[kept] = arc
+            degree[source[arc] + 1] += 1
+            kept += 1
+    return kept

@@ -1,0 +1,49 @@
+"""Finds exactly the commonest patterns without listing the rest, which may be countless."""
+
+from bisect import bisect_left
+
+from lpami.miners.query import ALL, INDUCED, NEVER, Query
+from lpami.miners.running import Budget, Engine, Found, search
+
+FEW = 20_000  # patterns that are quicker to list than to bisect among
+
+
+def everything(engine: Engine, query: Query, budget: Budget) -> Found:
+    found = search(engine, query, budget.limits.patterns, budget)
+    if not found.complete:
+        raise budget.too_many_patterns()
+    return found
+
+
+def commonest(engine: Engine, query: Query, count: int, highest: int, budget: Budget) -> Found:
+    """A table that holds the query's first `count` patterns in rank order, and few others.
+
+    The support comes down from `highest`, in steps that shorten as the patterns add up, since a search far below
+    the right support can be far slower. If a step finds too many, bisection finds the support and then the size
+    at which the count is reached, with searches that stop there, and so never walks into a huge family of ties.
+    """
+    support, above = max(highest, query.support), highest + 1
+    while (found := search(engine, query._replace(support=support), _few(count, budget), budget)).complete:
+        if len(found.rows) >= count or support == query.support:
+            return found
+        step = 0.65 + 0.33 * len(found.rows) / count
+        support, above = max(int(support * step), query.support), support
+
+    def has_enough(query: Query) -> bool:
+        return not search(engine, query, min(count - 1, budget.limits.patterns), budget).complete
+
+    higher = range(support + 1, above)
+    support += bisect_left(higher, True, key=lambda each: not has_enough(query._replace(support=each)))
+    query = query._replace(support=support)
+    if query.keep in (ALL, INDUCED):  # whether a pattern is closed depends on the larger ones
+        size = 1
+        while size < NEVER and not has_enough(query._replace(tie_size=size)):
+            size *= 2
+        sizes = range(size // 2 + 1, size)
+        size = sizes.start + bisect_left(sizes, True, key=lambda each: has_enough(query._replace(tie_size=each)))
+        query = query._replace(tie_size=size)
+    return everything(engine, query, budget)
+
+
+def _few(count: int, budget: Budget) -> int:
+    return min(FEW + 2 * count, budget.limits.patterns)

@@ -1,0 +1,147 @@
+"""The engine for any set of graphs: gSpan's tree of least codes, with Gaston's joined lists of occurrences."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from lpami.core.arrays import Ids, ids
+from lpami.core.compiled import kernel
+from lpami.miners.arcs import Arcs
+from lpami.miners.engines.codes import NONE, is_forward, write_codes
+from lpami.miners.engines.eclipse import is_eclipsed
+from lpami.miners.engines.growth import Walker, propose, walk, walkers
+from lpami.miners.engines.legs import file_notes, inherit_legs, note_induced_legs, note_new_legs
+from lpami.miners.engines.occurrences import (
+    COUNT,
+    LEG,
+    LOW,
+    NEW,
+    START,
+    STEP,
+    SUPPORT,
+    Occurrences,
+    bit_of,
+    listed,
+    new_occurrences,
+    step_key,
+    step_of,
+)
+from lpami.miners.kinds import Edges, Kinds
+from lpami.miners.output import Output, Table, report, reserve
+from lpami.miners.query import INDUCED, NEVER, Query, eclipsing_support, is_wanted, needed
+from lpami.miners.sorting import group_by
+
+
+class GeneralEngine:
+    def __init__(self, edges: Edges, kinds: Kinds, arcs: Arcs, labels: int) -> None:
+        self._kinds = kinds
+        self._arcs = arcs
+        self._labels = labels
+        self._most_edges = int(np.diff(edges.start).max(initial=0))
+        entry = np.full(len(edges.node_label), NONE, np.int32)
+        entry[arcs.target] = np.arange(len(arcs.target))
+        linked = np.flatnonzero(entry != NONE)
+        by_label, self._label_start = group_by(edges.node_label[linked], labels)
+        self._entries = ids(entry[linked[by_label]])
+
+    def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
+        new_walker = walkers(self._kinds, self._labels, self._most_edges, query, first)
+
+        def work(output: Output) -> Callable[[], object]:
+            walker = new_walker(output)
+            found = new_occurrences(self._arcs, self._label_start, self._entries, len(walker.row), output)
+            return partial(_search_induced if query.keep == INDUCED else _search, walker, found)
+
+        return work
+
+    def write_edges(self, table: Table, rows: Ids, edges: Ids) -> None:
+        write_codes(table, rows, edges)
+
+
+@kernel
+def _search(walker: Walker, found: Occurrences) -> None:
+    walk(walker, _enter, found)
+
+
+@kernel
+def _search_induced(walker: Walker, found: Occurrences) -> None:
+    walk(walker, _enter_induced, found)
+
+
+@kernel
+def _enter(walker: Walker, found: Occurrences, level: int, is_new: bool) -> None:
+    query, support, least = walker.query, _open_level(walker, found, level), needed(walker.query, level + 1)
+    if support >= least:
+        if level:
+            inherit_legs(walker, found, level, least)
+        if is_forward(walker.code, level):
+            file_notes(walker, found, level, note_new_legs(walker, found, level), least)
+    if not is_new or support == 0:
+        return
+    if is_wanted(query, level, walker.marks[level]):
+        eclipsing = eclipsing_support(query, level, support)
+        if eclipsing == NEVER or not is_eclipsed(walker, found, level, support, eclipsing):
+            report(walker.output, walker.row[level], support)
+    _propose_legs(walker, found, level)
+
+
+@kernel
+def _enter_induced(walker: Walker, found: Occurrences, level: int, is_new: bool) -> None:
+    query, least = walker.query, needed(walker.query, level + 1)
+    if _open_level(walker, found, level) == 0:
+        return
+    notes, support = note_induced_legs(walker, found, level, least != NEVER)
+    file_notes(walker, found, level, notes, least)
+    if is_new:
+        whole = walker.code.nodes[level] == query.nodes
+        if whole and support >= needed(query, level) and is_wanted(query, level, walker.marks[level]):
+            report(walker.output, walker.row[level], support)
+        _propose_legs(walker, found, level)
+
+
+@kernel
+def _open_level(walker: Walker, found: Occurrences, level: int) -> int:
+    """Take the level's list from the parent's leg, and return its support; 0 if memory runs out."""
+    code = walker.code
+    if level:
+        support = _take_leg(walker, found, level)
+        found.masks[level], found.legs_start[level] = found.lists_end[level - 1], found.legs_end[level - 1]
+    else:
+        found.length[0] = found.masks[0] = support = (
+            found.label_start[code.label[0] + 1] - found.label_start[code.label[0]]
+        )
+    found.legs_end[level], found.lists_end[level] = found.legs_start[level], found.masks[level] + found.length[level]
+    if support == 0 or not reserve(walker.output, found.lists, found.lists_end[level]):
+        return 0
+    own, masks = listed(found, level), found.lists.words[found.masks[level] :]
+    inherited = found.lists.words[found.masks[max(level - 1, 0)] :]
+    for index in range(len(own)):
+        if level == 0:
+            own[index], masks[index] = found.entries[found.label_start[code.label[0]] + index], 0
+        before = inherited[np.uint64(own[index] >> 32)] if level else 0
+        masks[index] = before | bit_of(found.arcs.target[own[index] & LOW])
+    found.on_path[: code.nodes[level]] = False
+    node = code.nodes[level] - 1
+    while node != NONE:
+        found.on_path[node], node = True, code.parent[node]
+    return int(support)
+
+
+@kernel
+def _take_leg(walker: Walker, found: Occurrences, level: int) -> int:
+    steps = walker.code.steps
+    key = step_key(steps[level, 0], NEW if is_forward(walker.code, level) else steps[level, 1], steps[level, 2])
+    for leg in range(found.legs_start[level - 1], found.legs_end[level - 1], LEG):
+        words = found.legs.words[leg:]
+        if words[STEP] == key:
+            found.start[level], found.length[level] = words[START], words[COUNT]
+            return int(words[SUPPORT])
+    return 0
+
+
+@kernel
+def _propose_legs(walker: Walker, found: Occurrences, level: int) -> None:
+    for leg in range(found.legs_start[level], found.legs_end[level], LEG):
+        tail, head, arc = step_of(found.legs.words[leg + STEP])
+        propose(walker, tail, walker.code.nodes[level] if head == NEW else head, arc)

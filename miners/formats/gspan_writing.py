@@ -1,0 +1,133 @@
+"""Writes patterns in gSpan's format: `t # NUMBER * SUPPORT`, then nodes, edges and perhaps `x` with the graphs."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from lpami.core.arrays import Bytes, Ids, Ints, offsets
+from lpami.core.compiled import kernel
+from lpami.core.errors import InputError
+from lpami.core.files import writing
+from lpami.core.graphs import Label
+from lpami.core.view_graphs import ViewGraphs
+from lpami.miners import shapes
+from lpami.miners.results import Patterns
+
+EDGES_AT_A_TIME = 1 << 16
+SPACE, NEWLINE, ZERO, HASH, STAR, T, V, E = b" \n0#*tve"
+
+
+class Words(NamedTuple):
+    """Label l is text[start[l]:start[l + 1]]."""
+
+    text: Bytes
+    start: Ints
+
+
+class Batch(NamedTuple):
+    first_number: int
+    directed: int
+    supports: Ids
+    sizes: Ids
+    edges: Ids  # rows of (tail, head, arc kind)
+    edge_label: Ids
+    node_counts: Ids
+    node_label: Ids
+
+
+def write_patterns(patterns: Patterns, path: str | PathLike[str], where: bool) -> None:
+    try:
+        with writing(Path(path).expanduser()) as file:
+            file.writelines(_with_graphs(patterns) if where else (text.data for text, _ in _texts(patterns)))
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror or error}.") from None
+
+
+def _with_graphs(patterns: Patterns) -> Iterator[bytes]:
+    """A view's windows go by their positions."""
+    graphs, each = patterns.corpus.graphs, iter(patterns)
+    names = range(len(graphs)) if isinstance(graphs, ViewGraphs) else graphs.names
+    words = {name: f" {number}" for name, number in zip(graphs.names, names, strict=True)}
+    for text, ends in _texts(patterns):
+        for piece, pattern in zip(np.split(text, ends[:-1]), each, strict=False):
+            yield piece[:-1].tobytes() + f"x{''.join(map(words.__getitem__, pattern.graphs))}\n\n".encode()
+
+
+def _texts(patterns: Patterns) -> Iterator[tuple[Bytes, Ints]]:
+    """Batches of text, with where each pattern ends."""
+    graphs, kinds, number = patterns.corpus.graphs, patterns.corpus.kinds, 0
+    node_words, edge_words = _words(graphs.labels), _words(graphs.edge_labels or ["0"])
+    for part in patterns.parts(EDGES_AT_A_TIME):
+        sizes, edges = part.sizes, patterns.ranking.edges(part.ranks)
+        nodes = shapes.node_labels(kinds, sizes, edges)
+        batch = Batch(number, graphs.directed, part.supports, sizes, edges, kinds.label[edges[:, 2] >> 1], *nodes)
+        labels = np.diff(node_words.start)[batch.node_label].sum() + np.diff(edge_words.start)[batch.edge_label].sum()
+        text, ends = np.empty(labels + 48 * (len(edges) + len(sizes)), np.uint8), np.empty(len(sizes), np.int64)
+        _write(batch, node_words, edge_words, text, ends)
+        yield text[: ends[-1]], ends
+        number += len(part)
+
+
+def _words(labels: Sequence[Label]) -> Words:
+    """A label that is not one plain word is written as a JSON string."""
+    texts = ("" if label is None else str(label) for label in labels)
+    quoted = (text if re.fullmatch(r'[^\s"]+', text) and text.isprintable() else _quoted(text) for text in texts)
+    words = [word.encode() for word in quoted]
+    return Words(np.frombuffer(b"".join(words), np.uint8), offsets([*map(len, words)]))
+
+
+def _quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+@kernel
+def _write(batch: Batch, node_words: Words, edge_words: Words, text: Bytes, ends: Ints) -> None:
+    at, first_node, first_edge = 0, 0, 0
+    for pattern in range(len(ends)):
+        at = _put_number(text, _put(text, _put(text, at, T), HASH), batch.first_number + pattern)
+        at = _put_number(text, _put(text, at, STAR), batch.supports[pattern] + 0)
+        text[at - 1] = NEWLINE
+        for node in range(batch.node_counts[pattern]):
+            at = _put_number(text, _put(text, at, V), node + 0)
+            at = _put_label(text, at, node_words, batch.node_label[first_node + node])
+        for edge in range(first_edge, first_edge + batch.sizes[pattern]):
+            turned = batch.edges[edge, 2] & 1 & batch.directed
+            at = _put_number(text, _put(text, at, E), batch.edges[edge, turned] + 0)
+            at = _put_number(text, at, batch.edges[edge, 1 - turned] + 0)
+            at = _put_label(text, at, edge_words, batch.edge_label[edge])
+        text[at], at = NEWLINE, at + 1
+        ends[pattern], first_node, first_edge = (
+            at,
+            first_node + batch.node_counts[pattern],
+            first_edge + batch.sizes[pattern],
+        )
+
+
+@kernel
+def _put(text: Bytes, at: int, letter: int) -> int:
+    text[np.uint64(at)], text[np.uint64(at + 1)] = letter, SPACE
+    return at + 2
+
+
+@kernel
+def _put_number(text: Bytes, at: int, number: int) -> int:
+    end, rest = at + 1, number
+    while rest >= 10:
+        end, rest = end + 1, rest // 10
+    for place in range(end - 1, at - 1, -1):
+        text[np.uint64(place)], number = ZERO + number % 10, number // 10
+    text[np.uint64(end)] = SPACE
+    return end + 1
+
+
+@kernel
+def _put_label(text: Bytes, at: int, words: Words, label: int) -> int:
+    for place in range(words.start[label], words.start[label + 1]):
+        text[np.uint64(at)], at = words.text[np.uint64(place)], at + 1
+    text[np.uint64(at)] = NEWLINE
+    return at + 1

@@ -1,0 +1,89 @@
+"""Runs any algorithm on some graphs, and explains an empty result."""
+
+from dataclasses import replace
+from typing import Unpack
+
+from lpami.core.algorithms import Algorithm, Support, algorithm_named
+from lpami.core.graphs import Graphs
+from lpami.core.limits import Limits
+from lpami.core.progress import Progress, silent
+from lpami.core.view_graphs import ViewGraphs
+from lpami.miners.commonest import commonest, everything
+from lpami.miners.corpus import Corpus
+from lpami.miners.hints import hint
+from lpami.miners.options import Options, check, make_query
+from lpami.miners.query import ALL
+from lpami.miners.ranking import Ranking
+from lpami.miners.results import Patterns
+from lpami.miners.running import Budget
+from lpami.miners.support import resolve_support
+
+DEFAULT_COUNT = 30
+
+
+class Miner:
+    """Keeps the graphs' indexes between searches."""
+
+    def __init__(self, graphs: Graphs, progress: Progress = silent) -> None:
+        self.graphs = graphs
+        self._progress = progress
+        self._corpora: dict[bool, Corpus] = {}
+
+    def mine(self, support: Support | None = None, algorithm: str = "frequent", **options: Unpack[Options]) -> Patterns:
+        """The patterns with at least this support, or with `limit` only that many of the commonest.
+
+        With no support it gives the `limit` (by default 30) commonest; in a view, those with two or more labels.
+        Maximal patterns need a support, and then take that of the commonest frequent ones.
+        """
+        algorithm = algorithm_named(algorithm)
+        check(algorithm, options)
+        corpus = self._corpus(options.get("by") == "person")
+        budget = Budget(options.get("limits") or Limits(), self._progress)
+        total = self._total(corpus, algorithm)
+        least = None if support is None else resolve_support(support, total)
+        count = options.get("limit") or (DEFAULT_COUNT if least is None else None)
+        two_labels = least is None and isinstance(self.graphs, ViewGraphs) and algorithm not in ("induced", "maximal")
+        query = make_query(corpus, algorithm, least or 1, options, two_labels)
+        engine, highest = corpus.engine(algorithm), int(corpus.edge_supports(algorithm).max(initial=0))
+        if algorithm == "maximal" and least is None:
+            usual = Ranking(engine, commonest(engine, query._replace(keep=ALL), count or 1, highest, budget))
+            least = int(usual.supports[:count].min(initial=max(highest, 1)))
+            query = query._replace(support=least)
+        if count is None or algorithm == "maximal":
+            found = everything(engine, query, budget)
+        else:
+            found = commonest(engine, query, count + 1, highest, budget)
+        ranks = range(len(found.rows))[:count]
+        patterns = Patterns(
+            corpus,
+            Ranking(engine, found),
+            ranks,
+            budget.limits,
+            algorithm,
+            self._unit(algorithm, options),
+            total,
+            min_support=least,
+            has_more=len(ranks) < len(found.rows),
+        )
+        return patterns if ranks else replace(patterns, hint=hint(patterns, query, highest))
+
+    def highest_support(self, algorithm: str = "frequent", by: str = "window") -> int:
+        """That of the commonest edge, which no pattern exceeds; 0 if the graphs have no edges."""
+        return int(self._corpus(by == "person").edge_supports(algorithm_named(algorithm)).max(initial=0))
+
+    def _corpus(self, by_person: bool) -> Corpus:
+        if by_person not in self._corpora:
+            self._corpora[by_person] = Corpus(self.graphs, by_person)
+        return self._corpora[by_person]
+
+    def _total(self, corpus: Corpus, algorithm: Algorithm) -> int:
+        """What a percentage is of. A cumulated view has each label at most once per window."""
+        of_nodes = algorithm == "single" and not isinstance(self.graphs, ViewGraphs)
+        return len(self.graphs.node_label) if of_nodes else corpus.owners
+
+    def _unit(self, algorithm: Algorithm, options: Options) -> str:
+        if algorithm == "single":
+            return "image"
+        if options.get("by") == "person":
+            return "person"
+        return "window" if isinstance(self.graphs, ViewGraphs) else "graph"

@@ -1,0 +1,82 @@
+"""What a caller can ask of a search, and its translation into a Query."""
+
+from collections.abc import Iterable
+from numbers import Integral
+from typing import TypedDict
+
+import numpy as np
+
+from lpami.core.algorithms import Algorithm, SupportBy
+from lpami.core.errors import InputError
+from lpami.core.graphs import Label
+from lpami.core.limits import Limits
+from lpami.core.wording import did_you_mean
+from lpami.miners.corpus import Corpus
+from lpami.miners.query import ALL, CLOSED, INDUCED, MAXIMAL, NEVER, Query
+
+DEFAULT_NODES = 3
+MOST_REQUIRED = 62
+
+
+class Options(TypedDict, total=False):
+    by: SupportBy
+    min_edges: int | None
+    max_edges: int | None  # closed and maximal are judged among the patterns within it
+    nodes: int | None  # of induced patterns
+    containing: Label | Iterable[Label] | None  # node labels, all of which a pattern must have
+    limit: int | None  # only this many of the commonest
+    limits: Limits | None
+
+
+def check(algorithm: Algorithm, options: Options) -> None:
+    if unknown := sorted(options.keys() - Options.__annotations__.keys()):
+        raise TypeError(
+            f"There is no mining option {unknown[0]!r}. {did_you_mean(unknown[0], Options.__annotations__)}"
+        )
+    for name, least in (("min_edges", 1), ("max_edges", 1), ("nodes", 2), ("limit", 1)):
+        value = options.get(name)
+        if value is not None and not (isinstance(value, Integral) and int(value) >= least):
+            raise InputError(f"--{name.replace('_', '-')} must be a whole number, at least {least}.")
+    if (options.get("min_edges") or 1) > (options.get("max_edges") or float("inf")):
+        raise InputError("--min-edges is above --max-edges, so no pattern could fit.")
+    if options.get("nodes") and algorithm != "induced":
+        raise InputError(f"--nodes is for induced patterns. To size {algorithm} ones, use --min-edges and --max-edges.")
+    if options.get("by", "window") not in ("window", "graph", "person"):
+        raise InputError(f"Support is by window or by person, not by {options['by']!r}.")
+    if options.get("by") == "person" and algorithm == "single":
+        raise InputError("In a single graph, support counts a pattern's images. It cannot count people.")
+
+
+def make_query(corpus: Corpus, algorithm: Algorithm, support: int, options: Options, two_labels: bool) -> Query:
+    """The lowest mark is for an edge between two labels, and each of the others for a required label."""
+    kinds, required = corpus.kinds, _required_labels(corpus, options.get("containing"))
+    marks = (kinds.source != kinds.target).astype(np.int64) * two_labels
+    weights = {}
+    for bit, label in enumerate(required, start=1):
+        touching = (kinds.source == label) | (kinds.target == label)
+        marks |= touching.astype(np.int64) << bit
+        weights[label] = int(kinds.graphs[touching].sum())
+    return Query(
+        keep={"closed": CLOSED, "maximal": MAXIMAL, "induced": INDUCED}.get(algorithm, ALL),
+        support=min(support, NEVER - 1),
+        min_edges=min(options.get("min_edges") or 1, NEVER),
+        max_edges=min(options.get("max_edges") or NEVER, NEVER),
+        nodes=min(options.get("nodes") or DEFAULT_NODES, NEVER),
+        marks=marks,
+        all_marks=(2 << len(required)) - 2 + two_labels,
+        first_label=min(weights, key=weights.__getitem__, default=-1),
+    )
+
+
+def _required_labels(corpus: Corpus, containing: Label | Iterable[Label] | None) -> list[int]:
+    if containing is None:
+        return []
+    number = {label: index for index, label in enumerate(corpus.graphs.labels)}
+    several = isinstance(containing, Iterable) and not isinstance(containing, str)
+    wanted = [*containing] if several and not (isinstance(containing, tuple) and containing in number) else [containing]
+    for label in wanted:
+        if label not in number:
+            raise InputError(f"No node has the label {label!r}. {did_you_mean(str(label), map(str, number))}")
+    if len(set(wanted)) > MOST_REQUIRED:
+        raise InputError(f"At most {MOST_REQUIRED} labels can be required.")
+    return sorted({number[label] for label in wanted})

@@ -1,0 +1,42 @@
+"""Which patterns a search reports, in the form that kernels read."""
+
+from typing import NamedTuple
+
+from lpami.core.arrays import Ints
+from lpami.core.compiled import kernel
+
+NEVER = (1 << 31) - 2  # a support or a size that no pattern has
+ALL, CLOSED, MAXIMAL, INDUCED = range(4)
+
+
+class Query(NamedTuple):
+    """A pattern's marks are those of its edges' kinds, joined. They say which required labels it has."""
+
+    keep: int  # ALL, CLOSED, MAXIMAL or INDUCED
+    support: int
+    min_edges: int
+    max_edges: int
+    nodes: int  # of an induced pattern
+    marks: Ints  # per kind
+    all_marks: int
+    first_label: int  # a required label, at which a search may start; or -1
+    tie_size: int = NEVER  # patterns with more edges need one more than `support`
+
+
+@kernel
+def needed(query: Query, edges: int) -> int:
+    """The support that a pattern of this size must have. It never falls as the size grows."""
+    return NEVER if edges > query.max_edges else query.support + (edges > query.tie_size)
+
+
+@kernel
+def is_wanted(query: Query, edges: int, marks: int) -> bool:
+    return edges >= query.min_edges and marks == query.all_marks
+
+
+@kernel
+def eclipsing_support(query: Query, edges: int, support: int) -> int:
+    """A pattern is left out if, with one more edge, it still has this support."""
+    if edges >= query.max_edges or query.keep not in (CLOSED, MAXIMAL):
+        return NEVER
+    return support if query.keep == CLOSED else query.support

@@ -1,0 +1,62 @@
+"""`lpami view`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from lpami.cli.limit_options import MaxMemory, MaxSeconds
+from lpami.cli.terminal import AsJson, opened_log, print_json_stream, print_table, say
+from lpami.cli.view_options import ViewOptions, takes_view_options
+from lpami.core.limits import Limits
+from lpami.core.selection import Shape
+from lpami.core.wording import counted, duration
+
+if TYPE_CHECKING:
+    from lpami.core.alignments import WindowAlignment
+
+
+@takes_view_options
+def view(
+    options: ViewOptions,
+    shape: Annotated[Shape, Option(help="One graph per window, or for cumulated one in all.")] = "merged",
+    max_seconds: MaxSeconds = Limits.seconds,
+    max_memory: MaxMemory = Limits.megabytes,
+    as_json: AsJson = False,
+) -> None:
+    """Print a view's graphs, one edge to a line; or for aligned, each window's days in columns.
+
+    Example: lpami view --shape aligned --granularity month --person me
+    """
+    with opened_log() as log:
+        chosen = log.view(**options)
+        alignments = chosen.alignments(Limits(seconds=max_seconds, megabytes=max_memory)) if shape == "aligned" else []
+        graphs = chosen.to_dicts(shape)
+    if as_json:
+        for graph, alignment in zip(graphs, alignments, strict=False):
+            graph |= alignment.to_dict()
+        print_json_stream({"windows": len(chosen.graphs(shape))}, "graphs", graphs)
+    elif alignments:
+        for alignment in alignments:
+            _print_alignment(alignment)
+    else:
+        header = ("person", "window", "from", "to", "count", "median gap")
+        print_table(header, (row for graph in graphs for row in _edge_rows(graph)))
+
+
+def _print_alignment(aligned: "WindowAlignment") -> None:
+    rows, typical = aligned.alignment.rows, " → ".join(f"{step.label} ({step.rows})" for step in aligned.typical_day)
+    say(
+        f"{aligned.window.person}, {aligned.window.name}, {counted(len(rows), 'day')}. Typical day: {typical or 'none'}"
+    )
+    print_table(
+        ("day", *map(str, range(len(rows[0])))),
+        ((f"{day:%a %F}", *(label or "·" for label in row)) for day, row in zip(aligned.days, rows, strict=True)),
+    )
+    say()
+
+
+def _edge_rows(graph: dict[str, Any]) -> Iterator[tuple[object, ...]]:
+    for (source, target), count, gap in zip(graph["edges"], graph["counts"], graph["median_gaps"], strict=True):
+        window = graph["node_windows"][source] if "node_windows" in graph else graph
+        yield window["person"], window["window"], graph["nodes"][source], graph["nodes"][target], count, duration(gap)

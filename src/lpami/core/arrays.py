@@ -1,0 +1,31 @@
+"""The integer arrays that graphs are made of."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Ints = NDArray[np.int64]
+Bytes = NDArray[np.uint8]
+Ids = NDArray[np.int32]  # numbers of nodes, edges, labels or graphs
+
+
+def ids(values: ArrayLike) -> Ids:
+    return np.ascontiguousarray(values, np.int32)
+
+
+def offsets(lengths: NDArray[Any] | Sequence[int]) -> Ints:
+    """Where each of some consecutive runs starts, and where the last one ends."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def spans(starts: Ints, lengths: Ints) -> Ints:
+    """range(start, start + length) for each pair, joined."""
+    ends = offsets(lengths)
+    return np.repeat(starts - ends[:-1], lengths) + np.arange(ends[-1])
+
+
+def run_numbers(starts: NDArray[Any]) -> Ids:
+    """For each item of some consecutive runs, the number of its run."""
+    return np.repeat(np.arange(len(starts) - 1, dtype=np.int32), np.diff(starts))

@@ -1,0 +1,29 @@
+import os
+import subprocess
+import sys
+
+HELPER = "from lpami.core.compiled import kernel\n@kernel\ndef scaled(value: int) -> int:\n    return {} * value\n"
+MAIN = """
+import sys
+import numpy as np
+from helper import scaled
+from lpami.core.compiled import kernel, kernels, popcount
+kernels._folder = lambda: kernels.Path("compiled")
+@kernel
+def total(pair: tuple) -> int:
+    return scaled(pair[0][1, 2]) + popcount(pair[1])
+print(total((np.arange(6, dtype=np.int32).reshape(2, 3), 7)), "numba" in sys.modules)
+"""
+
+
+def test_a_kernel_is_compiled_once_and_again_when_one_that_it_calls_changes(tmp_path):
+    def run(factor):
+        (tmp_path / "helper.py").write_text(HELPER.format(factor))
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+        result = subprocess.run(
+            [sys.executable, "main.py"], cwd=tmp_path, env=environment, capture_output=True, text=True, check=True
+        )
+        return *result.stdout.split(), "Compiling" in result.stderr
+
+    (tmp_path / "main.py").write_text(MAIN)
+    assert [run(10), run(10), run(20)] == [("53", "True", True), ("53", "False", False), ("103", "True", True)]
