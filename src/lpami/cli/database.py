@@ -1,19 +1,21 @@
 """`lpami query` and `lpami db`."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-from typer import Argument, Option, Typer
+from click import argument, command, group, option
 
-from lpami.cli.terminal import AsJson, opened_log, print_json, print_table, say
+from lpami.cli.options import PORT, json_option
+from lpami.cli.terminal import opened_log, print_json, print_table, say
 
 if TYPE_CHECKING:
     from lpami.api.database import DatabaseStatus
 
-app = Typer(help="Start, stop or check Neo4j.", no_args_is_help=True, rich_markup_mode=None)
 
-
-def query(cypher: Annotated[str, Argument(metavar="CYPHER")], as_json: AsJson = False) -> None:
+@command()
+@argument("cypher")
+@json_option
+def query(cypher: str, as_json: bool) -> None:
     """Run a Cypher query that reads the graph.
 
     Example: lpami query 'MATCH (o:OOI) RETURN o.label, o.visits ORDER BY o.visits DESC LIMIT 5'
@@ -28,11 +30,15 @@ def query(cypher: Annotated[str, Argument(metavar="CYPHER")], as_json: AsJson = 
         say("No rows.")
 
 
-@app.command()
-def start(
-    port: Annotated[int | None, Option(min=1, max=65535, help="By default the last one, or any free one.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@group()
+def db() -> None:
+    """Start, stop or check Neo4j."""
+
+
+@db.command()
+@option("--port", type=PORT, help="By default the last one, or any free one.")
+@json_option
+def start(port: int | None, as_json: bool) -> None:
     """Start Neo4j. Commands that need it do this themselves.
 
     Example: lpami db start --port 7687
@@ -42,8 +48,9 @@ def start(
     _print_status(state, as_json)
 
 
-@app.command()
-def stop(as_json: AsJson = False) -> None:
+@db.command()
+@json_option
+def stop(as_json: bool) -> None:
     """Stop Neo4j. The data stays.
 
     Example: lpami db stop
@@ -56,8 +63,9 @@ def stop(as_json: AsJson = False) -> None:
         say("Neo4j has stopped." if stopped else "Neo4j is not running.")
 
 
-@app.command()
-def status(as_json: AsJson = False) -> None:
+@db.command()
+@json_option
+def status(as_json: bool) -> None:
     """Say whether Neo4j is running, and where. Starts nothing.
 
     Example: lpami db status --json

@@ -2,12 +2,13 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Any
 
-from typer import Argument, Option
+from click import Choice, argument, command, option
 
-from lpami.cli.recognising import Labels, Model
-from lpami.cli.terminal import AsJson, opened_log, print_json, print_table, say
+from lpami.cli.options import PATH, choice, json_option
+from lpami.cli.recognising import labels_option, model_option
+from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.core.events import PHOTO_STATUSES, Kind
 from lpami.core.reports import Counts, PhotoReport, SourceReport
 from lpami.core.wording import counted
@@ -19,26 +20,21 @@ _OUTCOMES = {
 }
 
 
-def import_(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", readable=False)],
-    person_column: Annotated[str | None, Option(metavar="NAME", help="The column that says who.")] = None,
-    time_column: Annotated[str | None, Option(metavar="NAME", help="The column that says when.")] = None,
-    end_column: Annotated[str | None, Option(metavar="NAME", help="The column that says until when.")] = None,
-    label_column: Annotated[str | None, Option(metavar="NAME", help="The column that says what.")] = None,
-    person: Annotated[str | None, Option(metavar="NAME", help="Give every event to this person.")] = None,
-    person_prefix: Annotated[
-        str | None,
-        Option(metavar="TEXT", help="Put this before each person, to keep two studies' ids apart."),
-    ] = None,
-    kind: Annotated[Kind | None, Option(help="What sort of labels these are.")] = None,
-    timezone: Annotated[
-        str | None, Option(metavar="ZONE", help="Where times with no offset were, as in Europe/Paris.")
-    ] = None,
-    date_order: Annotated[Literal["dmy", "mdy"] | None, Option(help="How to read 01/02/2024.")] = None,
-    labels: Labels = None,
-    model: Model = None,
-    as_json: AsJson = False,
-) -> None:
+@command("import")
+@argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@option("--person-column", metavar="NAME", help="The column that says who.")
+@option("--time-column", metavar="NAME", help="The column that says when.")
+@option("--end-column", metavar="NAME", help="The column that says until when.")
+@option("--label-column", metavar="NAME", help="The column that says what.")
+@option("--person", metavar="NAME", help="Give every event to this person.")
+@option("--person-prefix", metavar="TEXT", help="Put this before each person, to keep two studies' ids apart.")
+@option("--kind", type=choice(Kind), help="What sort of labels these are.")
+@option("--timezone", metavar="ZONE", help="Where times with no offset were, as in Europe/Paris.")
+@option("--date-order", type=Choice(["dmy", "mdy"]), help="How to read 01/02/2024.")
+@labels_option
+@model_option
+@json_option
+def import_(paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:
     """Import photos, folders of photos, and event logs: CSV, Parquet, or lines of a label and a timestamp.
 
     Example: lpami import ~/Pictures
@@ -46,20 +42,7 @@ def import_(
     Example: lpami import checkins.csv --timezone America/New_York
     """
     with opened_log() as log:
-        report = log.imports.add(
-            *paths,
-            person_column=person_column,
-            time_column=time_column,
-            end_column=end_column,
-            label_column=label_column,
-            person=person,
-            person_prefix=person_prefix,
-            kind=kind,
-            timezone=timezone,
-            date_order=date_order,
-            labels=labels,
-            model=model,
-        )
+        report = log.imports.add(*paths, **options)
     if as_json:
         print_json(asdict(report))
         return
@@ -70,11 +53,13 @@ def import_(
     if len(report.sources) > 1:
         say("In all")
         _print_counts(report)
-    if any(source.people_already_known and source.stored for source in report.sources) and not person:
+    if any(source.people_already_known and source.stored for source in report.sources) and not options["person"]:
         say("If the people already known are in fact others, import again with --person-prefix or --person.")
 
 
-def rejected(as_json: AsJson = False) -> None:
+@command()
+@json_option
+def rejected(as_json: bool) -> None:
     """List the rows that imports rejected, each with its reason.
 
     Example: lpami rejected --json

@@ -1,44 +1,47 @@
-"""The `lpami` command. Heavy libraries load inside the commands, so that help is instant."""
+"""The `lpami` command. A command's module loads only when it runs, and heavy libraries later still."""
 
 import gc
 import sys
 import warnings
-from typing import Annotated
+from importlib import import_module
 
-import typer
+import click
 
-from lpami.cli import database, importing, mining, photos, recognising, serving, viewing
 from lpami.cli.terminal import plain
 from lpami.core.errors import LpamiError
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command("import")(importing.import_)
-app.command()(importing.rejected)
-app.command()(photos.photos)
-app.command()(photos.relabel)
-app.command()(recognising.recognize)
-app.command()(recognising.train)
-app.command()(recognising.evaluate)
-app.command()(mining.mine)
-app.command()(viewing.view)
-app.command()(database.query)
-app.command()(serving.dashboard)
-app.command()(serving.demo)
-app.add_typer(database.app, name="db")
+_MODULES = {
+    "import": "importing",
+    "rejected": "importing",
+    "photos": "photos",
+    "relabel": "photos",
+    "recognize": "recognising",
+    "train": "recognising",
+    "evaluate": "recognising",
+    "mine": "mining",
+    "view": "viewing",
+    "query": "database",
+    "dashboard": "serving",
+    "demo": "serving",
+    "db": "database",
+}
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
 
-        print(version("lpami"))
-        raise typer.Exit
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in [_MODULES[cmd_name]] if cmd_name in _MODULES else _MODULES.values():  # all, to suggest one
+            for value in vars(import_module(f"lpami.cli.{module}")).values():
+                if isinstance(value, click.Command) and value.name in _MODULES:
+                    self.add_command(value)
+        return super().get_command(ctx, cmd_name)
 
 
-@app.callback()
-def _options(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
-) -> None:
+@click.group(cls=_Commands, context_settings={"max_content_width": 120, "help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="lpami", message="%(version)s")
+def app() -> None:
     """Turn photos and life logs into a graph and find the routines in it.
 
     LPAMI_HOME chooses the data folder. NEO4J_URI, NEO4J_USERNAME and NEO4J_PASSWORD choose an existing
@@ -56,3 +59,5 @@ def main() -> None:
         lines = str(error).splitlines()
         print("Error:", "\n".join(map(plain, lines)), file=sys.stderr)
         sys.exit(1)
+    finally:
+        gc.freeze()  # or the collector would go through everything again on the way out

@@ -1,13 +1,21 @@
 """`lpami mine`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
+from click import command, option
 
-from lpami.cli.limit_options import MaxMemory, MaxPatterns, MaxSeconds
-from lpami.cli.terminal import AsJson, note, opened_log, print_json_stream, print_table, say, shown_progress
-from lpami.cli.view_options import ViewOptions, is_whole_view, takes_view_options
+from lpami.cli.options import (
+    PATH,
+    choice,
+    json_option,
+    max_memory_option,
+    max_patterns_option,
+    max_seconds_option,
+    repeatable,
+)
+from lpami.cli.terminal import note, opened_log, print_json_stream, print_table, say, shown_progress
+from lpami.cli.view_options import ViewOptions, view_options
 from lpami.core.algorithms import SupportBy, algorithm_named, shape_and_algorithm
 from lpami.core.errors import InputError
 from lpami.core.limits import Limits
@@ -29,42 +37,49 @@ _SHAPES = (
 )
 
 
-@takes_view_options
+@command()
+@option("--algorithm", metavar="NAME", help=_ALGORITHMS)
+@option("--shape", type=choice(Shape), metavar="NAME", help=_SHAPES)
+@option("--support", metavar="N|P%", help="In at least this many windows. Without it: the 30 commonest.")
+@option("--by", type=choice(SupportBy), default="window", help="What support counts.")
+@option("--min-edges", type=int, metavar="N", help="Leave out smaller patterns.")
+@option("--max-edges", type=int, metavar="N", help="Leave out larger patterns.")
+@option("--nodes", type=int, metavar="N", help="The size of induced patterns; by default 3.")
+@repeatable("--containing", metavar="LABEL", help="Only patterns with this label.")
+@option("--limit", "-k", type=int, metavar="N", help="Find only the N commonest.")
+@option("--graphs", type=PATH, metavar="FILE", help="Mine this gSpan or .lg file, not the log.")
+@option("--undirected", is_flag=True, help="Ignore which way edges point.")
+@option("--output", type=PATH, metavar="FILE", help="Write all the patterns in gSpan's format.")
+@option("--where", is_flag=True, help="List the graphs that hold each pattern.")
+@view_options
+@max_patterns_option
+@max_seconds_option
+@max_memory_option
+@json_option
 def mine(
     options: ViewOptions,
-    algorithm: Annotated[str | None, Option(metavar="NAME", help=_ALGORITHMS)] = None,
-    shape: Annotated[Shape | None, Option(metavar="NAME", help=_SHAPES)] = None,
-    support: Annotated[
-        str | None, Option(metavar="N|P%", help="In at least this many windows. Without it: the 30 commonest.")
-    ] = None,
-    by: Annotated[SupportBy, Option(help="What support counts.")] = "window",
-    min_edges: Annotated[int | None, Option(metavar="N", help="Leave out smaller patterns.")] = None,
-    max_edges: Annotated[int | None, Option(metavar="N", help="Leave out larger patterns.")] = None,
-    nodes: Annotated[int | None, Option(metavar="N", help="The size of induced patterns; by default 3.")] = None,
-    containing: Annotated[list[str] | None, Option(metavar="LABEL", help="Only with this label. Repeatable.")] = None,
-    limit: Annotated[int | None, Option("--limit", "-k", metavar="N", help="Find only the N commonest.")] = None,
-    graphs: Annotated[Path | None, Option(metavar="FILE", help="Mine this gSpan or .lg file, not the log.")] = None,
-    undirected: Annotated[bool, Option("--undirected", help="Ignore which way edges point.")] = False,
-    output: Annotated[Path | None, Option(metavar="FILE", help="Write all the patterns in gSpan's format.")] = None,
-    where: Annotated[bool, Option("--where", help="List each pattern's graphs in --output and --json.")] = False,
-    max_patterns: MaxPatterns = Limits.patterns,
-    max_seconds: MaxSeconds = Limits.seconds,
-    max_memory: MaxMemory = Limits.megabytes,
-    as_json: AsJson = False,
+    algorithm: str | None,
+    shape: Shape | None,
+    support: str | None,
+    graphs: Path | None,
+    undirected: bool,
+    output: Path | None,
+    where: bool,
+    as_json: bool,
+    **wanted: Any,
 ) -> None:
     """Find the patterns that recur across windows, or across the graphs in a file.
 
     Example: lpami mine --algorithm closed --granularity week --support 5%
     """
     algorithm = algorithm and algorithm_named(algorithm)
-    wanted: dict[str, Any] = {"by": by, "min_edges": min_edges, "max_edges": max_edges, "nodes": nodes, "limit": limit}
-    wanted |= {"containing": containing, "limits": Limits(max_patterns, max_seconds, max_memory)}
+    wanted["limits"] = Limits(wanted.pop("max_patterns"), wanted.pop("max_seconds"), wanted.pop("max_memory"))
     if output:
         _check_output(output, graphs)
     if graphs:
         from lpami.api.graph_files import mine_file
 
-        if shape or not is_whole_view(options):
+        if shape or options:
             raise InputError("--graphs mines a file as it is. --shape and the options of a view do not apply to it.")
         with shown_progress() as progress:
             patterns = mine_file(graphs, support, algorithm, not undirected, progress, **wanted)
@@ -86,7 +101,7 @@ def mine(
         if output:
             say(f"Written to {output}.")
         else:
-            _print_patterns(patterns, limit or ROWS_SHOWN, in_view=not graphs, where=where)
+            _print_patterns(patterns, wanted["limit"] or ROWS_SHOWN, in_view=not graphs, where=where)
 
 
 def _check_output(output: Path, graphs: Path | None) -> None:

@@ -2,21 +2,21 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+from click import argument, command, option
 
-from lpami.cli.terminal import AsJson, opened_log, print_json, print_table, say
+from lpami.cli.options import PATH, choice, json_option, repeatable
+from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.core.errors import InputError
 from lpami.core.events import PhotoStatus
 from lpami.core.wording import counted
 
 
-def photos(
-    status: Annotated[PhotoStatus | None, Option(help="Only files that came to this.")] = None,
-    label: Annotated[str | None, Option(metavar="TEXT", help="Only photos with this label or tag.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@command()
+@option("--status", type=choice(PhotoStatus), help="Only files that came to this.")
+@option("--label", metavar="TEXT", help="Only photos with this label or tag.")
+@json_option
+def photos(status: PhotoStatus | None, label: str | None, as_json: bool) -> None:
     """List the imported photos, and what became of each.
 
     Example: lpami photos --status unsure
@@ -42,13 +42,15 @@ def photos(
         say("No photos.")
 
 
+@command()
+@argument("paths", metavar="[PHOTO...]", nargs=-1, type=PATH)
+@option("--to", metavar="LABEL", help="The right label, or the new name.")
+@repeatable("--from", "old", metavar="LABEL", help="Rename this label.")
+@option("--set-aside", is_flag=True, help="Keep the photos out of the graph.")
+@option("--undo", is_flag=True, help="Take back the corrections or renames.")
+@json_option
 def relabel(
-    paths: Annotated[list[Path] | None, Argument(metavar="[PHOTO...]", readable=False)] = None,
-    to: Annotated[str | None, Option(metavar="LABEL", help="The right label, or the new name.")] = None,
-    old: Annotated[list[str] | None, Option("--from", metavar="LABEL", help="Rename this label. Repeatable.")] = None,
-    set_aside: Annotated[bool, Option("--set-aside", help="Keep the photos out of the graph.")] = False,
-    undo: Annotated[bool, Option("--undo", help="Take back the corrections or renames.")] = False,
-    as_json: AsJson = False,
+    paths: tuple[Path, ...], to: str | None, old: tuple[str, ...] | None, set_aside: bool, undo: bool, as_json: bool
 ) -> None:
     """Correct photos or whole folders, or rename and merge labels.
 
@@ -63,9 +65,9 @@ def relabel(
         if old:
             report = change.undo_rename(old) if to is None else change.rename(old, to)
         elif to is None:
-            report = (change.undo if undo else change.set_aside)(*paths or ())
+            report = (change.undo if undo else change.set_aside)(*paths)
         else:
-            report = change.relabel(*paths or (), label=to)
+            report = change.relabel(*paths, label=to)
     if as_json:
         print_json(asdict(report))
     elif old:

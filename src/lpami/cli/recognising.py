@@ -2,26 +2,25 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+from click import argument, command, option
 
 import lpami
-from lpami.cli.terminal import AsJson, note, opened_log, print_json, print_table, say, shown_progress
+from lpami.cli.options import PATH, choice, json_option
+from lpami.cli.terminal import note, opened_log, print_json, print_table, say, shown_progress
 from lpami.core.events import TrainingMethod
 from lpami.core.wording import counted
 
-Labels = Annotated[Path | None, Option(metavar="FILE", help="A vocabulary for photos: one label to a line.")]
-Model = Annotated[Path | None, Option(metavar="PATH", help="A file from `lpami train`, or a SigLIP folder.")]
-LabelledFolder = Annotated[Path, Argument(metavar="FOLDER", help="With one sub-folder of photos per label.")]
+labels_option = option("--labels", type=PATH, metavar="FILE", help="A vocabulary for photos: one label to a line.")
+model_option = option("--model", type=PATH, metavar="PATH", help="A file from `lpami train`, or a SigLIP folder.")
 
 
-def recognize(
-    paths: Annotated[list[Path], Argument(metavar="PATH...", readable=False)],
-    labels: Labels = None,
-    model: Model = None,
-    as_json: AsJson = False,
-) -> None:
+@command()
+@argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@labels_option
+@model_option
+@json_option
+def recognize(paths: tuple[Path, ...], labels: Path | None, model: Path | None, as_json: bool) -> None:
     """Label photos without storing them.
 
     Example: lpami recognize ~/Pictures/holiday --json
@@ -35,14 +34,20 @@ def recognize(
         print_table(("path", "label", "confidence", "status", ""), rows)
 
 
-def train(
-    folder: LabelledFolder,
-    method: Annotated[TrainingMethod, Option(help="A linear model on SigLIP, or GLAC with extra-trees.")] = "embedding",
-    output: Annotated[Path | None, Option(metavar="FILE", help="By default scenes-METHOD.safetensors.")] = None,
-    model: Annotated[Path | None, Option(metavar="FOLDER", help="Another SigLIP to build on.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Train a scene recogniser on your own labelled photos.
+@command()
+@argument("folder", type=PATH)
+@option(
+    "--method",
+    type=choice(TrainingMethod),
+    default="embedding",
+    show_default=True,
+    help="A linear model on SigLIP, or GLAC with extra-trees.",
+)
+@option("--output", type=PATH, metavar="FILE", help="By default scenes-METHOD.safetensors.")
+@option("--model", type=PATH, metavar="FOLDER", help="Another SigLIP to build on.")
+@json_option
+def train(folder: Path, method: TrainingMethod, output: Path | None, model: Path | None, as_json: bool) -> None:
+    """Train a scene recogniser on your own photos, in one sub-folder per label.
 
     Example: lpami train scenes/train --method glac --output scenes.safetensors
     """
@@ -56,8 +61,13 @@ def train(
         say(f"Use it with --model {training.model} in `lpami evaluate`, `recognize` or `import`.")
 
 
-def evaluate(folder: LabelledFolder, model: Model = None, labels: Labels = None, as_json: AsJson = False) -> None:
-    """Score a recogniser on labelled photos. By default: zero-shot, among the sub-folders' names.
+@command()
+@argument("folder", type=PATH)
+@model_option
+@labels_option
+@json_option
+def evaluate(folder: Path, model: Path | None, labels: Path | None, as_json: bool) -> None:
+    """Score a recogniser on photos in one sub-folder per label. By default: zero-shot, among those names.
 
     Example: lpami evaluate scenes/test --model scenes.safetensors
     """

@@ -5,19 +5,23 @@ import signal
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
+from click import command, option
 
 import lpami
-from lpami.cli.terminal import AsJson, note, opened_log, print_json, say, shown_progress
+from lpami.cli.options import PATH, PORT, json_option
+from lpami.cli.terminal import note, opened_log, print_json, say, shown_progress
 from lpami.core.ports import choose_port
 
-Port = Annotated[int | None, Option(min=1, max=65535, help="By default 8501, or any free port if that is taken.")]
-Browser = Annotated[bool, Option(help="Open it in a browser.")]
+port_option = option("--port", type=PORT, help="By default 8501, or any free port if that is taken.")
+browser_option = option("--browser/--no-browser", default=True, help="Open it in a browser.")
 
 
-def dashboard(port: Port = None, browser: Browser = True, as_json: AsJson = False) -> None:
+@command()
+@port_option
+@browser_option
+@json_option
+def dashboard(port: int | None, browser: bool, as_json: bool) -> None:
     """Open the dashboard, which only this machine can reach.
 
     Example: lpami dashboard --port 8600
@@ -28,12 +32,12 @@ def dashboard(port: Port = None, browser: Browser = True, as_json: AsJson = Fals
     _serve(log, port, browser, as_json)
 
 
-def demo(
-    folder: Annotated[Path | None, Option(help="Keep the demo's data here.")] = None,
-    port: Port = None,
-    browser: Browser = True,
-    as_json: AsJson = False,
-) -> None:
+@command()
+@option("--folder", type=PATH, help="Keep the demo's data here.")
+@port_option
+@browser_option
+@json_option
+def demo(folder: Path | None, port: int | None, browser: bool, as_json: bool) -> None:
     """Load a synthetic year into a data folder of its own, and open the dashboard on it.
 
     Example: lpami demo --no-browser

@@ -7,9 +7,7 @@ import threading
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 import lpami
 from lpami.core.progress import Progress
@@ -19,8 +17,6 @@ if TYPE_CHECKING:
     from rich.progress import Progress as ProgressBar
 
 _SECONDS_BETWEEN_NOTES = 10
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 
 
 @contextmanager
@@ -50,7 +46,7 @@ def shown_progress() -> Iterator[Progress]:
     except KeyboardInterrupt:
         display.close()
         note("Interrupted. Nothing is lost: run the command again to finish it.")
-        raise
+        raise SystemExit(130) from None
     finally:
         display.close()
         display.finished = True

@@ -1,68 +1,52 @@
 """The options that choose a view, shared by every command that works on one."""
 
-import inspect
-from collections.abc import Callable
 from functools import wraps
-from typing import Annotated, Any
+from typing import Any
 
-from typer import BadParameter, Option
+import click
+from click import option
 
+from lpami.cli.options import Command, choice, repeatable
 from lpami.core.events import Kind
 from lpami.core.windows import Granularity
 
-ViewOptions = dict[str, Any]  # the arguments of Lifelog.view
+ViewOptions = dict[str, Any]  # the arguments of Lifelog.view that were given
+
+_OPTIONS = {
+    "granularity": option("--granularity", type=choice(Granularity), help="The length of a window; by default week."),
+    "kind": option("--kind", type=choice(Kind), help="By default the commonest."),
+    "people": repeatable("--person", "people", metavar="ID", help="Only this person."),
+    "since": option("--since", metavar="DATE", help="The first day, as in 2024-03-01."),
+    "until": option("--until", metavar="DATE", help="The last day."),
+    "labels": repeatable("--label", "labels", metavar="TEXT", help="Only this label."),
+    "without": repeatable("--without", metavar="TEXT", help="Drop this label."),
+    "weekdays": repeatable("--weekday", "weekdays", metavar="DAYS", help="As in sat,sun or mon-fri."),
+    "hours": repeatable("--hour", "hours", metavar="HOURS", help="As in 8 or 17-23 (up to 23:00)."),
+    "groups": repeatable("--group", "groups", metavar="LABEL=GROUP", help="Rename a label."),
+    "group_by": option("--group-by", metavar="COLUMN", help="Take labels from this column."),
+    "max_gap": option("--max-gap", metavar="TIME", help="Link only visits this close, as in 3h."),
+    "bridge": option("--bridge", is_flag=True, default=None, help="Link across the visits that filters drop."),
+}
 
 
-def _view_options(
-    granularity: Annotated[Granularity, Option(help="The length of a window.")] = "week",
-    kind: Annotated[Kind | None, Option(help="By default the commonest.")] = None,
-    person: Annotated[list[str] | None, Option(metavar="ID", help="Only this person. Repeatable.")] = None,
-    since: Annotated[str | None, Option(metavar="DATE", help="The first day, as in 2024-03-01.")] = None,
-    until: Annotated[str | None, Option(metavar="DATE", help="The last day.")] = None,
-    label: Annotated[list[str] | None, Option(metavar="TEXT", help="Only this label. Repeatable.")] = None,
-    without: Annotated[list[str] | None, Option(metavar="TEXT", help="Drop this label. Repeatable.")] = None,
-    weekday: Annotated[list[str] | None, Option(metavar="DAYS", help="As in sat,sun or mon-fri.")] = None,
-    hour: Annotated[list[str] | None, Option(metavar="HOURS", help="As in 8 or 17-23 (up to 23:00).")] = None,
-    group: Annotated[list[str] | None, Option(metavar="LABEL=GROUP", help="Rename a label. Repeatable.")] = None,
-    group_by: Annotated[str | None, Option(metavar="COLUMN", help="Take labels from this column.")] = None,
-    max_gap: Annotated[str | None, Option(metavar="TIME", help="Link only visits this close, as in 3h.")] = None,
-    bridge: Annotated[bool, Option("--bridge", help="Link across the visits that filters drop.")] = False,
-) -> ViewOptions:
-    for pair in group or ():
-        if not all(pair.rpartition("=")):
-            raise BadParameter(f"{pair!r} is not of the form LABEL=GROUP.", param_hint="--group")
-    return {
-        "granularity": granularity,
-        "kind": kind,
-        "people": person,
-        "since": since,
-        "until": until,
-        "labels": label,
-        "without": without,
-        "weekdays": weekday and ",".join(weekday),
-        "hours": hour and ",".join(hour),
-        "groups": group and dict(pair.rsplit("=", 1) for pair in group),
-        "group_by": group_by,
-        "max_gap": max_gap,
-        "bridge": bridge,
-    }
-
-
-def is_whole_view(options: ViewOptions) -> bool:
-    """Whether none of the options was given."""
-    return options == _view_options()
-
-
-def takes_view_options(command: Callable[..., None]) -> Callable[..., None]:
+def view_options(command: Command) -> Command:
     """Add the view's options to a command, which receives them together as its first argument."""
-    shared = inspect.signature(_view_options).parameters
-    _, *own = inspect.signature(command).parameters.values()
 
     @wraps(command)
     def with_options(**given: Any) -> None:
-        command(_view_options(**{name: given.pop(name) for name in shared}), **given)
+        options = {name: value for name in _OPTIONS if (value := given.pop(name)) is not None}
+        if "groups" in options:
+            options["groups"] = dict(map(_label_and_group, options["groups"]))
+        command(options, **given)
 
-    parameters = [each.replace(kind=inspect.Parameter.KEYWORD_ONLY) for each in (*own, *shared.values())]
-    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_options.__annotations__ = {each.name: each.annotation for each in parameters}
-    return with_options
+    decorated: Command = with_options
+    for add in reversed(_OPTIONS.values()):
+        decorated = add(decorated)
+    return decorated
+
+
+def _label_and_group(pair: str) -> tuple[str, str]:
+    label, _, group = pair.rpartition("=")
+    if not (label and group):
+        raise click.BadParameter(f"{pair!r} is not of the form LABEL=GROUP.", param_hint="--group")
+    return label, group

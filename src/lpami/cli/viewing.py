@@ -1,13 +1,13 @@
 """`lpami view`."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-from typer import Option
+from click import command, option
 
-from lpami.cli.limit_options import MaxMemory, MaxSeconds
-from lpami.cli.terminal import AsJson, opened_log, print_json_stream, print_table, say
-from lpami.cli.view_options import ViewOptions, takes_view_options
+from lpami.cli.options import choice, json_option, max_memory_option, max_seconds_option
+from lpami.cli.terminal import opened_log, print_json_stream, print_table, say
+from lpami.cli.view_options import ViewOptions, view_options
 from lpami.core.limits import Limits
 from lpami.core.selection import Shape
 from lpami.core.wording import counted, duration
@@ -16,14 +16,13 @@ if TYPE_CHECKING:
     from lpami.core.alignments import WindowAlignment
 
 
-@takes_view_options
-def view(
-    options: ViewOptions,
-    shape: Annotated[Shape, Option(help="One graph per window, or for cumulated one in all.")] = "merged",
-    max_seconds: MaxSeconds = Limits.seconds,
-    max_memory: MaxMemory = Limits.megabytes,
-    as_json: AsJson = False,
-) -> None:
+@command()
+@option("--shape", type=choice(Shape), default="merged", help="One graph per window, or for cumulated one in all.")
+@view_options
+@max_seconds_option
+@max_memory_option
+@json_option
+def view(options: ViewOptions, shape: Shape, max_seconds: float, max_memory: int, as_json: bool) -> None:
     """Print a view's graphs, one edge to a line; or for aligned, each window's days in columns.
 
     Example: lpami view --shape aligned --granularity month --person me
