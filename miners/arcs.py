@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids
+from lpami.core.arrays import Bytes, Ids
 from lpami.core.compiled import kernel
 from lpami.miners.kinds import Edges, Kinds, arc_kind
 from lpami.miners.sorting import group_by
@@ -35,6 +35,34 @@ def index_arcs(edges: Edges, kinds: Kinds) -> Arcs:
     source, target, kind, edge, owner = (column[order] for column in columns)
     of_kind, of_kind_start = group_by(kind, arc_kinds)
     return Arcs(np.cumsum(start, dtype=np.int32), source, target, kind, edge, owner, of_kind_start, of_kind)
+
+
+def find_twins(arcs: Arcs) -> Bytes:
+    """A flag for each arc that leads to a leaf just like the one that the arc before it leads to."""
+    to_leaf, twin = np.diff(arcs.start)[arcs.target] == 1, np.zeros(len(arcs.kind), np.uint8)
+    twin[1:] = to_leaf[1:] & to_leaf[:-1] & (np.diff(arcs.source) == 0) & (np.diff(arcs.kind) == 0)
+    return twin
+
+
+def find_bridges(arcs: Arcs) -> Bytes:
+    """A flag for each arc that is left behind when leaves are plucked until none remain. These lie on no cycle."""
+    degree = np.diff(arcs.start)
+    _pluck_leaves(arcs, degree)
+    return ((degree[arcs.source] == 0) | (degree[arcs.target] == 0)).view(np.uint8)
+
+
+@kernel
+def _pluck_leaves(arcs: Arcs, degree: Ids) -> None:
+    for start in range(len(degree)):
+        node = start
+        while degree[node] == 1:
+            arc = arcs.start[node]
+            while degree[arcs.target[arc]] == 0:
+                arc += 1
+            if arcs.target[arc] == node:
+                break
+            degree[node], node = 0, arcs.target[arc]
+            degree[node] -= 1
 
 
 @kernel

@@ -1,8 +1,10 @@
 """Where a search's threads put their patterns, and how they keep within the limits together."""
 
-from typing import NamedTuple
+import mmap
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lpami.core.arrays import Ids, Ints
 from lpami.core.compiled import fetch_and_add, kernel, peek
@@ -42,23 +44,28 @@ class Output(NamedTuple):
 
 
 class Space(NamedTuple):
-    """A thread's working memory. It is as long as the memory limit, but costs nothing until it is reserved."""
+    """A thread's working memory. It is as long as the memory limit, zero at first, and reserved before use."""
 
     words: Ints
     reserved: Ints  # one number
 
 
+def lazy_zeros(length: int, dtype: Any) -> NDArray[Any]:
+    """Costs only the pages that are written. numpy's own would take them two megabytes at a time."""
+    return np.frombuffer(mmap.mmap(-1, length * np.dtype(dtype).itemsize, mmap.MAP_PRIVATE), dtype)
+
+
 def new_outputs(most_bytes: int, most_patterns: int = 0) -> list[Output]:
-    """One for each core. The table is as long as the memory limit allows, but costs nothing until it is written."""
+    """One for each core. The table is as long as the memory limit allows."""
     shared = np.zeros(COUNTERS, np.int64)
     shared[[MOST_PATTERNS, MOST_BYTES, ROWS]] = min(most_patterns, 1 << 62), most_bytes, BLOCK
     capacity = most_bytes // BYTES_PER_ROW + BLOCK
-    table = Table(np.zeros(capacity, np.int32), *(np.empty(capacity, np.int32) for _ in Table._fields[1:]))
+    table = Table(*(lazy_zeros(capacity, np.int32) for _ in Table._fields))
     return [Output(table, shared, np.zeros(16, np.int64)) for _ in range(cores())]
 
 
 def new_space(output: Output) -> Space:
-    return Space(np.empty(output.shared[MOST_BYTES] // 8, np.int64), np.zeros(1, np.int64))
+    return Space(lazy_zeros(output.shared[MOST_BYTES] // 8, np.int64), np.zeros(1, np.int64))
 
 
 @kernel

@@ -71,8 +71,7 @@ def search(engine: Engine, query: Query, most: int, budget: Budget) -> Found:
     table, shared, _ = outputs[0]
     work = engine.prepare(query, outputs[0])
     run_together([*map(work, outputs)], shared, budget, "Mining patterns", output.PATTERNS)
-    for column in table:
-        column.resize(shared[output.ROWS], refcheck=False)
+    table = Table(*(column[: shared[output.ROWS]] for column in table))
     rows = np.flatnonzero(table.support != 0).astype(np.int32)
     return Found(table, rows, not shared[output.STOP] and len(rows) <= most)
 

@@ -21,6 +21,7 @@ class Items(NamedTuple):
     kind: Ids
     of_kind: Ids  # an infrequent kind has the number after the last item's
     first_root: int  # the items at a required label come last, and only they are roots
+    labels: int
     by_person: int
     graph_start: Ids  # a rare item's graphs are graphs[graph_start[item]:graph_start[item + 1]]
     graphs: Ids
@@ -32,16 +33,18 @@ class Projection(NamedTuple):
 
     kind: Ints  # per member
     row: Ints  # where its bitset starts in `bits`
+    member_of: Ids  # per item: one more than its member, or 0
+    graphs: Ids  # that each bit stands for; empty if the bits are for all graphs
     banned: Ints  # whether the search may not add it: it is rarer than the root, or was tried before
     bits: Ints
     words: int  # per bitset
     ends: Ints  # empty unless support is by person
-    touching_start: Ints  # the members at label l are touching[touching_start[l]:touching_start[l + 1]]
+    touching_start: Ints  # the unbanned members at label l are touching[touching_start[l]:touching_start[l + 1]]
     touching: Ints
     top: int  # the space above this is free
 
 
-def frequent_items(edges: Edges, kinds: Kinds, query: Query) -> Items:
+def frequent_items(edges: Edges, kinds: Kinds, labels: int, query: Query) -> Items:
     frequent = np.flatnonzero(kinds.support >= query.support)
     at_label = (kinds.source[frequent] == query.first_label) | (kinds.target[frequent] == query.first_label)
     kind = ids(frequent[np.lexsort((-kinds.graphs[frequent], at_label))])
@@ -54,6 +57,7 @@ def frequent_items(edges: Edges, kinds: Kinds, query: Query) -> Items:
         kind,
         of_kind,
         first_root=int((~at_label).sum()) if query.first_label >= 0 else 0,
+        labels=labels,
         by_person=bool(len(edges.owner) and edges.owner[-1] < len(edges.owner) - 1),
         graph_start=ids(offsets(listed)),
         graphs=np.empty(listed.sum(), np.int32),
@@ -106,6 +110,17 @@ def shared_support(first: Ints, second: Ints, ends: Ints) -> int:
 
 
 @kernel
+def is_subset(part: Ints, whole: Ints) -> bool:
+    for start in range(0, len(part), 64):
+        its_words, others, missing = part[start : start + 64], whole[start:], 0
+        for word in range(len(its_words)):
+            missing |= its_words[word] & ~others[word]
+        if missing:
+            return False
+    return True
+
+
+@kernel
 def bitset(projection: Projection, member: int) -> Ints:
     return projection.bits[projection.row[member] : projection.row[member] + projection.words]
 
@@ -120,39 +135,45 @@ def project(
     least: int,
     space: Space,
     output: Output,
-    tally: Ids,
+    spare: Ids,
 ) -> Projection:
     """Of the first `among` items, those in `least` of the root's graphs. It has no members if memory runs out.
 
-    `tally` has a zero per item and one more, and is left so.
+    `spare` has a zero per item and one more, and becomes `member_of`.
     """
     graphs = items.graphs[items.graph_start[root] : items.graph_start[root + 1]]
-    most, labels = len(items.kind) + 1, len(tally) - len(items.kind) - 1
-    words = ((len(graphs) or len(edges.owner)) + 63) // 64
-    top, empty = 5 * most + labels + 2, space.words[:0]
-    if not reserve(output, space, top):
-        return Projection(empty, empty, empty, empty, 0, empty, empty, empty, 0)
-    member, row = space.words[:most], space.words[most : 2 * most]
-    member[0] = root
-    if len(graphs):
-        count = _list_members(edges, kinds, items, graphs, among, least, tally, member)
-        bits = space.words[top : top + (count + 1) * words]
-        top += len(bits) + 1
-        if not reserve(output, space, top):
-            return Projection(empty, empty, empty, empty, 0, empty, empty, empty, 0)
-        _gather_bits(edges, kinds, items, graphs, member[:count], tally, bits, words)
-    else:
-        count, bits = _list_dense_members(items, among, least, words, member), items.bits
-    banned = space.words[2 * most : 2 * most + count]
-    for index in range(count):
-        row[index] = (index + 1 if len(graphs) else member[index]) * words
-        banned[index], member[index] = member[index] > root, items.kind[member[index]]
-    ends = bits[:words] if len(graphs) else bits[len(bits) - words :]
-    touching, start = space.words[3 * most : 5 * most], space.words[5 * most : 5 * most + labels + 2]
-    _index_by_label(kinds, member[:count], start, touching)
-    return Projection(
-        member[:count], row, banned, bits, words, ends if items.by_person else empty, start, touching, top
-    )
+    most, words = len(items.kind) + 1, ((len(graphs) or len(edges.owner)) + 63) // 64
+    top, count, bits = 6 * most + items.labels + 2, 0, items.bits
+    item, kind, row, banned = _part(space, 0, most), _part(space, 1, most), _part(space, 2, most), _part(space, 3, most)
+    touching, start = space.words[4 * most : 6 * most], space.words[6 * most : top]
+    if reserve(output, space, top):
+        item[0] = root
+        if len(graphs):
+            count = _list_members(edges, kinds, items, graphs, among, least, spare, item)
+            bits, top = space.words[top : top + (count + 1) * words], top + (count + 1) * words
+        else:
+            count = _list_dense_members(items, among, least, words, item)
+    count *= reserve(output, space, top)
+    for member in range(count):
+        kind[member], banned[member], spare[item[member]] = items.kind[item[member]], item[member] > root, member + 1
+        row[member] = (member + 1 if len(graphs) else item[member]) * words
+    if count:
+        _index_by_label(kinds, kind[:count], banned, start, touching)
+        if len(graphs):
+            _gather_bits(edges, kinds, items, graphs, spare, bits, words)
+    ends = (bits[:words] if len(graphs) else bits[len(bits) - words :])[: words * items.by_person]
+    return Projection(kind[:count], row, spare, graphs, banned, bits, words, ends, start, touching, top)
+
+
+@kernel
+def release(items: Items, projection: Projection) -> None:
+    for kind in projection.kind:
+        projection.member_of[items.of_kind[kind]] = 0
+
+
+@kernel
+def _part(space: Space, number: int, length: int) -> Ints:
+    return space.words[number * length : (number + 1) * length]
 
 
 @kernel
@@ -170,32 +191,32 @@ def _list_dense_members(items: Items, among: int, least: int, words: int, member
 def _list_members(
     edges: Edges, kinds: Kinds, items: Items, graphs: Ids, among: int, least: int, tally: Ids, member: Ints
 ) -> int:
-    for graph in graphs:
+    count, scanned = 1, 0
+    for graph in graphs[: len(graphs) if among else 0]:
+        scanned += edges.start[graph + 1] - edges.start[graph]
         for kind in kinds.of_edge[edges.start[graph] : edges.start[graph + 1]]:
-            tally[np.uint32(items.of_kind[np.uint32(kind)])] += 1
-    count = 1
-    for item in range(among):
-        if tally[item] >= least and item != member[0]:
-            member[count] = item
-            count += 1
-    tally[: len(items.kind) + 1] = 0
+            item = np.uint32(items.of_kind[np.uint32(kind)])
+            tally[item] += 1
+            if tally[item] == least and item < among and item != member[0]:
+                member[count] = item
+                count += 1
+    if 16 * scanned > len(tally):
+        tally[:] = 0
+    else:
+        for graph in graphs:
+            for kind in kinds.of_edge[edges.start[graph] : edges.start[graph + 1]]:
+                tally[items.of_kind[kind]] = 0
     return count
 
 
 @kernel
-def _gather_bits(
-    edges: Edges, kinds: Kinds, items: Items, graphs: Ids, members: Ints, row: Ids, bits: Ints, words: int
-) -> None:
-    """Member m gets row m + 1. Row 0 first takes all other items, and then becomes the row of ends."""
+def _gather_bits(edges: Edges, kinds: Kinds, items: Items, graphs: Ids, row: Ids, bits: Ints, words: int) -> None:
+    """Row 0 first takes the items that are not members, and then becomes the row of ends."""
     bits[:] = 0
-    for index in range(len(members)):
-        row[members[index]] = index + 1
     for place in range(len(graphs)):
         word, bit = bits[place >> 6 :], 1 << (place & 63)
         for kind in kinds.of_edge[edges.start[graphs[place]] : edges.start[graphs[place] + 1]]:
             word[np.uint64(row[np.uint32(items.of_kind[np.uint32(kind)])] * words)] |= bit
-    for item in members:
-        row[item] = 0
     bits[:words] = 0
     for place in range(len(graphs) if items.by_person else 0):
         last = place + 1 == len(graphs) or edges.owner[graphs[place]] != edges.owner[graphs[place + 1]]
@@ -203,17 +224,16 @@ def _gather_bits(
 
 
 @kernel
-def _index_by_label(kinds: Kinds, members: Ints, start: Ints, touching: Ints) -> None:
+def _index_by_label(kinds: Kinds, members: Ints, banned: Ints, start: Ints, touching: Ints) -> None:
     start[:] = 0
-    for kind in members:
-        start[kinds.source[kind] + 2] += 1
-        start[kinds.target[kind] + 2] += 1 - kinds.loop[kind]
+    for member, kind in enumerate(members):
+        if not banned[member]:
+            start[kinds.source[kind] + 2] += 1
+            start[kinds.target[kind] + 2] += 1 - kinds.loop[kind]
     for label in range(2, len(start)):
         start[label] += start[label - 1]
-    for member in range(len(members)):
-        kind = members[member]
-        for label in (kinds.source[kind], kinds.target[kind]):
-            touching[start[label + 1]] = member
-            start[label + 1] += 1
-            if kinds.loop[kind]:
-                break
+    for member, kind in enumerate(members):
+        for end in range(0 if banned[member] else 2 - kinds.loop[kind]):
+            cursor = (kinds.target[kind] if end else kinds.source[kind]) + 1
+            touching[start[cursor]] = member
+            start[cursor] += 1

@@ -123,6 +123,14 @@ def is_forward(code: Code, step: int) -> bool:
 
 
 @kernel
+def has_edge(code: Code, tail: int, head: int, arc: int) -> bool:
+    half = code.first_half[tail]
+    while half != NONE and not (code.half_target[half] == head and code.half_kind[half] == arc):
+        half = code.next_half[half]
+    return bool(half != NONE)
+
+
+@kernel
 def may_add_node(code: Code, query: Query, size: int) -> bool:
     return bool(query.keep != INDUCED or code.nodes[size] < query.nodes)
 

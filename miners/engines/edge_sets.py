@@ -15,14 +15,33 @@ from typing import NamedTuple
 import numpy as np
 
 from lpami.core.arrays import Ids, Ints
-from lpami.core.compiled import kernel
-from lpami.miners.engines.bitsets import Items, Projection, bitset, frequent_items, project, shared_support
+from lpami.core.compiled import kernel, popcount
+from lpami.miners.engines.bitsets import (
+    Items,
+    Projection,
+    bitset,
+    frequent_items,
+    is_subset,
+    project,
+    release,
+    shared_support,
+)
 from lpami.miners.kinds import Edges, Kinds
 from lpami.miners.output import Output, Space, Table, add_row, new_space, next_task, report, reserve, stopped
-from lpami.miners.query import ALL, CLOSED, NEVER, Query, eclipsing_support, is_wanted, needed
+from lpami.miners.query import ALL, MAXIMAL, NEVER, Query, eclipsing_support, is_wanted, needed
 
 FREE, BANNED, USED = 0, 1, 2  # what `Projection.banned` holds for a member
-NONE = -1
+NONE, LOW = -1, 0xFFFFFFFF
+MANY = 4  # children, for which it pays to shorten the list of members that might eclipse them
+
+
+class Scene(NamedTuple):
+    """All that a search from one root reads."""
+
+    edges: Edges
+    kinds: Kinds
+    items: Items
+    projection: Projection
 
 
 class Stack(NamedTuple):
@@ -37,12 +56,13 @@ class Stack(NamedTuple):
     cursor: Ints  # the child in hand
     last: Ints  # past the children to visit
     end: Ints  # past all its children
+    near_start: Ints  # a list that has all the members that are frequent with it, and perhaps others
+    near_end: Ints
+    top: Ints  # the space above this is free
     row: Ints
     marks: Ints
-    nodes: Ints  # how many of `labels` it has
-    labels: Ints
     degree: Ids  # per label
-    tally: Ids
+    spare: Ids  # per item
 
 
 class EdgeSetEngine:
@@ -56,11 +76,11 @@ class EdgeSetEngine:
         return cls(edges, kinds, labels) if _has_unique_labels(edges, np.full(labels, -1, np.int32)) else None
 
     def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
-        items = frequent_items(self._edges, self._kinds, query)
+        items = frequent_items(self._edges, self._kinds, self._labels, query)
 
         def work(output: Output) -> Callable[[], object]:
-            by_level = np.zeros((9, len(items.kind) + 16), np.int64)
-            by_label = (np.zeros(self._labels + extra, np.int32) for extra in (16, len(items.kind) + 1))
+            by_level = np.zeros((10, len(items.kind) + 16), np.int64)
+            by_label = (np.zeros(length + 16, np.int32) for length in (self._labels, len(items.kind)))
             stack = Stack._make((new_space(output), *by_level, *by_label))
             return partial(_search, self._edges, self._kinds, items, query, stack, output)
 
@@ -88,37 +108,43 @@ def _search(edges: Edges, kinds: Kinds, items: Items, query: Query, stack: Stack
             return
         support, least = kinds.support[items.kind[root]], needed(query, 2)
         among = 0 if support < least else root if query.keep == ALL else len(items.kind)
-        projection = project(edges, kinds, items, root, among, least, stack.space, output, stack.tally)
-        top = projection.top
-        if (
-            support >= needed(query, 1)
-            and len(projection.kind)
-            and reserve(output, stack.space, top + projection.words + 1)
-        ):
-            stack.space.words[top : top + projection.words] = -1
-            stack.bits[0], top = top, top + projection.words
-            stack.space.words[top] = support << 32
-            stack.first[0], stack.cursor[0], stack.last[0], stack.end[0] = top, top, top + 1, top + 1
-            _grow(kinds, projection, query, stack, output)
+        projection = project(edges, kinds, items, root, among, least, stack.space, output, stack.spare)
+        if support >= needed(query, 1) and len(projection.kind) and _begin(projection, stack, output, support):
+            _grow(Scene(edges, kinds, items, projection), query, stack, output)
+        release(items, projection)
 
 
 @kernel
-def _grow(kinds: Kinds, projection: Projection, query: Query, stack: Stack, output: Output) -> None:
-    """Depth first from level 0, whose only child is the root."""
-    words, level = stack.space.words, 0
+def _begin(projection: Projection, stack: Stack, output: Output, support: int) -> bool:
+    """Level 0 is in every graph, and its only child is the root. False if memory runs out."""
+    words, child = stack.space.words, projection.top + projection.words
+    stack.bits[0], stack.first[0], stack.cursor[0] = projection.top, child, child
+    stack.last[0] = stack.end[0] = stack.near_start[0] = child + 1
+    stack.near_end[0] = stack.top[0] = child + 1 + len(projection.kind)
+    if not reserve(output, stack.space, stack.top[0]):
+        return False
+    words[projection.top : child], words[child] = -1, support << 32
+    for member in range(len(projection.kind)):
+        words[child + 1 + member] = member
+    return True
+
+
+@kernel
+def _grow(scene: Scene, query: Query, stack: Stack, output: Output) -> None:
+    kinds, projection, words, level = scene.kinds, scene.projection, stack.space.words, 0
     while not stopped(output):
         if stack.cursor[level] < stack.last[level]:
-            if not reserve(output, stack.space, stack.end[level] + projection.words + len(projection.kind)):
+            if not reserve(output, stack.space, stack.top[level] + projection.words + 2 * len(projection.kind)):
                 return
             level += 1
-            _enter(kinds, projection, query, stack, output, level)
+            _enter(scene, query, stack, output, level)
             continue
         if level == 0:
             return
         for child in words[stack.first[level] : stack.last[level]]:
-            projection.banned[child & 0xFFFFFFFF] = FREE
+            projection.banned[child & LOW] = FREE
         level -= 1
-        member = words[stack.cursor[level]] & 0xFFFFFFFF
+        member = words[stack.cursor[level]] & LOW
         stack.degree[kinds.source[projection.kind[member]]] -= 1
         stack.degree[kinds.target[projection.kind[member]]] -= 1
         projection.banned[member] = BANNED
@@ -126,42 +152,57 @@ def _grow(kinds: Kinds, projection: Projection, query: Query, stack: Stack, outp
 
 
 @kernel
-def _enter(kinds: Kinds, projection: Projection, query: Query, stack: Stack, output: Output, level: int) -> None:
-    """Make the child in hand the pattern at this level, list its own children, and report it if it is wanted."""
-    words, at = stack.space.words, stack.end[level - 1]
-    member, support = words[stack.cursor[level - 1]] & 0xFFFFFFFF, words[stack.cursor[level - 1]] >> 32
-    kind, graphs = projection.kind[member], words[at : at + projection.words]
-    before, added = words[stack.bits[level - 1] :], bitset(projection, member)
+def _enter(scene: Scene, query: Query, stack: Stack, output: Output, level: int) -> None:
+    """Make the child in hand the pattern at this level, and report it if it is wanted."""
+    projection, words = scene.projection, stack.space.words
+    kind, support = projection.kind[words[stack.cursor[level - 1]] & LOW], words[stack.cursor[level - 1]] >> 32
+    graphs, children, near = _open_level(scene, query, stack, level)
+    stack.row[level] = add_row(output, level, stack.row[level - 1], 2 * kind)
+    stack.marks[level] = stack.marks[level - 1] | query.marks[kind]
+
+    eclipsing = eclipsing_support(query, level, support)
+    counting = eclipsing != NEVER and (query.keep == MAXIMAL or len(projection.ends) > 0)
+    implied = NONE
+    if eclipsing != NEVER and (len(children) > 1 or not counting):
+        implied = _implied_member(scene, stack.degree, graphs)
+    if implied != NONE and query.max_edges == NEVER:
+        stack.last[level] = stack.first[level] + _move_to_front(children, implied)
+    wanted = implied == NONE and is_wanted(query, level, stack.marks[level])
+    if wanted and not (counting and _extends(scene, stack.degree, graphs, children, near, support, eclipsing)):
+        report(output, stack.row[level], support)
+    if counting and stack.last[level] - stack.first[level] >= MANY:
+        stack.near_start[level] = stack.top[level]
+        stack.top[level] += _keep_near(projection, graphs, support, query.support, near, words[stack.top[level] :])
+        stack.near_end[level] = stack.top[level]
+
+
+@kernel
+def _open_level(scene: Scene, query: Query, stack: Stack, level: int) -> tuple[Ints, Ints, Ints]:
+    """Work out the level's bitset and children, and return those and its parent's near members."""
+    projection, words, at = scene.projection, stack.space.words, stack.top[level - 1]
+    member, support = words[stack.cursor[level - 1]] & LOW, words[stack.cursor[level - 1]] >> 32
+    graphs, before, added = (
+        words[at : at + projection.words],
+        words[stack.bits[level - 1] :],
+        bitset(projection, member),
+    )
     for word in range(len(graphs)):
         graphs[word] = before[word] & added[word]
     first, projection.banned[member] = at + len(graphs), USED
-    stack.bits[level], stack.marks[level] = at, stack.marks[level - 1] | query.marks[kind]
-    stack.first[level] = stack.cursor[level] = stack.last[level] = stack.end[level] = first
-    children = words[first : first + _list_candidates(kinds, projection, stack, level, kind, words[first:])]
-
-    eclipsing, labels = eclipsing_support(query, level, support), stack.labels[: stack.nodes[level]]
-    implied = NONE if eclipsing == NEVER else _implied_member(projection, labels, graphs)
-    skipping = implied != NONE and query.max_edges == NEVER
-    if skipping and projection.banned[implied]:
-        return
-    children = children[: _keep_frequent(projection, graphs, support, needed(query, level + 1), children)]
-    stack.last[level] = stack.end[level] = first + len(children)
-    if skipping:
-        _move_to_front(children, implied)
-        stack.last[level] = first + 1
-    stack.row[level] = add_row(output, level, stack.row[level - 1], 2 * kind)
-    if implied == NONE and is_wanted(query, level, stack.marks[level]):
-        settled = eclipsing == NEVER or (query.keep == CLOSED and len(projection.ends) == 0)
-        if settled or not _extends(projection, labels, graphs, children, eclipsing):
-            report(output, stack.row[level], support)
+    count = _list_candidates(scene.kinds, projection, stack, level, projection.kind[member], words[first:])
+    count = _keep_frequent(projection, graphs, support, needed(query, level + 1), words[first : first + count])
+    stack.bits[level], stack.first[level], stack.cursor[level] = at, first, first
+    stack.last[level] = stack.end[level] = stack.top[level] = first + count
+    stack.near_start[level], stack.near_end[level] = stack.near_start[level - 1], stack.near_end[level - 1]
+    return graphs, words[first : first + count], words[stack.near_start[level] : stack.near_end[level]]
 
 
 @kernel
 def _list_candidates(kinds: Kinds, projection: Projection, stack: Stack, level: int, kind: int, into: Ints) -> int:
     """Add an edge's ends to the pattern, and list the members that might come next."""
-    count, nodes = 0, stack.nodes[level - 1]
+    count = 0
     for sibling in stack.space.words[stack.cursor[level - 1] + 1 : stack.end[level - 1]]:
-        into[count] = sibling & 0xFFFFFFFF
+        into[count] = sibling & LOW
         count += 1
     for label in (kinds.source[kind], kinds.target[kind]):
         if stack.degree[label] == 0:
@@ -171,10 +212,7 @@ def _list_candidates(kinds: Kinds, projection: Projection, stack: Stack, level: 
                 count += not (
                     projection.banned[member] | stack.degree[kinds.source[other]] | stack.degree[kinds.target[other]]
                 )
-            stack.labels[nodes] = label
-            nodes += 1
         stack.degree[label] += 1
-    stack.nodes[level] = nodes
     return count
 
 
@@ -185,57 +223,90 @@ def _touching(projection: Projection, label: int) -> Ints:
 
 @kernel
 def _keep_frequent(projection: Projection, graphs: Ints, support: int, least: int, candidates: Ints) -> int:
+    """Turn candidates into children, the rarest first: those that inherit most siblings then keep fewest."""
     count = 0
     for member in candidates[: len(candidates) if support >= least else 0]:
         its_support = shared_support(graphs, bitset(projection, member), projection.ends)
-        candidates[count] = its_support << 32 | member
-        count += its_support >= least
+        if its_support >= least:
+            child, place = its_support << 32 | member, count
+            while place and candidates[place - 1] > child:
+                candidates[place], place = candidates[place - 1], place - 1
+            candidates[place], count = child, count + 1
     return count
 
 
 @kernel
-def _implied_member(projection: Projection, labels: Ints, graphs: Ints) -> int:
+def _implied_member(scene: Scene, degree: Ids, graphs: Ints) -> int:
     """A touching member that is in all of the pattern's graphs, a banned one for choice; or NONE."""
-    start, implied = 0, NONE
+    edges, projection, start, implied = scene.edges, scene.projection, 0, NONE
     while graphs[start] == 0:
         start += 1
-    for label in labels:
-        for member in _touching(projection, label):
-            row = projection.row[np.uint64(member)]
-            if graphs[start] & ~projection.bits[np.uint64(row + start)] or projection.banned[member] == USED:
-                continue
-            word = start + 1
-            while word < len(graphs) and not graphs[word] & ~projection.bits[row + word]:
-                word += 1
-            if word == len(graphs):
-                if projection.banned[member]:
-                    return int(member)
-                implied = member
+    graph = 64 * start + popcount((graphs[start] - 1) & ~graphs[start])
+    graph = projection.graphs[graph] if len(projection.graphs) else graph
+    for kind in scene.kinds.of_edge[edges.start[graph] : edges.start[graph + 1]]:
+        member = np.uint32(max(projection.member_of[np.uint32(scene.items.of_kind[np.uint32(kind)])] - 1, 0))
+        missed = graphs[start] & ~projection.bits[np.uint64(projection.row[member] + start)]
+        if missed | (projection.banned[member] & USED) or not _touches(scene.kinds, degree, kind):
+            continue  # an edge that is no member stands as the root, which is USED
+        if is_subset(graphs[start:], bitset(projection, member)[start:]):
+            if projection.banned[member]:
+                return int(member)
+            implied = member
     return implied
 
 
 @kernel
-def _move_to_front(children: Ints, member: int) -> None:
-    for index in range(len(children)):
-        if children[index] & 0xFFFFFFFF == member:
-            children[0], children[index] = children[index], children[0]
-            return
+def _touches(kinds: Kinds, degree: Ids, kind: int) -> bool:
+    return bool(degree[kinds.source[kind]] | degree[kinds.target[kind]])
 
 
 @kernel
-def _extends(projection: Projection, labels: Ints, graphs: Ints, children: Ints, support: int) -> bool:
-    """Whether the pattern and one more edge have this support."""
-    for child in children:
-        if child >> 32 >= support:
+def _move_to_front(children: Ints, member: int) -> bool:
+    """Whether the member is among the children."""
+    for index in range(len(children)):
+        if children[index] & LOW == member:
+            children[0], children[index] = children[index], children[0]
             return True
-    for label in labels:
-        for member in _touching(projection, label):
-            if (
-                projection.banned[member] == BANNED
-                and shared_support(graphs, bitset(projection, member), projection.ends) >= support
-            ):
+    return False
+
+
+@kernel
+def _extends(scene: Scene, degree: Ids, graphs: Ints, children: Ints, near: Ints, support: int, least: int) -> bool:
+    """Whether the pattern and one more edge have a support of `least`."""
+    for child in children:
+        if child >> 32 >= least:
+            return True
+    projection = scene.projection
+    sample, sample_least = _sample(projection, graphs, support, least)
+    for member in near:
+        if projection.banned[member] == BANNED and _touches(scene.kinds, degree, projection.kind[member]):
+            bits = bitset(projection, member)
+            if _has(projection, sample, bits, sample_least) and _has(projection, graphs, bits, least):
                 return True
     return False
+
+
+@kernel
+def _keep_near(projection: Projection, graphs: Ints, support: int, least: int, near: Ints, into: Ints) -> int:
+    (sample, sample_least), count = _sample(projection, graphs, support, least), 0
+    for member in near:
+        into[count] = member
+        bits = bitset(projection, member)
+        count += _has(projection, sample, bits, sample_least) and _has(projection, graphs, bits, least)
+    return count
+
+
+@kernel
+def _sample(projection: Projection, graphs: Ints, support: int, least: int) -> tuple[Ints, int]:
+    """The pattern's first graphs, and how many of them an edge needs if it is to reach `least`. Most fail there."""
+    slack = support - least
+    sample = graphs[: 8 + 3 * (slack + 1) * len(graphs) // (2 * support)]
+    return sample, shared_support(sample, sample, projection.ends) - slack
+
+
+@kernel
+def _has(projection: Projection, graphs: Ints, bits: Ints, least: int) -> bool:
+    return shared_support(graphs, bits, projection.ends) >= least
 
 
 @kernel

@@ -1,15 +1,15 @@
 """The engine for any set of graphs: gSpan's tree of least codes, with Gaston's joined lists of occurrences."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
-from lpami.core.arrays import Ids, ids
+from lpami.core.arrays import Bytes, Ids, Ints
 from lpami.core.compiled import kernel
-from lpami.miners.arcs import Arcs
+from lpami.miners.arcs import Arcs, find_bridges, find_twins
 from lpami.miners.engines.codes import NONE, is_forward, write_codes
-from lpami.miners.engines.eclipse import is_eclipsed
+from lpami.miners.engines.eclipse import eclipses_all_below, is_eclipsed
 from lpami.miners.engines.growth import Walker, propose, walk, walkers
 from lpami.miners.engines.legs import file_notes, inherit_legs, note_induced_legs, note_new_legs
 from lpami.miners.engines.occurrences import (
@@ -22,14 +22,14 @@ from lpami.miners.engines.occurrences import (
     SUPPORT,
     Occurrences,
     bit_of,
-    listed,
     new_occurrences,
+    preimage_of,
     step_key,
     step_of,
 )
 from lpami.miners.kinds import Edges, Kinds
 from lpami.miners.output import Output, Table, report, reserve
-from lpami.miners.query import INDUCED, NEVER, Query, eclipsing_support, is_wanted, needed
+from lpami.miners.query import CLOSED, INDUCED, MAXIMAL, NEVER, Query, eclipsing_support, is_wanted, needed
 from lpami.miners.sorting import group_by
 
 
@@ -37,20 +37,28 @@ class GeneralEngine:
     def __init__(self, edges: Edges, kinds: Kinds, arcs: Arcs, labels: int) -> None:
         self._kinds = kinds
         self._arcs = arcs
+        self._twins = find_twins(arcs)
         self._labels = labels
         self._most_edges = int(np.diff(edges.start).max(initial=0))
         entry = np.full(len(edges.node_label), NONE, np.int32)
         entry[arcs.target] = np.arange(len(arcs.target))
         linked = np.flatnonzero(entry != NONE)
         by_label, self._label_start = group_by(edges.node_label[linked], labels)
-        self._entries = ids(entry[linked[by_label]])
+        self._entries = entry[linked[by_label]].astype(np.int64)
+
+    @cached_property
+    def _bridges(self) -> Bytes:
+        return find_bridges(self._arcs)
 
     def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
         new_walker = walkers(self._kinds, self._labels, self._most_edges, query, first)
+        bridge = self._bridges if query.keep in (CLOSED, MAXIMAL) else np.empty(0, np.uint8)
 
         def work(output: Output) -> Callable[[], object]:
             walker = new_walker(output)
-            found = new_occurrences(self._arcs, self._label_start, self._entries, len(walker.row), output)
+            found = new_occurrences(
+                self._arcs, self._label_start, self._entries, self._twins, bridge, len(walker.row), output
+            )
             return partial(_search_induced if query.keep == INDUCED else _search, walker, found)
 
         return work
@@ -72,6 +80,17 @@ def _search_induced(walker: Walker, found: Occurrences) -> None:
 @kernel
 def _enter(walker: Walker, found: Occurrences, level: int, is_new: bool) -> None:
     query, support, least = walker.query, _open_level(walker, found, level), needed(walker.query, level + 1)
+    eclipsing = eclipsing_support(query, level, support)
+    found.witness[level] = found.witness[level - 1] if level and step_of(found.witness[level - 1])[1] == NEW else 0
+    if (
+        is_new
+        and level
+        and support
+        and eclipsing != NEVER
+        and query.max_edges == NEVER
+        and eclipses_all_below(walker, found, level)
+    ):
+        return
     if support >= least:
         if level:
             inherit_legs(walker, found, level, least)
@@ -79,10 +98,9 @@ def _enter(walker: Walker, found: Occurrences, level: int, is_new: bool) -> None
             file_notes(walker, found, level, note_new_legs(walker, found, level), least)
     if not is_new or support == 0:
         return
-    if is_wanted(query, level, walker.marks[level]):
-        eclipsing = eclipsing_support(query, level, support)
-        if eclipsing == NEVER or not is_eclipsed(walker, found, level, support, eclipsing):
-            report(walker.output, walker.row[level], support)
+    wanted = is_wanted(query, level, walker.marks[level])
+    if wanted and (eclipsing == NEVER or not is_eclipsed(walker, found, level, support, eclipsing)):
+        report(walker.output, walker.row[level], support)
     _propose_legs(walker, found, level)
 
 
@@ -102,42 +120,48 @@ def _enter_induced(walker: Walker, found: Occurrences, level: int, is_new: bool)
 
 @kernel
 def _open_level(walker: Walker, found: Occurrences, level: int) -> int:
-    """Take the level's list from the parent's leg, and return its support; 0 if memory runs out."""
-    code = walker.code
-    if level:
-        support = _take_leg(walker, found, level)
-        found.masks[level], found.legs_start[level] = found.lists_end[level - 1], found.legs_end[level - 1]
-    else:
-        found.length[0] = found.masks[0] = support = (
-            found.label_start[code.label[0] + 1] - found.label_start[code.label[0]]
-        )
-    found.legs_end[level], found.lists_end[level] = found.legs_start[level], found.masks[level] + found.length[level]
-    if support == 0 or not reserve(walker.output, found.lists, found.lists_end[level]):
+    """Make the level's list from the parent's leg, and return its support; 0 if memory runs out."""
+    code, start = walker.code, found.lists_end[level - 1] if level else 0
+    found.legs_start[level] = found.legs_end[level] = found.legs_end[level - 1] if level else 0
+    offered, support = _leg_taken(walker, found, level) if level else _first_leg(found, code.label[0])
+    if support == 0 or not reserve(walker.output, found.lists, start + 2 * len(offered)):
         return 0
-    own, masks = listed(found, level), found.lists.words[found.masks[level] :]
+    found.start[level], found.masks[level], length = start, start + len(offered), 0
+    own, masks = found.lists.words[start:], found.lists.words[found.masks[level] :]
     inherited = found.lists.words[found.masks[max(level - 1, 0)] :]
-    for index in range(len(own)):
-        if level == 0:
-            own[index], masks[index] = found.entries[found.label_start[code.label[0]] + index], 0
-        before = inherited[np.uint64(own[index] >> 32)] if level else 0
-        masks[index] = before | bit_of(found.arcs.target[own[index] & LOW])
+    for word in offered:
+        arc, parent = word & LOW, word >> 32
+        if found.twin[arc] and (
+            level == 0 or preimage_of(found, code, level - 1, parent, found.arcs.target[arc - 1]) == NEW
+        ):
+            continue
+        own[np.uint64(length)] = word
+        masks[np.uint64(length)] = (inherited[np.uint64(parent)] if level else 0) | bit_of(found.arcs.target[arc])
+        length += 1
+    found.length[level], found.lists_end[level] = length, found.masks[level] + length
     found.on_path[: code.nodes[level]] = False
     node = code.nodes[level] - 1
     while node != NONE:
         found.on_path[node], node = True, code.parent[node]
-    return int(support)
+    return support
 
 
 @kernel
-def _take_leg(walker: Walker, found: Occurrences, level: int) -> int:
+def _first_leg(found: Occurrences, label: int) -> tuple[Ints, int]:
+    """The label's nodes, and a bound on their support."""
+    entries = found.entries[found.label_start[label] : found.label_start[label + 1]]
+    return entries, len(entries)
+
+
+@kernel
+def _leg_taken(walker: Walker, found: Occurrences, level: int) -> tuple[Ints, int]:
     steps = walker.code.steps
     key = step_key(steps[level, 0], NEW if is_forward(walker.code, level) else steps[level, 1], steps[level, 2])
     for leg in range(found.legs_start[level - 1], found.legs_end[level - 1], LEG):
         words = found.legs.words[leg:]
         if words[STEP] == key:
-            found.start[level], found.length[level] = words[START], words[COUNT]
-            return int(words[SUPPORT])
-    return 0
+            return found.lists.words[words[START] : words[START] + words[COUNT]], words[SUPPORT]
+    return found.lists.words[:0], 0
 
 
 @kernel

@@ -14,7 +14,18 @@ from lpami.core.compiled import fetch_and_add, kernel, peek, yield_core
 from lpami.miners.engines import codes
 from lpami.miners.engines.codes import NONE, Code, Order, Trial, is_least, pop, push, start
 from lpami.miners.kinds import Kinds
-from lpami.miners.output import FINISHED, OFFERED, OUT_OF_MEMORY, STOP, TAKEN, Output, add_row, next_task, stopped
+from lpami.miners.output import (
+    FINISHED,
+    OFFERED,
+    OUT_OF_MEMORY,
+    STOP,
+    TAKEN,
+    Output,
+    add_row,
+    lazy_zeros,
+    next_task,
+    stopped,
+)
 from lpami.miners.query import Query
 
 SIZE, BOTTOM, TOP = 0, 1, 2  # what `Walker.state` holds: the code's edges, and the two ends of `pending`
@@ -39,14 +50,14 @@ class Walker(NamedTuple):
 
 def walkers(kinds: Kinds, labels: int, edges: int, query: Query, first: Output) -> Callable[[Output], Walker]:
     """Offer a row for each label at which a code may start. No graph has more than `edges` edges."""
-    order, offers = codes.order_kinds(kinds, labels, query), np.zeros(len(first.table.size), np.int64)
+    order, offers = codes.order_kinds(kinds, labels, query), lazy_zeros(len(first.table.size), np.int64)
     _offer_roots(order.roots, first, offers)
     size = codes.largest_size(edges, query)
 
     def walker(output: Output) -> Walker:
         state, marks = np.zeros((2, size + 16), np.int64)
         row, lineage = np.full((2, size + 16), NONE, np.int32)
-        pending = np.empty(len(offers), np.int32)
+        pending = lazy_zeros(len(offers), np.int32)
         return Walker(kinds, order, query, output, offers, *codes.new_code(size), state, pending, row, lineage, marks)
 
     return walker

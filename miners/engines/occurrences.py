@@ -3,13 +3,15 @@
 Level s is the pattern of the first s steps. One of its occurrences is one word: in the high half, the index of the
 occurrence at level s - 1 that it extends; in the low half, the arc that step s took. Lists are in the graphs' order.
 A *leg* is a step that could come next, with the list that it would have.
+
+Of a graph node's interchangeable leaves, occurrences take the first that is free. Other choices change no support.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, Ints
+from lpami.core.arrays import Bytes, Ids, Ints
 from lpami.core.compiled import kernel
 from lpami.miners.arcs import Arcs
 from lpami.miners.engines.codes import NONE, Code
@@ -32,7 +34,9 @@ class Tally(NamedTuple):
 class Occurrences(NamedTuple):
     arcs: Arcs
     label_start: Ids  # for each node of label l, one arc into it is in entries[label_start[l]:label_start[l + 1]]
-    entries: Ids
+    entries: Ints
+    twin: Bytes  # per arc: whether it and the one before lead to interchangeable leaves
+    bridge: Bytes  # per arc: whether it is known to lie on no cycle
     lists: Space  # a stack: the lists of each level's legs
     legs: Space  # a stack: each level's legs
     scratch: Space
@@ -45,16 +49,18 @@ class Occurrences(NamedTuple):
     legs_end: Ints
     on_path: Ints  # per pattern node: whether it is the newest or an ancestor of that
     image: Ints  # per pattern node, in the occurrence that is laid out
-    witness: Ints  # one number: the step that last showed a pattern not to be closed or maximal
+    witness: Ints  # per level: a step that may show it not to be closed or maximal
     preimage: Ids  # per graph node: one more than its pattern node, in the occurrence that is laid out
 
 
-def new_occurrences(arcs: Arcs, label_start: Ids, entries: Ids, size: int, output: Output) -> Occurrences:
+def new_occurrences(
+    arcs: Arcs, label_start: Ids, entries: Ints, twin: Bytes, bridge: Bytes, size: int, output: Output
+) -> Occurrences:
     buckets = np.zeros(1024 << (len(arcs.of_kind_start) >> 9).bit_length(), np.int32)
     tally = Tally(buckets, new_space(output), np.zeros(8, np.int64))
     spaces = (new_space(output) for _ in range(3))
     by_level, preimage = np.zeros((9, size + 16), np.int64), np.zeros(len(arcs.start), np.int32)
-    return Occurrences._make((arcs, label_start, entries, *spaces, tally, *by_level, preimage))
+    return Occurrences._make((arcs, label_start, entries, twin, bridge, *spaces, tally, *by_level, preimage))
 
 
 @kernel

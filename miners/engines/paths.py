@@ -13,12 +13,11 @@ import numpy as np
 
 from lpami.core.arrays import Ids, Ints
 from lpami.core.compiled import kernel
-from lpami.miners.kinds import Edges, Kinds, arc_kind, reverse
+from lpami.miners.engines.path_text import path_text
+from lpami.miners.kinds import Edges, Kinds, reverse
 from lpami.miners.output import Output, Table, add_row, next_task, report, stopped
 from lpami.miners.query import INDUCED, NEVER, Query, eclipsing_support, is_wanted, needed
 from lpami.miners.sorting import group_by
-
-NO_EDGE = -1
 
 
 class Text(NamedTuple):
@@ -41,26 +40,20 @@ class Tally(NamedTuple):
 
 
 class PathEngine:
-    def __init__(self, kinds: Kinds, text: Text) -> None:
-        self._kinds = kinds
-        self._text = text
+    def __init__(self, kinds: Kinds, symbol: Ids, owner: Ids, directed: int) -> None:
+        self._kinds, self._symbol, self._owner, self._directed = kinds, symbol, owner, directed
 
     @classmethod
     def if_suited(cls, edges: Edges, kinds: Kinds) -> "PathEngine | None":
-        if len(edges.source) > len(edges.node_label):
-            return None
-        symbol, owner = np.empty((2, (2 if edges.directed else 4) * len(edges.source) + 1), np.int32)
-        length = _lay_out(edges, kinds, np.full((len(edges.node_label), 2), NO_EDGE, np.int32), symbol, owner)
-        if length == 0:
-            return None
-        positions, group_start = group_by(symbol[:length], 2 * len(kinds.source) + 1)
-        return cls(kinds, Text(symbol, owner, positions, group_start, edges.directed))
+        text = path_text(edges, kinds)
+        return text and cls(kinds, *text, edges.directed)
 
     def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
         if query.keep == INDUCED:  # every run is
             size = query.nodes - 1
             query = query._replace(min_edges=max(query.min_edges, size), max_edges=min(query.max_edges, size))
-        text = self._text._replace(positions=self._text.positions.copy())
+        groups = group_by(self._symbol, 2 * len(self._kinds.source) + 1)
+        text = Text(self._symbol, self._owner, *groups, self._directed)
         largest = int(np.diff(text.group_start[1:]).max(initial=0))
 
         def work(output: Output) -> Callable[[], object]:
@@ -71,34 +64,7 @@ class PathEngine:
         return work
 
     def write_edges(self, table: Table, rows: Ids, edges: Ids) -> None:
-        _write_edges(self._text.symbol, table, rows, edges)
-
-
-@kernel
-def _lay_out(edges: Edges, kinds: Kinds, links: Ids, symbol: Ids, owner: Ids) -> int:
-    """Write the text and return its length; 0 if the graphs are not paths. `links` holds two edges per node."""
-    for edge in range(len(edges.source)):
-        source, target = edges.source[edge], edges.target[edge]
-        leaving = 0 if edges.directed else int(links[source, 0] != NO_EDGE)
-        arriving = 1 if edges.directed else int(links[target, 0] != NO_EDGE)
-        if source == target or links[source, leaving] != NO_EDGE or links[target, arriving] != NO_EDGE:
-            return 0
-        links[source, leaving] = links[target, arriving] = edge
-    symbol[0], length, walked = 0, 1, 0
-    for graph in range(len(edges.owner)):
-        for first in range(edges.node_start[graph], edges.node_start[graph + 1]):
-            if links[first, 0] == NO_EDGE or links[first, 1] != NO_EDGE:
-                continue
-            node, edge = first, links[first, 0]
-            while edge != NO_EDGE:
-                symbol[length], owner[length] = arc_kind(edges, kinds, edge, node) + 1, edges.owner[graph]
-                node = edges.source[edge] + edges.target[edge] - node
-                edge = links[node, 0] + links[node, 1] - edge
-                length += 1
-                walked += 1
-            symbol[length] = 0
-            length += 1
-    return length if walked == len(edges.source) * (1 if edges.directed else 2) else 0  # else there is a ring
+        _write_edges(self._symbol, table, rows, edges)
 
 
 @kernel

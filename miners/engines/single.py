@@ -8,12 +8,12 @@ import numpy as np
 from lpami.core.arrays import Ids, ids
 from lpami.core.compiled import kernel
 from lpami.miners.arcs import Arcs
-from lpami.miners.engines.codes import NONE, is_forward, write_codes
+from lpami.miners.engines.codes import NONE, has_edge, is_forward, write_codes
 from lpami.miners.engines.domains import Domains, close_level, domain, exact_support, narrow, open_level
 from lpami.miners.engines.growth import Walker, propose, walk, walkers
 from lpami.miners.kinds import Edges, Kinds, reverse
 from lpami.miners.matching import Allowed, match_in, match_memory
-from lpami.miners.output import Output, Space, Table, new_space, report
+from lpami.miners.output import Output, Table, new_space, report
 from lpami.miners.query import Query, is_wanted, needed
 from lpami.miners.sorting import group_by
 
@@ -34,8 +34,7 @@ class SingleEngine:
         new_walker = walkers(self.kinds, self._labels, len(self._arcs.edge), query, first)
 
         def work(output: Output) -> Callable[[], object]:
-            walker, levels = new_walker(output), new_space(output)
-            flags = Space(np.zeros(len(levels.words), np.int64), np.zeros(1, np.int64))
+            walker, levels, flags = new_walker(output), new_space(output), new_space(output)
             allowed = Allowed(flags.words.view(np.uint8), len(self._by_label), induced=False)
             domains = Domains._make(
                 (
@@ -92,23 +91,14 @@ def _propose_steps(walker: Walker, domains: Domains, level: int, least: int) -> 
                 propose(walker, node, newest + 1, kind)
             back = reverse(walker.kinds, kind)
             if (node == newest) == walker.kinds.loop[kind >> 1] and at_newest[back] >= least:
-                last_head, last_rank = code.steps[level, 1], order.rank[code.steps[level, 2]] if level else NONE
-                if is_forward(code, level) or (node, order.rank[back]) > (last_head, last_rank):
-                    _propose_if_new(walker, newest, node, back)
+                last = (code.steps[level, 1], order.rank[code.steps[level, 2]])
+                in_order = is_forward(code, level) or (node, order.rank[back]) > last
+                if in_order and not has_edge(code, newest, node, back):
+                    propose(walker, newest, node, back)
         for kind in kinds:
             at_node[kind] = 0
         node = code.parent[node]
     at_newest[:] = 0
-
-
-@kernel
-def _propose_if_new(walker: Walker, tail: int, head: int, kind: int) -> None:
-    code = walker.code
-    half = code.first_half[tail]
-    while half != NONE and not (code.half_target[half] == head and code.half_kind[half] == kind):
-        half = code.next_half[half]
-    if half == NONE:
-        propose(walker, tail, head, kind)
 
 
 @kernel

@@ -65,7 +65,7 @@ def _content(path: Path) -> bytes:
 
 
 def _parse(content: bytes, directed: bool) -> Graphs:
-    columns, outcome = scanning.scan(np.frombuffer(content, np.uint8))
+    columns, outcome = scanning.scan(content)
     graphs, nodes, edges, labels, position = columns.counts.tolist()
     if outcome != scanning.WHOLE:
         raise _LineError(content, position, _PROBLEMS[outcome])

@@ -27,9 +27,10 @@ class Columns(NamedTuple):
     counts: Ints
 
 
-def scan(text: Bytes) -> tuple[Columns, int]:
+def scan(content: bytes) -> tuple[Columns, int]:
     """The columns and WHOLE, or what is wrong with the line at `counts[POSITION]`. The text ends in a newline."""
-    lines, labels = len(text) // 2 + 2, 1 << 12
+    text = np.frombuffer(content, np.uint8)
+    lines, labels = _count_line_ends(text) + 2, 1 << 12
     while True:
         listing = Listing(*(np.empty(lines, np.int32) for _ in Listing._fields))
         by_line = (np.empty(lines, np.int32) for _ in range(3))
@@ -38,6 +39,14 @@ def scan(text: Bytes) -> tuple[Columns, int]:
         if (outcome := _scan(text, columns)) != TOO_MANY_LABELS:
             return columns, outcome
         labels *= 32
+
+
+@kernel
+def _count_line_ends(text: Bytes) -> int:
+    count = 0
+    for at in range(len(text)):
+        count += (text[at] == NEWLINE) | (text[at] == RETURN)
+    return count
 
 
 @kernel

@@ -1,5 +1,6 @@
 """`lpami mine`."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -74,6 +75,7 @@ def mine(
     """
     algorithm = algorithm and algorithm_named(algorithm)
     wanted["limits"] = Limits(wanted.pop("max_patterns"), wanted.pop("max_seconds"), wanted.pop("max_memory"))
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # mining needs none, and they spin for a while on starting
     if output:
         _check_output(output, graphs)
     if graphs:
