@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from lpami.miners.query import ALL, INDUCED, NEVER, Query
+from lpami.miners.ranking import Ranking
 from lpami.miners.running import Budget, Engine, Found, search
 
 FEW = 20_000  # patterns that are quicker to list than to bisect among
@@ -23,7 +24,11 @@ def commonest(engine: Engine, query: Query, count: int, highest: int, budget: Bu
     at which the count is reached, with searches that stop there, and so never walks into a huge family of ties.
     """
     support, above = max(highest, query.support), highest + 1
-    while (found := search(engine, query._replace(support=support), _few(count, budget), budget)).complete:
+
+    def at(support: int) -> Query:
+        return query if support == query.support else query._replace(support=support, tie_size=NEVER)
+
+    while (found := search(engine, at(support), _few(count, budget), budget)).complete:
         if len(found.rows) >= count or support == query.support:
             return found
         step = 0.65 + 0.33 * len(found.rows) / count
@@ -33,8 +38,8 @@ def commonest(engine: Engine, query: Query, count: int, highest: int, budget: Bu
         return not search(engine, query, min(count - 1, budget.limits.patterns), budget).complete
 
     higher = range(support + 1, above)
-    support += bisect_left(higher, True, key=lambda each: not has_enough(query._replace(support=each)))
-    query = query._replace(support=support)
+    support += bisect_left(higher, True, key=lambda each: not has_enough(at(each)))
+    query = at(support)
     if query.keep in (ALL, INDUCED):  # whether a pattern is closed depends on the larger ones
         size = 1
         while size < NEVER and not has_enough(query._replace(tie_size=size)):
@@ -43,6 +48,19 @@ def commonest(engine: Engine, query: Query, count: int, highest: int, budget: Bu
         size = sizes.start + bisect_left(sizes, True, key=lambda each: has_enough(query._replace(tie_size=each)))
         query = query._replace(tie_size=size)
     return everything(engine, query, budget)
+
+
+def commonest_by_size(engine: Engine, query: Query, count: int, highest: int, budget: Budget) -> Found:
+    """The same, for searches whose cost soars with a pattern's size. Small patterns set the bar for larger ones."""
+    size = query.min_edges + 2
+    while True:
+        found = commonest(engine, query._replace(max_edges=min(size, query.max_edges)), count, highest, budget)
+        if size >= query.max_edges or found.table.size.max(initial=0) < size:
+            return found
+        if len(found.rows) >= count:
+            ranking = Ranking(engine, found)
+            query = query._replace(support=int(ranking.supports[count - 1]), tie_size=int(ranking.sizes[count - 1]))
+        size += 1 + size // 8
 
 
 def _few(count: int, budget: Budget) -> int:

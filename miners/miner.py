@@ -8,7 +8,7 @@ from lpami.core.graphs import Graphs
 from lpami.core.limits import Limits
 from lpami.core.progress import Progress, silent
 from lpami.core.view_graphs import ViewGraphs
-from lpami.miners.commonest import commonest, everything
+from lpami.miners.commonest import commonest, commonest_by_size, everything
 from lpami.miners.corpus import Corpus
 from lpami.miners.hints import hint
 from lpami.miners.options import Options, check, make_query
@@ -52,7 +52,9 @@ class Miner:
         if count is None or algorithm == "maximal":
             found = everything(engine, query, budget)
         else:
-            found = commonest(engine, query, count + 1, highest, budget)
+            found = (commonest_by_size if algorithm == "single" else commonest)(
+                engine, query, count + 1, highest, budget
+            )
         ranks = range(len(found.rows))[:count]
         patterns = Patterns(
             corpus,
