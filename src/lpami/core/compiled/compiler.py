@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from lpami.core.compiled import instructions
-from lpami.core.compiled.kernels import ENTRY, Kernel, Signature, host_machine
+from lpami.core.compiled.kernels import Kernel, Signature, host_machine
 
 _OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
@@ -21,13 +21,17 @@ def dispatcher(function: Callable[..., Any]) -> Any:
     return numba.njit(forceinline=True, **_OPTIONS)(function)
 
 
-def machine_code(kernel: Kernel, signature: Signature) -> bytes:
-    """An object file whose ENTRY calls the kernel with the arguments that a pointer leads to."""
+def machine_code(kernel: Kernel, signature: Signature, name: str) -> bytes:
+    """An object file whose function `name` calls the kernel with the arguments that a pointer leads to."""
     function = kernel.dispatcher
     pointer = types.CPointer(_numba_type((tuple, signature)))
     entry = numba.njit((pointer,), **_OPTIONS)(lambda arguments: function(*arguments[0]))
     module = llvm.parse_assembly(entry.inspect_llvm((pointer,)))
-    module.get_function(entry.overloads[pointer,].fndesc.llvm_func_name).name = ENTRY
+    for value in (*module.functions, *module.global_variables):
+        if not value.is_declaration and not value.name.startswith("llvm."):
+            value.linkage = "internal"  # so that it cannot be taken for its namesake in another kernel's file
+    main = module.get_function(entry.overloads[pointer,].fndesc.llvm_func_name)
+    main.name, main.linkage = name, "external"
     return bytes(host_machine().emit_object(module))
 
 

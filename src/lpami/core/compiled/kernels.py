@@ -16,11 +16,11 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from lpami.core.arrays import Bytes, Ids, Ints
+from lpami.core.files import write_bytes
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Signature = tuple[Any, ...]  # () for an integer, (dtype, dimensions), or (tuple class, member signatures)
 
-ENTRY = "entry"
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)  # result, error, arguments
 _loading = threading.Lock()
 _compile_times: list[float] = []
@@ -45,7 +45,7 @@ class Kernel:
         self.py_func = function  # numba looks for this and for `targetoptions`
         returns_array = function.__annotations__["return"] in (Bytes, Ids, Ints)
         self.targetoptions = {"inline": "always" if returns_array else "never"}  # or it could not return a slice
-        self._loaded: dict[Signature, tuple[Any, Any]] = {}
+        self._loaded: dict[Signature, Any] = {}
 
     def __call__(self, *arguments: Any) -> int:
         return self.bind(())(*arguments)
@@ -57,7 +57,7 @@ class Kernel:
         def call(*rest: Any, _keep_alive: object = first) -> int:
             words = [0, 0, *first_words]  # the result and the error come first
             signature = first_signature + tuple(_pack(argument, words) for argument in rest)
-            entry, _ = self._loaded.get(signature) or self._load(signature)
+            entry = self._loaded.get(signature) or self._load(signature)
             block = np.array(words, np.int64)
             address = block.ctypes.data
             if entry(address, address + 8, address + 16):
@@ -77,31 +77,34 @@ class Kernel:
         """How numba sees this kernel when another one calls it."""
         return self.dispatcher._numba_type_
 
-    def _load(self, signature: Signature) -> tuple[Any, Any]:
-        with _loading:
-            if signature not in self._loaded:
-                engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_machine())
-                engine.add_object_file(llvm.ObjectFileRef.from_data(self._machine_code(signature)))
-                engine.finalize_object()
-                self._loaded[signature] = _Entry(engine.get_function_address(ENTRY)), engine
-        return self._loaded[signature]
-
-    def _machine_code(self, signature: Signature) -> bytes:
+    def _load(self, signature: Signature) -> Any:
         module = self.py_func.__module__
         key = repr((signature, _fingerprint(module), _platform())).encode()
-        path = _folder() / f"{module}.{self.py_func.__name__}.{zlib.crc32(key):08x}{zlib.adler32(key):08x}.o"
-        if not path.exists():
-            from lpami.core.files import write_bytes
+        name = f"{module}.{self.py_func.__name__}.{zlib.crc32(key):08x}{zlib.adler32(key):08x}"
+        with _loading:
+            if signature not in self._loaded:
+                _engine().add_object_file(llvm.ObjectFileRef.from_data(self._machine_code(signature, name)))
+                _engine().finalize_object()
+                self._loaded[signature] = _Entry(_engine().get_function_address(name))
+        return self._loaded[signature]
 
+    def _machine_code(self, signature: Signature, name: str) -> bytes:
+        path = _folder() / f"{name}.o"
+        if not path.exists():
             if not _compile_times:
                 print("Compiling, which is needed once after installing…", file=sys.stderr)
             started = time.monotonic()
             from lpami.core.compiled import compiler
 
             path.parent.mkdir(exist_ok=True)
-            write_bytes(path, compiler.machine_code(self, signature), mode=0o644)
+            write_bytes(path, compiler.machine_code(self, signature, name), mode=0o644)
             _compile_times.append(time.monotonic() - started)
         return path.read_bytes()
+
+
+@cache
+def _engine() -> Any:
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_machine())
 
 
 def host_machine() -> Any:
@@ -141,6 +144,7 @@ def _fingerprint(module: str) -> tuple[object, ...]:
     values = vars(sys.modules[module])
     used = {value.py_func.__module__ for value in values.values() if isinstance(value, Kernel)} - {module}
     constants = [value for value in values.values() if isinstance(value, int)]
+    constants += [getattr(value, "_fields", 0) for value in values.values() if isinstance(value, type)]
     return zlib.crc32(Path(values["__file__"]).read_bytes()), constants, *map(_fingerprint, sorted(used))
 
 
