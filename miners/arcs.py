@@ -48,7 +48,7 @@ def find_bridges(arcs: Arcs) -> Bytes:
     """A flag for each arc that is left behind when leaves are plucked until none remain. These lie on no cycle."""
     degree = np.diff(arcs.start)
     _pluck_leaves(arcs, degree)
-    return ((degree[arcs.source] == 0) | (degree[arcs.target] == 0)).view(np.uint8)
+    return np.asarray((degree[arcs.source] == 0) | (degree[arcs.target] == 0), np.uint8)
 
 
 @kernel

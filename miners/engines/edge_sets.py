@@ -244,7 +244,7 @@ def _implied_member(scene: Scene, degree: Ids, graphs: Ints) -> int:
     graph = 64 * start + popcount((graphs[start] - 1) & ~graphs[start])
     graph = projection.graphs[graph] if len(projection.graphs) else graph
     for kind in scene.kinds.of_edge[edges.start[graph] : edges.start[graph + 1]]:
-        member = np.uint32(max(projection.member_of[np.uint32(scene.items.of_kind[np.uint32(kind)])] - 1, 0))
+        member = max(projection.member_of[np.uint32(scene.items.of_kind[np.uint32(kind)])] - 1, 0)
         missed = graphs[start] & ~projection.bits[np.uint64(projection.row[member] + start)]
         if missed | (projection.banned[member] & USED) or not _touches(scene.kinds, degree, kind):
             continue  # an edge that is no member stands as the root, which is USED
