@@ -20,7 +20,7 @@ from lpami.core.graphs import Graphs
 TARGETS = [
     *(Workload("merged 50000", support) for support in (3000, 350)),
     *(Workload("sequence 50000", support) for support in (80, 1)),
-    Workload("weeks real", 4),
+    *(Workload("weeks real", support) for support in (4, 3)),
     Workload("Chemical_340", 7),
     Workload("cumulated 1000", 200),
     Workload("cumulated 1000 directed", 100),

@@ -10,35 +10,30 @@ Labels are the attribute `label` of nodes, and of edges where they have one. A s
 as "5%"; with none, the 30 commonest patterns are found. The other options are those of `Options`.
 """
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from lpami.core.algorithms import Support
-from lpami.core.graphs import Graphs
-from lpami.miners.formats.networkx_graphs import from_networkx
 from lpami.miners.miner import Miner
 from lpami.miners.options import Options
 from lpami.miners.results import Patterns
 
 if TYPE_CHECKING:
-    import networkx as nx
-
-    AnyGraphs = Graphs | nx.Graph[Any] | Iterable[nx.Graph[Any]]
+    from lpami.miners.miner import AnyGraphs
 
 
 def frequent(graphs: "AnyGraphs", support: Support | None = None, **options: Unpack[Options]) -> Patterns:
     """The connected patterns that are subgraphs of at least `support` of the graphs."""
-    return _miner(graphs).mine(support, "frequent", **options)
+    return Miner(graphs).mine(support, "frequent", **options)
 
 
 def closed(graphs: "AnyGraphs", support: Support | None = None, **options: Unpack[Options]) -> Patterns:
     """The frequent patterns that no larger pattern with the same support contains."""
-    return _miner(graphs).mine(support, "closed", **options)
+    return Miner(graphs).mine(support, "closed", **options)
 
 
 def maximal(graphs: "AnyGraphs", support: Support | None = None, **options: Unpack[Options]) -> Patterns:
     """The frequent patterns that no larger frequent pattern contains."""
-    return _miner(graphs).mine(support, "maximal", **options)
+    return Miner(graphs).mine(support, "maximal", **options)
 
 
 def induced(
@@ -50,13 +45,9 @@ def induced(
     """
     if k is not None:
         options["limit"] = k
-    return _miner(graphs).mine(support, "induced", **options)
+    return Miner(graphs).mine(support, "induced", **options)
 
 
 def single(graph: "AnyGraphs", support: Support | None = None, **options: Unpack[Options]) -> Patterns:
     """The connected patterns of one graph in which every node has at least `support` different images (MNI)."""
-    return _miner(graph).mine(support, "single", **options)
-
-
-def _miner(graphs: "AnyGraphs") -> Miner:
-    return Miner(graphs if isinstance(graphs, Graphs) else from_networkx(graphs))
+    return Miner(graph).mine(support, "single", **options)

@@ -85,7 +85,7 @@ class Whereabouts:
         return np.unique(found) if crossing else found[:, 0]
 
     def graphs(self) -> tuple[Any, ...]:
-        return tuple(map(self._graphs.names.__getitem__, self.graph_numbers().tolist()))
+        return tuple(sorted(map(self._graphs.names.__getitem__, self.graph_numbers().tolist())))
 
     def median_gaps(self) -> tuple[float, ...]:
         if not isinstance(self._graphs, ViewGraphs):

@@ -29,6 +29,7 @@ class Match(NamedTuple):
     link_start: Ints
     link_from: Ints
     link_kind: Ints
+    siblings: Ints  # how many of the edges at its first link's tail are of that link's kind
     image: Ints
     cursor: Ints  # the next arc to try
     conflicts: Ints  # a bit for each earlier depth that ruled out a candidate
@@ -49,7 +50,9 @@ def match_memory(edges: int) -> Ints:
 
 @kernel
 def match_in(memory: Ints) -> Match:
-    return Match(memory[0], memory[1], memory[2], memory[3], memory[4], memory[5], memory[6], memory[7], memory[8])
+    return Match(
+        memory[0], memory[1], memory[2], memory[3], memory[4], memory[5], memory[6], memory[7], memory[8], memory[9]
+    )
 
 
 @kernel
@@ -78,6 +81,12 @@ def plan(match: Match, kinds: Kinds, edges: Ids, first: int) -> None:
                 links += 1
         depth += 1
     match.state[NODES], match.link_start[depth] = placed, links
+    for depth in range(1, placed):
+        tail, kind = match.node[match.link_from[match.link_start[depth]]], match.link_kind[match.link_start[depth]]
+        match.siblings[depth] = 0
+        for edge in range(len(edges)):
+            along = edges[edge, 0] == tail and edges[edge, 2] == kind
+            match.siblings[depth] += along or (edges[edge, 1] == tail and reverse(kinds, edges[edge, 2]) == kind)
 
 
 @kernel
@@ -97,7 +106,10 @@ def advance(match: Match, arcs: Arcs, allowed: Allowed) -> int:
             return FOUND
         depth += 1
         link = match.link_start[depth]
-        match.cursor[depth] = first_arc(arcs, match.image[match.link_from[link]], match.link_kind[link])
+        source, kind = match.image[match.link_from[link]], match.link_kind[link]
+        arc = first_arc(arcs, source, kind)
+        enough = is_arc(arcs, arc + match.siblings[depth] - 1, source, kind)
+        match.cursor[depth] = arc if enough else arcs.start[source + 1]
         match.conflicts[depth] = _bit(match.link_from[link])
         depth = _place_next(match, arcs, allowed, depth)
         match.state[EFFORT] -= 1

@@ -1,22 +1,29 @@
 """Runs any algorithm on some graphs, and explains an empty result."""
 
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.core.algorithms import Algorithm, Support, algorithm_named
 from lpami.core.graphs import Graphs
 from lpami.core.limits import Limits
 from lpami.core.progress import Progress, silent
 from lpami.core.view_graphs import ViewGraphs
-from lpami.miners.commonest import commonest, commonest_by_size, everything
+from lpami.miners.commonest import commonest, everything
 from lpami.miners.corpus import Corpus
+from lpami.miners.formats.networkx_graphs import from_networkx
 from lpami.miners.hints import hint
 from lpami.miners.options import Options, check, make_query
 from lpami.miners.query import ALL
 from lpami.miners.ranking import Ranking
 from lpami.miners.results import Patterns
-from lpami.miners.running import Budget
+from lpami.miners.running import ADVICE, Budget
 from lpami.miners.support import resolve_support
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    AnyGraphs = Graphs | nx.Graph[Any] | Iterable[nx.Graph[Any]]
 
 DEFAULT_COUNT = 30
 
@@ -24,8 +31,8 @@ DEFAULT_COUNT = 30
 class Miner:
     """Keeps the graphs' indexes between searches."""
 
-    def __init__(self, graphs: Graphs, progress: Progress = silent) -> None:
-        self.graphs = graphs
+    def __init__(self, graphs: "AnyGraphs", progress: Progress = silent) -> None:
+        self.graphs = graphs if isinstance(graphs, Graphs) else from_networkx(graphs)
         self._progress = progress
         self._corpora: dict[bool, Corpus] = {}
 
@@ -38,24 +45,27 @@ class Miner:
         algorithm = algorithm_named(algorithm)
         check(algorithm, options)
         corpus = self._corpus(options.get("by") == "person")
-        budget = Budget(options.get("limits") or Limits(), self._progress)
         total = self._total(corpus, algorithm)
         least = None if support is None else resolve_support(support, total)
         count = options.get("limit") or (DEFAULT_COUNT if least is None else None)
-        two_labels = least is None and isinstance(self.graphs, ViewGraphs) and algorithm not in ("induced", "maximal")
+        listing_all = count is None or algorithm == "maximal"
+        advice = ADVICE if count is None else "Raise --support or set --max-edges"
+        budget = Budget(options.get("limits") or Limits(), self._progress, advice)
+        two_labels = least is None and isinstance(self.graphs, ViewGraphs) and algorithm != "induced"
         query = make_query(corpus, algorithm, least or 1, options, two_labels)
         engine, highest = corpus.engine(algorithm), int(corpus.edge_supports(algorithm).max(initial=0))
         if algorithm == "maximal" and least is None:
             usual = Ranking(engine, commonest(engine, query._replace(keep=ALL), count or 1, highest, budget))
             least = int(usual.supports[:count].min(initial=max(highest, 1)))
             query = query._replace(support=least)
-        if count is None or algorithm == "maximal":
-            found = everything(engine, query, budget)
-        else:
-            found = (commonest_by_size if algorithm == "single" else commonest)(
-                engine, query, count + 1, highest, budget
-            )
+        found = (
+            everything(engine, query, budget)
+            if listing_all
+            else commonest(engine, query, (count or 0) + 1, highest, budget)
+        )
         ranks = range(len(found.rows))[:count]
+        if len(ranks) > budget.limits.patterns:
+            raise budget.too_many_patterns()
         patterns = Patterns(
             corpus,
             Ranking(engine, found),

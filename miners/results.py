@@ -12,6 +12,7 @@ from lpami.core.algorithms import Algorithm
 from lpami.core.arrays import Ids, offsets
 from lpami.core.limits import Limits
 from lpami.core.patterns import Notation, Pattern
+from lpami.core.progress import Progress, silent
 from lpami.core.wording import counted
 from lpami.miners import shapes
 from lpami.miners.corpus import Corpus
@@ -110,11 +111,11 @@ class Patterns(Sequence[Pattern]):
         frame.insert(2, "size", self.sizes.astype(np.int64))
         return frame
 
-    def write(self, path: str | PathLike[str], where: bool = False) -> None:
-        """In gSpan's format. `where` adds a line that lists the graphs with each pattern."""
+    def write(self, path: str | PathLike[str], where: bool = False, progress: Progress = silent) -> None:
+        """In gSpan's format, gzipped if the name ends in .gz. `where` also lists each pattern's graphs."""
         from lpami.miners.formats.gspan_writing import write_patterns
 
-        write_patterns(self, path, where)
+        write_patterns(self, path, where, progress)
 
     @cached_property
     def finder(self) -> "Finder":

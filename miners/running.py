@@ -25,6 +25,8 @@ QUIET_SECONDS = 0.5
 class Engine(Protocol):
     """Some graphs, indexed for any number of searches."""
 
+    slows_with_size: bool  # whether one large pattern can cost more than all the small ones
+
     def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
         """Set up one search. The result gives each thread its work."""
 
@@ -43,7 +45,9 @@ class Budget:
 
     def __init__(self, limits: Limits, progress: Progress = silent, advice: str = ADVICE) -> None:
         self.limits = limits
-        self.bytes = min(limits.megabytes << 20, os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2)
+        self.bytes = min(
+            int(limits.megabytes * (1 << 20)), os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2
+        )
         self._progress = progress
         self._advice = advice
         self._started = time.monotonic() - compiling_seconds()

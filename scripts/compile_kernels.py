@@ -13,7 +13,8 @@ from lpami.core.view_graphs import view_graphs
 from lpami.core.windows import Window
 from lpami.recognition.scenes.glac import GlacEncoder
 
-PATH, LOOP, TWO_LOOPS = ([0, 1], [0], [1]), ([0], [0], [0]), ([0, 0], [0, 1], [0, 1])  # labels, sources, targets
+PATH, BACKWARDS = ([0, 1], [0], [1]), ([0, 1], [1], [0])  # labels, sources, targets
+LOOP, TWO_LOOPS = ([0], [0], [0]), ([0, 0], [0, 1], [0, 1])
 
 
 def mine(algorithm: str, labels: list[int], sources: list[int], targets: list[int]) -> miners.Patterns:
@@ -31,14 +32,14 @@ def mine(algorithm: str, labels: list[int], sources: list[int], targets: list[in
 
 
 def searches() -> None:
-    for algorithm in ("frequent", "induced", "single"):
+    for algorithm in ("closed", "induced", "single"):
         mine(algorithm, *TWO_LOOPS)
 
 
 def the_rest() -> None:
     GlacEncoder().encode(Image.new("RGB", (64, 64)))
     miners.align(["ab", "b"])
-    for graph in (PATH, LOOP):
+    for graph in (PATH, BACKWARDS, LOOP):
         mine("frequent", *graph).to_dict()
     with tempfile.TemporaryDirectory() as folder:
         mine("frequent", *PATH).write(Path(folder, "patterns"))
@@ -50,4 +51,5 @@ if __name__ == "__main__":
     other.start()
     the_rest()
     other.join()
+    mine("closed", *TWO_LOOPS).to_dict()
     raise SystemExit(other.exitcode)

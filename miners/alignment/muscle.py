@@ -14,6 +14,7 @@ import numpy as np
 from lpami.core.alignments import Alignment
 from lpami.core.arrays import Ids, Ints, ids, offsets, run_numbers
 from lpami.core.compiled import fetch_and_add, kernel
+from lpami.core.errors import InputError
 from lpami.core.graphs import Label, number_alphabetically
 from lpami.core.limits import Limits
 from lpami.core.progress import Progress, silent
@@ -29,6 +30,8 @@ def align(sequences: Iterable[Sequence[Label]], limits: Limits | None = None) ->
     """Align sequences of labels, such as a week's days."""
     listed = [*map(tuple, sequences)]
     number = number_alphabetically(chain.from_iterable(listed))
+    if None in number:
+        raise InputError("None stands for a gap, so it cannot be a label.")
     start = ids(offsets([*map(len, listed)]))
     labels = ids([number[label] for label in chain.from_iterable(listed)])
     columns = find_columns(labels, start, ids([0, len(listed)]), limits or Limits())

@@ -66,6 +66,8 @@ class Stack(NamedTuple):
 
 
 class EdgeSetEngine:
+    slows_with_size = False
+
     def __init__(self, edges: Edges, kinds: Kinds, labels: int) -> None:
         self._edges = edges
         self._kinds = kinds

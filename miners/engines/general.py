@@ -34,6 +34,8 @@ from lpami.miners.sorting import group_by
 
 
 class GeneralEngine:
+    slows_with_size = True
+
     def __init__(self, edges: Edges, kinds: Kinds, arcs: Arcs, labels: int) -> None:
         self._kinds = kinds
         self._arcs = arcs

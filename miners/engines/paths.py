@@ -40,6 +40,8 @@ class Tally(NamedTuple):
 
 
 class PathEngine:
+    slows_with_size = False
+
     def __init__(self, kinds: Kinds, symbol: Ids, owner: Ids, directed: int) -> None:
         self._kinds, self._symbol, self._owner, self._directed = kinds, symbol, owner, directed
 

@@ -21,6 +21,8 @@ from lpami.miners.sorting import group_by
 class SingleEngine:
     """`kinds` holds the MNI support of each kind of edge."""
 
+    slows_with_size = True
+
     def __init__(self, edges: Edges, kinds: Kinds, arcs: Arcs, labels: int) -> None:
         self._arcs = arcs
         self._labels = labels

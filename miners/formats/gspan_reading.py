@@ -8,6 +8,7 @@ e 0 1 walk
 
 import json
 import re
+import zlib
 from itertools import islice
 from os import PathLike
 from pathlib import Path
@@ -25,6 +26,7 @@ _PROBLEMS = {
     scanning.UNKNOWN_LINE: "it should start with t, v or e, as in `t # 0`, `v 0 home` and `e 0 1 walk`",
     scanning.BAD_ID: "a node's id must be a whole number from 0 to 2,147,483,647, and an edge needs two",
     scanning.NO_LABEL: "the node has no label",
+    scanning.AFTER_THE_END: "it comes after `t # -1`, which closed the last graph",
 }
 
 
@@ -41,20 +43,19 @@ def read_graphs(path: str | PathLike[str], directed: bool = True) -> Graphs:
         return _parse(_content(Path(path).expanduser()), directed)
     except (_LineError, InputError) as error:
         raise InputError(f"{path} cannot be read as graphs: {error}") from None
-    except (OSError, EOFError) as error:
+    except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}.") from None
 
 
 def _content(path: Path) -> bytes:
     """In UTF-8, with a newline at the end."""
-    if path.suffix.lower() == ".gz":
-        import gzip
+    with path.open("rb") as file:
+        if file.peek(2).startswith(b"\x1f\x8b"):
+            import gzip
 
-        with gzip.open(path) as file:
+            content = gzip.GzipFile(fileobj=file).read(MOST_BYTES + 1)
+        else:
             content = file.read(MOST_BYTES + 1)
-    else:
-        with path.open("rb") as plain:
-            content = plain.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
         raise InputError(f"it holds more than the limit of {MOST_BYTES >> 30} GB.")
     if not content.isascii():
@@ -80,9 +81,10 @@ def _parse(content: bytes, directed: bool) -> Graphs:
     texts = [_label(content, *span) for span in columns.label_spans[:labels].tolist()]
     node_labels, node_label = _in_use(texts, columns.node_label[:nodes])
     edge_labels, edge_label = _in_use(texts, columns.edge_label[:edges])
+    names = columns.graph_id[:graphs].tolist()
     labelled = edge_labels not in ((), ("",))
     return Graphs(
-        names=columns.graph_id[:graphs].tolist(),
+        names=names if len(set(names)) == graphs else range(graphs),
         labels=node_labels,
         node_start=listing.node_start,
         node_label=node_label,
@@ -102,6 +104,10 @@ def _label(content: bytes, start: int, end: int) -> str:
     if re.fullmatch(r"-?[\d.]+(\s+-?[\d.]+)+", text):
         raise _LineError(content, start, "it has too many numbers. If they are one label, put it in double quotes")
     if not text.startswith('"'):
+        if re.search(r"(^|\s)[#%](\s|$)|\s#\D", text):
+            raise _LineError(
+                content, start, "a comment needs a line of its own. If it is a label, put it in double quotes"
+            )
         return text
     try:
         return str(json.loads(text))

@@ -10,7 +10,7 @@ from lpami.miners.formats.numbering import Listing
 from lpami.miners.kinds import SCRAMBLE
 
 GRAPHS, NODES, EDGES, LABELS, POSITION = range(5)  # what `Columns.counts` holds
-WHOLE, UNKNOWN_LINE, BAD_ID, NO_LABEL, TOO_MANY_LABELS = range(5)
+WHOLE, UNKNOWN_LINE, BAD_ID, NO_LABEL, AFTER_THE_END, TOO_MANY_LABELS = range(6)
 NOT_A_NUMBER = -2
 SPACE, TAB, NEWLINE, RETURN, ZERO, HASH, MINUS, PERCENT, T, V, E, X = b" \t\n\r0#-%tvex"
 
@@ -51,7 +51,7 @@ def _count_line_ends(text: Bytes) -> int:
 
 @kernel
 def _scan(text: Bytes, columns: Columns) -> int:
-    listing, at, graphs, nodes, edges = columns.listing, 0, 0, 0, 0
+    listing, at, graphs, nodes, edges, number = columns.listing, 0, 0, 0, 0, 0
     while at < len(text):
         at = columns.counts[POSITION] = _skip_blanks(text, at)
         letter = _byte(text, at) | 32 if _byte(text, at) >= 64 else _byte(text, at) + 0
@@ -61,6 +61,8 @@ def _scan(text: Bytes, columns: Columns) -> int:
         if letter not in (T, V, E, X) or _byte(text, at + 1) > SPACE:
             return UNKNOWN_LINE
         at = _skip_blanks(text, at + 1)
+        if letter != T and number == -1:
+            return AFTER_THE_END
         if letter == T or graphs == 0:
             number = _graph_id(text, at) if letter == T else NOT_A_NUMBER
             listing.node_start[graphs], listing.edge_start[graphs] = nodes, edges

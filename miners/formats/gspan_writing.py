@@ -2,10 +2,12 @@
 
 import json
 import re
+import time
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
@@ -14,9 +16,11 @@ from lpami.core.compiled import kernel
 from lpami.core.errors import InputError
 from lpami.core.files import writing
 from lpami.core.graphs import Label
+from lpami.core.progress import Progress
 from lpami.core.view_graphs import ViewGraphs
 from lpami.miners import shapes
 from lpami.miners.results import Patterns
+from lpami.miners.running import QUIET_SECONDS
 
 EDGES_AT_A_TIME = 1 << 16
 SPACE, NEWLINE, ZERO, HASH, STAR, T, V, E = b" \n0#*tve"
@@ -40,28 +44,36 @@ class Batch(NamedTuple):
     node_label: Ids
 
 
-def write_patterns(patterns: Patterns, path: str | PathLike[str], where: bool) -> None:
+def write_patterns(patterns: Patterns, path: str | PathLike[str], where: bool, progress: Progress) -> None:
+    texts, path = _texts(patterns, progress), Path(path).expanduser()
     try:
-        with writing(Path(path).expanduser()) as file:
-            file.writelines(_with_graphs(patterns) if where else (text.data for text, _ in _texts(patterns)))
+        with writing(path) as file, _compressing(file) if path.suffix.lower() == ".gz" else nullcontext(file) as sink:
+            sink.writelines(_with_graphs(patterns, texts) if where else (text.data for text, _ in texts))
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}.") from None
 
 
-def _with_graphs(patterns: Patterns) -> Iterator[bytes]:
+def _compressing(file: BinaryIO) -> Any:
+    import gzip
+
+    return gzip.GzipFile("", "wb", 6, file)
+
+
+def _with_graphs(patterns: Patterns, texts: Iterator[tuple[Bytes, Ints]]) -> Iterator[bytes]:
     """A view's windows go by their positions."""
     graphs, each = patterns.corpus.graphs, iter(patterns)
     names = range(len(graphs)) if isinstance(graphs, ViewGraphs) else graphs.names
     words = {name: f" {number}" for name, number in zip(graphs.names, names, strict=True)}
-    for text, ends in _texts(patterns):
+    for text, ends in texts:
         for piece, pattern in zip(np.split(text, ends[:-1]), each, strict=False):
             yield piece[:-1].tobytes() + f"x{''.join(map(words.__getitem__, pattern.graphs))}\n\n".encode()
 
 
-def _texts(patterns: Patterns) -> Iterator[tuple[Bytes, Ints]]:
+def _texts(patterns: Patterns, progress: Progress) -> Iterator[tuple[Bytes, Ints]]:
     """Batches of text, with where each pattern ends."""
     graphs, kinds, number = patterns.corpus.graphs, patterns.corpus.kinds, 0
     node_words, edge_words = _words(graphs.labels), _words(graphs.edge_labels or ["0"])
+    started = time.monotonic()
     for part in patterns.parts(EDGES_AT_A_TIME):
         sizes, edges = part.sizes, patterns.ranking.edges(part.ranks)
         nodes = shapes.node_labels(kinds, sizes, edges)
@@ -71,12 +83,16 @@ def _texts(patterns: Patterns) -> Iterator[tuple[Bytes, Ints]]:
         _write(batch, node_words, edge_words, text, ends)
         yield text[: ends[-1]], ends
         number += len(part)
+        if time.monotonic() - started > QUIET_SECONDS:
+            progress("Writing patterns", number, len(patterns))
 
 
 def _words(labels: Sequence[Label]) -> Words:
     """A label that is not one plain word is written as a JSON string."""
     texts = ("" if label is None else str(label) for label in labels)
-    quoted = (text if re.fullmatch(r'[^\s"]+', text) and text.isprintable() else _quoted(text) for text in texts)
+    quoted = (
+        text if re.fullmatch(r'[^\s"#%][^\s"]*', text) and text.isprintable() else _quoted(text) for text in texts
+    )
     words = [word.encode() for word in quoted]
     return Words(np.frombuffer(b"".join(words), np.uint8), offsets([*map(len, words)]))
 

@@ -1,7 +1,7 @@
 """Converts networkx graphs. It reads their dicts with iterators that run in C, as there may be millions of edges."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import chain, compress, count
 from operator import attrgetter, itemgetter, methodcaller
 from typing import TYPE_CHECKING, Any
@@ -90,7 +90,7 @@ def _checked(graphs: Any) -> "list[nx.Graph[Any]]":
         raise InputError("Some of the graphs are directed and some are not. Make them all one or the other.")
     if len({graph.is_multigraph() for graph in examples}) > 1:
         return [nx.MultiDiGraph(graph) if graph.is_directed() else nx.MultiGraph(graph) for graph in listed]
-    return listed
+    return [graph if type(graph._adj) is dict else graph.copy() for graph in listed]  # a view's lengths may be wrong
 
 
 def _people(graphs: "list[nx.Graph[Any]]") -> tuple[list[Any] | None, list[int]]:
@@ -111,10 +111,9 @@ def _labels(values: Iterable[Label]) -> tuple[tuple[Label, ...], Ids]:
     return sort_labels([*number.known], numbers)
 
 
-def _values(mappings: list[Mapping[Any, Any]]) -> Iterator[Any]:
-    plain = not mappings or {*map(type, mappings)} == {dict}
-    return chain.from_iterable(map(dict.values if plain else methodcaller("values"), mappings))  # type: ignore[arg-type]
+def _values(mappings: list[dict[Any, Any]]) -> Iterator[Any]:
+    return chain.from_iterable(map(dict.values, mappings))
 
 
-def _lengths(mappings: list[Mapping[Any, Any]]) -> Ids:
+def _lengths(mappings: list[dict[Any, Any]]) -> Ids:
     return np.fromiter(map(len, mappings), np.int32, len(mappings))

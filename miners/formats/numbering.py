@@ -31,6 +31,8 @@ def resolve_ends(listing: Listing) -> int:
 
     Return 0; or n + 1 if node n repeats an id; or -e - 1 if edge e names no node.
     """
+    if (listing.node_start[-1], listing.edge_start[-1]) != (len(listing.node_id), len(listing.edge_target)):
+        raise ValueError("The graphs' sizes do not add up.")
     bound = int(listing.node_id.max(initial=0)) + 1
     if bound > 8 * len(listing.node_id):
         known = np.unique(listing.node_id)

@@ -71,7 +71,7 @@ def check(graphs, census, algorithm, rng):
         form, order = form_of(pattern)
         places = [(graph, tuple(nodes[node] for node in order)) for graph, nodes in pattern.occurrences()]
         assert sorted(places) == sorted(census.where(algorithm)[form])
-        assert sorted(pattern.graphs) == sorted({graph for graph, _ in places})
+        assert list(pattern.graphs) == sorted({graph for graph, _ in places})
 
 
 @pytest.mark.parametrize("shape", ["paths", "edge_sets", "general"])

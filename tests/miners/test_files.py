@@ -20,6 +20,8 @@ def mined(path):
     [
         CLEAN,
         CLEAN.strip(),
+        CLEAN.replace("t # 1", "t # 0"),
+        gzip.compress(CLEAN.encode()),
         CLEAN + "t # -1\n",
         CLEAN.replace("\n", " \r\n\r\n"),
         CLEAN.replace("\n", "\r"),
@@ -52,7 +54,9 @@ def test_a_gzipped_file_with_many_labels(write):
         ("v 0\n", "no label"),
         ("v 0 a\nv 1 a\n v 0 b\n", "line 3 .* already has"),
         ("t # 0\nv 0 a\nv 1 a\ne 0 1\nt # 1\nv 0 a\ne 0 1 0\n", "line 7 is 'e 0 1 0', but its graph has no node"),
-        ("v 0 a\nt # -1\nv 0 a\n", "line 3"),
+        ("v 0 a\nt # -1\nv 1 a\n", "line 3 .* closed the last graph"),
+        ("v 0 a # first\n", "a line of its own"),
+        (gzip.compress(CLEAN.encode())[:12] + bytes(range(200, 240)), "cannot be read"),
         ("v 0 3 12\n", "too many numbers"),
         ('v 0 "a\n', "not a JSON string"),
         (b"\x89PNG\r\n\0\0\0", "not text"),
@@ -64,13 +68,13 @@ def test_a_bad_file_is_refused_with_the_line(write, content, message):
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=60)
-@given(st.lists(st.text() | st.sampled_from(["1 2", "a\nv 9 b", '"', " "]), min_size=4, max_size=4), st.booleans())
+@given(st.lists(st.text() | st.sampled_from(["1 2", "#", "a\nv 9 b", '"', " "]), min_size=4, max_size=4), st.booleans())
 def test_written_patterns_read_back_whatever_their_labels(tmp_path, labels, directed):
     graph = (nx.DiGraph if directed else nx.Graph)([(0, 1, {"label": labels[3] + "."}), (2, 1, {"label": "x"})])
     nx.set_node_attributes(graph, dict(enumerate(labels)), "label")
     patterns = miners.frequent([graph], 1)
-    patterns.write(tmp_path / "out")
-    again = miners.frequent(miners.read_graphs(tmp_path / "out", directed), 1)
+    patterns.write(tmp_path / "out.gz")
+    again = miners.frequent(miners.read_graphs(tmp_path / "out.gz", directed), 1)
     assert {form_of(pattern)[0] for pattern in again} == {form_of(pattern)[0] for pattern in patterns}
 
 

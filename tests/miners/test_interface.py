@@ -73,6 +73,20 @@ def test_views_generators_and_multigraphs_are_taken():
     assert miners.frequent([whole.subgraph("ba"), nx.reverse_view(network("ba"))], 2)[0].nodes == ("a", "b")
 
 
+@pytest.mark.parametrize("kind", [nx.MultiDiGraph, nx.MultiGraph])
+def test_a_view_that_hides_edges_of_a_multigraph(kind):
+    graph = nx.complete_graph(40, kind)
+    nx.set_node_attributes(graph, "a", "label")
+    assert miners.maximal(graph.edge_subgraph([(node, node + 1, 0) for node in range(39)]), 1).sizes.tolist() == [39]
+
+
+def test_a_graph_with_too_few_leaves_is_ruled_out_without_trying_their_orders():
+    stars = [nx.star_graph(leaves) for leaves in (39, 40)]
+    for star in stars:
+        nx.set_node_attributes(star, {node: min(node, 1) for node in star}, "label")
+    assert miners.frequent(stars, 1)[-1].graphs == (1,)
+
+
 def test_a_share_by_person_is_of_the_people():
     graphs = [path("ab", person=1), path("cd", person=2), path("ab", person=1), path("cd", person=3)]
     assert [(str(p), p.support, p.graphs) for p in miners.frequent(graphs, "60%", by="person")] == [

@@ -86,3 +86,11 @@ def test_the_commonest_are_found_among_countless_ties(two_to_the_ninety):
 @pytest.mark.parametrize("mine", [miners.closed, miners.maximal])
 def test_one_closed_pattern_is_found_without_its_countless_parts(two_to_the_ninety, mine):
     assert mine(two_to_the_ninety, 2).sizes.tolist() == [90]
+
+
+def test_the_commonest_are_found_without_the_countless_occurrences_of_large_patterns():
+    assert miners.frequent([labelled(nx.complete_graph(12), lambda _: "a")] * 2, limit=4).sizes.tolist() == [1, 2, 3, 3]
+
+
+def test_ties_that_are_cut_off_do_not_count_against_the_limit(two_to_the_ninety):
+    assert len(miners.frequent(two_to_the_ninety, limit=5, limits=Limits(patterns=50))) == 5

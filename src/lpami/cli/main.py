@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from lpami.cli.terminal import plain
+from lpami.cli.terminal import note, plain
 from lpami.core.errors import LpamiError
 
 _MODULES = {
@@ -28,6 +28,13 @@ _MODULES = {
 
 
 class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            note("Interrupted. Nothing is lost: run the command again to finish it.")
+            raise SystemExit(130) from None
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_MODULES)
 

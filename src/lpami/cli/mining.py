@@ -42,7 +42,7 @@ _SHAPES = (
 @option("--algorithm", metavar="NAME", help=_ALGORITHMS)
 @option("--shape", type=choice(Shape), metavar="NAME", help=_SHAPES)
 @option("--support", metavar="N|P%", help="In at least this many windows. Without it: the 30 commonest.")
-@option("--by", type=choice(SupportBy), default="window", help="What support counts.")
+@option("--by", type=choice(SupportBy), default="window", help="What support counts; by default windows or graphs.")
 @option("--min-edges", type=int, metavar="N", help="Leave out smaller patterns.")
 @option("--max-edges", type=int, metavar="N", help="Leave out larger patterns.")
 @option("--nodes", type=int, metavar="N", help="The size of induced patterns; by default 3.")
@@ -93,7 +93,8 @@ def mine(
             patterns = chosen.mine(support, shape=shape, algorithm=algorithm, directed=not undirected, **wanted)
         source = f"{chosen.selection.kind}, {shape}, by {chosen.selection.granularity}"
     if output:
-        patterns.write(output, where)
+        with shown_progress() as progress:
+            patterns.write(output, where, progress)
     if as_json:
         print_json_stream(patterns.summary(), "patterns", (pattern.to_dict(where) for pattern in patterns))
     if patterns.hint:

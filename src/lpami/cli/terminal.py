@@ -43,10 +43,6 @@ def shown_progress() -> Iterator[Progress]:
     display = _ProgressDisplay()
     try:
         yield display
-    except KeyboardInterrupt:
-        display.close()
-        note("Interrupted. Nothing is lost: run the command again to finish it.")
-        raise SystemExit(130) from None
     finally:
         display.close()
         display.finished = True

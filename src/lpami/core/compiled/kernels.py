@@ -92,7 +92,7 @@ class Kernel:
         path = _folder() / f"{name}.o"
         if not path.exists():
             if not _compile_times:
-                print("Compiling, which is needed once after installing…", file=sys.stderr)
+                sys.stderr.write("Compiling, which is needed once after installing…\n")
             started = time.monotonic()
             from lpami.core.compiled import compiler
 
