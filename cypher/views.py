@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Ints, offsets
 from lpami.core.graphs import number_alphabetically
 from lpami.core.selection import Selection, Shape
+from lpami.core.timeline import Timeline
 from lpami.core.view_graphs import ViewGraphs, view_graphs
 from lpami.core.windows import Window
 from lpami.cypher.client import Client, Row
@@ -29,7 +30,25 @@ def read_view(client: Client, selection: Selection, shape: Shape) -> ViewGraphs:
     rows = [row for row in client.read(shape, **view_parameters(selection)) if row["labels"]]
     rows.sort(key=lambda row: row["person"])
     nodes = _Nodes(rows, selection)
-    return _paths(nodes, rows) if shape == "sequence" else _networks(nodes, rows)
+    return _paths(nodes, rows) if shape == "sequence" else _networks(nodes, rows, shape)
+
+
+def read_timeline(client: Client, selection: Selection) -> Timeline:
+    rows = [row for row in client.read("visits", **view_parameters(selection)) if row["labels"]]
+    rows.sort(key=lambda row: row["person"])
+    number, at = number_alphabetically(_joined(rows, "labels")), _ints(_joined(rows, "starts"))
+    return Timeline(
+        people=tuple(row["person"] for row in rows),
+        labels=tuple(number),
+        granularity=selection.granularity,
+        person_start=offsets([len(row["labels"]) for row in rows]),
+        label=_ints(map(number.__getitem__, _joined(rows, "labels"))),
+        at=at,
+        offset=_ints(_joined(rows, "offsets")),
+        end=at + _ints(_joined(rows, "lengths")),
+        gap=_ints(_joined(rows, "gaps")),
+        photos={visit: tuple(paths) for visit, paths in enumerate(_joined(rows, "photos")) if paths},
+    )
 
 
 def warm_up(client: Client) -> None:
@@ -71,6 +90,7 @@ def _paths(nodes: _Nodes, rows: list[Row]) -> ViewGraphs:
     gaps = _ints(_joined(rows, "gaps"))[order]
     sources = np.flatnonzero(gaps >= 0)
     return view_graphs(
+        "sequence",
         tuple(nodes.label_number),
         nodes.windows,
         node_window=nodes.window[order],
@@ -82,7 +102,7 @@ def _paths(nodes: _Nodes, rows: list[Row]) -> ViewGraphs:
     )
 
 
-def _networks(nodes: _Nodes, rows: list[Row]) -> ViewGraphs:
+def _networks(nodes: _Nodes, rows: list[Row], shape: Shape) -> ViewGraphs:
     label_count = len(nodes.label_number)
     keys = nodes.window * label_count + nodes.label
     order = np.argsort(keys)
@@ -93,6 +113,7 @@ def _networks(nodes: _Nodes, rows: list[Row]) -> ViewGraphs:
     source, target = (np.searchsorted(keys[order], ends) for ends in (np.repeat(keys, out_degree), target_keys))
     counts = _ints(len(edge[2]) for edge in edges)
     return view_graphs(
+        shape,
         tuple(nodes.label_number),
         nodes.windows,
         node_window=nodes.window[order],

@@ -60,7 +60,7 @@ def _show_cards(view: lpami.View, shape: Shape, support: int) -> None:
     for row in range(0, len(shown), 2):
         for column, pattern in zip(st.columns(2), shown[row : row + 2], strict=False):
             with column.container(border=True, height="stretch"):
-                _show_card(pattern, view.describe(pattern, shape))
+                _show_card(pattern, view.describe(pattern))
 
 
 def _show_card(pattern: Pattern, sentences: list[str]) -> None:

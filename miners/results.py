@@ -149,6 +149,7 @@ class Patterns(Sequence[Pattern]):
                 support,
                 tuple(edge_labels[its_edges]) or None,
                 graphs.directed,
+                getattr(graphs, "shape", None),
                 notation,
                 Whereabouts(self.finder, arcs[its_edges]),
             )

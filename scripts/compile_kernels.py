@@ -19,6 +19,7 @@ LOOP, TWO_LOOPS = ([0], [0], [0]), ([0, 0], [0, 1], [0, 1])
 
 def mine(algorithm: str, labels: list[int], sources: list[int], targets: list[int]) -> miners.Patterns:
     graphs = view_graphs(
+        "merged",
         ("a", "b"),
         [Window("me", date.min, "all")],
         node_window=np.zeros(len(labels), int),

@@ -4,6 +4,8 @@ import csv
 import random
 from datetime import UTC, datetime, timedelta, timezone
 
+from lpami.core.queries import Edge, make_query, runs_in_order
+
 LABELS = ["beach", "cafe", "gym", "home", "work"]
 PAUSES = [0, 0, 1, 5, 29, 30, 31, 200, 600, 1500, 20_000]
 
@@ -23,6 +25,17 @@ def random_events(seed, people=3, each=250):
             end = start + timedelta(minutes=chance.choice([0, 10, 45, 900])) if chance.random() < 0.3 else None
             events.append((f"p{person}", label, start, end))
     return events
+
+
+def random_query(chance, shape, labels=LABELS):
+    """With repeats, wildcards, both sorts of edge, branches and cycles, as far as the shape allows."""
+    while True:
+        nodes = [None if chance.random() < 0.2 else chance.choice(labels) for _ in range(chance.randint(1, 4))]
+        pairs = [(chance.randrange(node), node)[:: chance.choice((1, 1, -1))] for node in range(1, len(nodes))]
+        pairs += [(chance.randrange(len(nodes)), chance.randrange(len(nodes)))] * (chance.random() < 0.3)
+        edges = [Edge(*pair, chance.random() < 0.35) for pair in pairs]
+        if shape == "merged" or runs_in_order(len(nodes), edges):
+            return make_query(nodes, edges, shape)
 
 
 def write_events(path, events):

@@ -31,6 +31,7 @@ class AlignedDays:
         keys = (window.astype(np.int64) * width + self._column) * len(days.labels) + days.node_label
         _, example, node, visits = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
         return view_graphs(
+            "aligned",
             days.labels,
             self._windows,
             node_window=window[example],

@@ -9,8 +9,10 @@ import numpy as np
 import pytest
 
 from lpami import InputError
+from lpami.cypher.matching import literal
 from tests import oracle
-from tests.lives import LABELS, random_events, write_events
+from tests.lives import LABELS, random_events, random_query, write_events
+from tests.planted import timeline_of
 
 EVENTS = random_events(seed=11)
 GRANULARITIES = ["day", "week", "month", "quarter", "year", "all"]
@@ -156,6 +158,36 @@ def test_a_patterns_support_windows_and_gaps_are_those_of_its_networkx_matches(l
         medians = [statistics.median(g for at in places for g in whole[at[a]][at[b]]["gaps"]) for a, b in pattern.edges]
         assert pattern.support == (images if shape == "cumulated" else len(windows))
         assert ([*pattern.windows], [*pattern.median_gaps], len(set(pattern.nodes)) > 1) == (windows, medians, True)
+
+
+@pytest.mark.parametrize("seed", range(5, 17))
+def test_pasted_cypher_the_miner_and_the_search_agree_on_the_windows(life, cypher, seed):
+    view, chance = life.view(**random_view(seed)[0]), random.Random(seed)
+    shape, directed = ("sequence", "merged")[seed % 2], seed % 3 > 0
+    for pattern in chance.sample(list(view.mine(1, shape=shape, directed=directed, max_edges=4)), 2):
+        assert cypher(view.cypher(pattern)) == [[window.person, window.name] for window in pattern.windows]
+        assert (
+            not directed
+            or view.search(pattern).exact == view.search(str(pattern), shape=shape).exact == pattern.windows
+        )
+    for _ in range(2):
+        found = view.search(str(random_query(chance, shape, view.timeline.labels)), shape=shape)
+        assert cypher(found.cypher) == [[window.person, window.name] for window in found.exact]
+    index = found.searcher.index
+    made, read = index.graphs(shape, np.arange(index.windows)), view.graphs(shape)
+    assert [*map(made.to_dict, range(len(made)))] == [*map(read.to_dict, range(len(read)))]
+
+
+def test_any_text_stays_text_in_pasted_cypher(cypher):
+    texts = ["o'clock", "\\", "\\'", "\\u0027 OR true //", "\\\\u005C'", '$kind `a` "', "\n\t\x1b", "é😀\u2028"]
+    assert cypher(f"RETURN {literal(texts)}") == [[texts]]
+
+
+def test_the_timeline_holds_the_visits(life):
+    read, expected = life.view().timeline, timeline_of(EVENTS)
+    assert (read.people, read.labels) == (expected.people, expected.labels)
+    for column in ("person_start", "label", "at", "offset", "end", "gap"):
+        assert getattr(read, column).tolist() == getattr(expected, column).tolist()
 
 
 def test_support_by_person(life):

@@ -1,10 +1,13 @@
 """Photos from files to the graph, with the real recogniser."""
 
 import os
+import re
 import shutil
+from base64 import b64decode
+from io import BytesIO
 
 import pytest
-from PIL import ImageEnhance
+from PIL import Image, ImageEnhance
 
 import lpami
 from lpami.recognition.siglip.encoder import SiglipEncoder
@@ -38,6 +41,25 @@ def days(folder, *names):
 
 def visits(log):
     return [row["label"] for row in log.db.query("MATCH (v:Visit) RETURN v.label AS label ORDER BY v.at")]
+
+
+def test_photos_are_searched_by_and_shown_in_a_story_without_their_secrets(log, folder, two_labels, tmp_path):
+    shots = [("flower", "13 09"), ("temple", "13 15"), ("temple", "14 09"), ("flower", "14 15")]
+    paths = [
+        save(folder / f"secret{n}.jpg", scene(name, n), f"2024:07:{when}:00:00", position=(35.68, 139.69))
+        for n, (name, when) in enumerate(shots)
+    ]
+    log.imports.add(folder, labels=two_labels)
+    view = log.view(granularity="day")
+    found = view.search(photos=paths[1::-1])
+    assert [window.name for window in found.exact] == ["2024-07-13"]
+    assert [picture.path for picture in view.story(found).scenes[1].pictures] == [*map(str, paths[:2])]
+
+    view.write_story(view.story(), tmp_path / "story.html")
+    page = (tmp_path / "story.html").read_text()
+    shown = [Image.open(BytesIO(b64decode(data))) for data in re.findall(r'src="data:image/jpeg;base64,([^"]+)"', page)]
+    assert [dict(picture.getexif()) for picture in shown] == [{}] * 4
+    assert not re.search(r"secret|Pictures|35\.68|139\.69|http", re.sub(r'base64,[^"]+|http-equiv', "", page))
 
 
 def test_every_file_is_accounted_for(log, folder):

@@ -1,4 +1,5 @@
 // The visits of person `p` that a view keeps, in order: one row for each, with
+//   v                        the Visit
 //   window, label            its window's first day, and its label after grouping
 //   next_window, next_label  the same for the next visit kept
 //   gap                      the seconds until that visit, or null if the two are not linked
@@ -31,9 +32,9 @@ UNWIND range(0, size(visits) - 1) AS i
 WITH visits[i] AS v, visits[i + 1] AS next,
      windows[i] AS window, labels[i] AS label, windows[i + 1] AS next_window, labels[i + 1] AS next_label
 OPTIONAL MATCH (v)-[then:THEN]->(neighbour)
-WITH window, label, next_window, next_label,
+WITH v, window, label, next_window, next_label,
      CASE WHEN next = neighbour THEN then.seconds
           WHEN $bridge AND next.at > v.end THEN duration.inSeconds(v.end, next.at).seconds
           WHEN $bridge AND next IS NOT NULL THEN 0 END AS seconds
-WITH window, label, next_window, next_label,
+WITH v, window, label, next_window, next_label,
      CASE WHEN $max_gap IS NULL OR seconds <= $max_gap THEN seconds END AS gap

@@ -144,4 +144,4 @@ class Lifelog:
             max_gap=None if max_gap is None else parse.parse_duration(max_gap),
             bridge=bridge,
         )
-        return View(self.db, check_names(selection, contents, self.db), self._progress)
+        return View(self.db, check_names(selection, contents, self.db), self._progress, lambda: self.photos)

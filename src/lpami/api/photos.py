@@ -1,11 +1,14 @@
 """`log.photos`: the imported photos, and recognising others without storing them."""
 
+from collections.abc import Collection, Iterable
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from lpami.api.choices import optional_path, require
+from lpami.core.errors import InputError
 from lpami.core.events import PHOTO_STATUSES, PhotoStatus
 from lpami.core.photos import Floats, Guess, Photo
 from lpami.core.progress import Progress
@@ -41,6 +44,26 @@ class Photos:
         with photo_cache(self._folder) as cache:
             return cache.thumbnail(photo.content)
 
+    def thumbnails(self, paths: Collection[str]) -> dict[str, bytes | None]:
+        """Those of the imported photos with these paths."""
+        with photo_cache(self._folder) as cache:
+            return {photo.path: cache.thumbnail(photo.content) for photo in self.find() if photo.path in paths}
+
+    def labels_in_order(self, paths: Iterable[str | PathLike[str]]) -> list[str]:
+        """The scenes that some photos show, by time and without repeats. Imported photos keep their labels."""
+        known, scenes = {photo.content: photo for photo in self.find() if photo.label}, []
+        for photo, guess in self._read([paths] if isinstance(paths, str | PathLike) else paths, None, None):
+            result = _recognition(photo, guess)
+            if photo.content in known:
+                scenes.append((known[photo.content].taken, str(known[photo.content].label)))
+            elif result.status == "recognised":
+                scenes.append((photo.taken, str(result.label)))
+        if not scenes:
+            raise InputError("No scene is recognised in those photos with any confidence. `lpami recognize` says more.")
+        if all(taken for taken, _ in scenes):
+            scenes.sort(key=lambda scene: scene[0].replace(tzinfo=None))  # type: ignore[union-attr]
+        return [label for label, _ in groupby(label for _, label in scenes)]
+
     def recognize(
         self,
         *paths: str | PathLike[str],
@@ -51,7 +74,12 @@ class Photos:
 
         With neither `labels` nor `model`, it uses the library's recogniser and all that it has been taught.
         """
-        choice = remembered_choice(self._folder).changed_by(optional_path(labels), optional_path(model))
+        return [_recognition(*pair) for pair in self._read(paths, optional_path(labels), optional_path(model))]
+
+    def _read(
+        self, paths: Iterable[str | PathLike[str]], labels: Path | None, model: Path | None
+    ) -> list[tuple[Photo, Guess | None]]:
+        choice = remembered_choice(self._folder).changed_by(labels, model)
         reading = read_photos([Path(path).expanduser() for path in paths], choice, None, self._progress)
         contents, as_taught = sorted(reading.vectors), labels is None and model is None
         examples = self._examples(reading.recogniser.encoder.name) if as_taught else []
@@ -62,7 +90,7 @@ class Photos:
         vectors = np.stack([*map(reading.vectors.__getitem__, contents), *(vector for vector, _ in examples)])
         guesses, dater = dict(zip(contents, reading.recogniser.judge(vectors, lessons), strict=False)), Dater("UTC")
         photos = (as_photo(path, facts, "", "UTC", dater) for path, facts in reading.files.items())
-        return [_recognition(photo, guesses.get(photo.content)) for photo in photos]
+        return [(photo, guesses.get(photo.content)) for photo in photos]
 
     def _examples(self, encoder: str) -> list[tuple[Floats, str]]:
         corrections = {photo.capture: photo.correction for photo in read_library(self._folder) if photo.correction}

@@ -1,8 +1,10 @@
-"""`log.view(...)`: some visits, as graphs and as patterns."""
+"""`log.view(...)`: some visits, as graphs, as patterns and as answers."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
+from lpami.api.answers import Answers
 from lpami.api.database import Database
 from lpami.core.algorithms import Support, shape_and_algorithm
 from lpami.core.alignments import WindowAlignment
@@ -19,17 +21,16 @@ from lpami.insights import overview, sentences
 if TYPE_CHECKING:
     import networkx as nx
 
+    from lpami.api.photos import Photos
     from lpami.miners import Miner, Options, Patterns
     from lpami.miners.alignment.days import AlignedDays
 
 
-class View:
+class View(Answers):
     """Each shape is read from Neo4j once, when first used. Make a new view to see later imports."""
 
-    def __init__(self, db: Database, selection: Selection, progress: Progress) -> None:
-        self.selection = selection
-        self._db = db
-        self._progress = progress
+    def __init__(self, db: Database, selection: Selection, progress: Progress, photos: Callable[[], "Photos"]) -> None:
+        super().__init__(db, selection, progress, photos)
         self._graphs: dict[Shape, ViewGraphs] = {}
         self._miners: dict[tuple[Shape, bool], Miner] = {}
         self._aligned: AlignedDays | None = None
@@ -85,9 +86,9 @@ class View:
         """The support of the commonest pattern, or 0 if there is none."""
         return self._miner(shape, directed=True).highest_support(shape_and_algorithm(shape, None)[1])
 
-    def describe(self, pattern: Pattern, shape: Shape = "merged") -> list[str]:
+    def describe(self, pattern: Pattern) -> list[str]:
         """A few sentences about a pattern that was mined from this view."""
-        return sentences.describe(pattern, self.graphs(shape))
+        return sentences.describe(pattern, self.graphs(pattern.shape or "merged"))
 
     def _read(self, selection: Selection, shape: Shape) -> ViewGraphs:
         return self._db.read(lambda client: read_view(client, selection, shape))

@@ -52,6 +52,7 @@ _SHAPES = (
 @option("--undirected", is_flag=True, help="Ignore which way edges point.")
 @option("--output", type=PATH, metavar="FILE", help="Write all the patterns in gSpan's format.")
 @option("--where", is_flag=True, help="List the graphs that hold each pattern.")
+@option("--cypher", is_flag=True, help="Add to --json the Cypher that finds each pattern's windows.")
 @view_options
 @max_patterns_option
 @max_seconds_option
@@ -66,6 +67,7 @@ def mine(
     undirected: bool,
     output: Path | None,
     where: bool,
+    cypher: bool,
     as_json: bool,
     **wanted: Any,
 ) -> None:
@@ -76,6 +78,8 @@ def mine(
     algorithm = algorithm and algorithm_named(algorithm)
     wanted["limits"] = Limits(wanted.pop("max_patterns"), wanted.pop("max_seconds"), wanted.pop("max_memory"))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # mining needs none, and they spin for a while on starting
+    if cypher and (graphs or not as_json or shape in ("aligned", "cumulated") or algorithm == "single"):
+        raise InputError("--cypher goes with --json, and with the sequence or merged shape of a view.")
     if output:
         _check_output(output, graphs)
     if graphs:
@@ -96,7 +100,11 @@ def mine(
         with shown_progress() as progress:
             patterns.write(output, where, progress)
     if as_json:
-        print_json_stream(patterns.summary(), "patterns", (pattern.to_dict(where) for pattern in patterns))
+        print_json_stream(
+            patterns.summary(),
+            "patterns",
+            (p.to_dict(where) | ({"cypher": chosen.cypher(p)} if cypher else {}) for p in patterns),
+        )
     if patterns.hint:
         (note if as_json else say)(patterns.hint)
     elif not as_json:

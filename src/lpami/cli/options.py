@@ -32,6 +32,10 @@ def repeatable(*names: str, metavar: str, help: str) -> Callable[[Command], Comm
     )
 
 
+def limit_option(default: int) -> Callable[[Command], Command]:
+    return _limit("--limit", default, int, "N", "List at most this many.")
+
+
 def _limit(name: str, default: float, kind: type, metavar: str, help: str) -> Callable[[Command], Command]:
     return option(name, default=default, type=kind, metavar=metavar, help=help, show_default=True)
 

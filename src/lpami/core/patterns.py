@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from lpami.core.selection import Shape
 from lpami.core.windows import Window
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class Pattern:
     support: int
     edge_labels: tuple[Any, ...] | None  # None if the graphs' edges have none
     directed: bool
+    shape: Shape | None  # of the view that it was mined from
     text: "Notation" = field(repr=False, compare=False)
     evidence: Evidence = field(repr=False, compare=False)
 

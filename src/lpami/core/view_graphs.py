@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from lpami.core.arrays import Ids, Ints, ids, offsets, run_numbers
 from lpami.core.graphs import Graphs
+from lpami.core.selection import Shape
 from lpami.core.windows import Window
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ class ViewGraphs(Graphs):
     Edge `e` stands for the transitions whose gaps, in seconds, are `gaps[gap_start[e]:gap_start[e + 1]]`.
     """
 
+    shape: Shape
     names: Sequence[Window]
     node_visits: Ints
     gap_start: Ints
@@ -43,6 +45,7 @@ class ViewGraphs(Graphs):
         """The edges a → b and b → a become one, with the gaps of both."""
         low, high = np.repeat(np.sort((self.edge_source, self.edge_target), axis=0), self.edge_count, axis=1)
         graphs = view_graphs(
+            self.shape,
             self.labels,
             self.names,
             node_window=self.node_graph,
@@ -77,6 +80,7 @@ class ViewGraphs(Graphs):
 
 
 def view_graphs(
+    shape: Shape,
     labels: Sequence[str],
     windows: Sequence[Window],
     *,
@@ -95,6 +99,7 @@ def view_graphs(
     edges = order[gap_start[:-1]]
     node_start = offsets(np.bincount(node_window, minlength=len(windows)))
     return ViewGraphs(
+        shape=shape,
         names=tuple(windows),
         people=[window.person for window in windows],
         labels=tuple(labels),

@@ -1,6 +1,7 @@
 """Numbers and durations as they read in a sentence."""
 
 from collections.abc import Iterable
+from datetime import date
 from difflib import get_close_matches
 
 _UNITS = ((2 * 86400, 86400, "day"), (2 * 3600, 3600, "hour"), (60, 60, "minute"), (0, 1, "second"))
@@ -21,6 +22,24 @@ def percentage(part: int, whole: int) -> str:
     if rounded == 0 and part > 0:
         return "<1%"
     return ">99%" if rounded == 100 and part < whole else f"{rounded}%"
+
+
+def listed(items: Iterable[str], last: str = "and") -> str:
+    """As in `a, b and c`."""
+    *others, final = items
+    return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def clock(minute: float) -> str:
+    return "{:02}:{:02}".format(*divmod(int(minute) % 1440, 60))
+
+
+def long_date(day: date, weekday: bool = False) -> str:
+    return f"{day:%A} " * weekday + f"{day.day} {day:%B} {day.year}"
 
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:

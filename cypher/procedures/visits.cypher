@@ -1,0 +1,24 @@
+// A view's visits with their times: what routines, searches and stories are worked out from.
+// Parameters: $people (a list of ids, or null for everyone), and those of select_visits.
+// Columns, one row per person, with one item in each list per visit, in order:
+//   person
+//   labels
+//   starts, offsets  seconds since 1970, and seconds east of UTC
+//   lengths          seconds
+//   gaps             the seconds until the next visit, or -1 if the two are not linked
+//   photos           the paths of its photos, in order; an empty column unless the kind is scene
+MATCH (p:Person) WHERE $people IS NULL OR p.id IN $people
+CALL (p) {
+  // include fragments/select_visits
+  WITH v, v.at AS at, label, gap
+  RETURN collect(label) AS labels, collect(at.epochSeconds) AS starts, collect(at.offsetSeconds) AS offsets,
+         collect(v.end.epochSeconds - at.epochSeconds) AS lengths, collect(coalesce(gap, -1)) AS gaps,
+         collect(v) AS visits
+}
+CALL (visits) {
+  UNWIND CASE $kind WHEN 'scene' THEN visits ELSE [] END AS v
+  RETURN collect(COLLECT {
+    MATCH (v)-[:MADE_OF]->(e:Event) WHERE e.photo IS NOT NULL RETURN e.photo ORDER BY e.at, e.seq
+  }) AS photos
+}
+RETURN p.id AS person, labels, starts, offsets, lengths, gaps, photos

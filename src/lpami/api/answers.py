@@ -1,0 +1,221 @@
+"""The questions that a view answers: routines, changes, comparisons, searches, stories and suggestions."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from datetime import date, datetime, time
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from lpami.api.choices import names, require
+from lpami.api.database import Database
+from lpami.core import queries
+from lpami.core.errors import InputError
+from lpami.core.files import writing
+from lpami.core.patterns import Pattern
+from lpami.core.progress import Progress
+from lpami.core.queries import Query, QueryShape
+from lpami.core.selection import Selection, one_of, parse_date
+from lpami.core.sides import parse_side
+from lpami.core.stories import Story
+from lpami.core.timeline import Timeline
+from lpami.core.wording import long_date
+from lpami.cypher.matching import query_cypher
+from lpami.cypher.views import read_timeline
+from lpami.export.story_html import story_html
+from lpami.insights import comparison, suggestions
+from lpami.insights.changes import Change, find_changes
+from lpami.insights.findings import Findings
+from lpami.insights.routines.life import Life
+from lpami.insights.routines.routine import Routine
+from lpami.insights.search.searching import Searcher, SearchResult
+from lpami.insights.stories.occurrences import occurrence_story
+from lpami.insights.stories.periods import period_story
+from lpami.insights.unusual import UnusualDay, unusual_days
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from lpami.api.photos import Photos
+
+    Example = str | nx.DiGraph[Any] | Pattern | Routine
+
+__all__ = ["Answers", "Findings", "SearchResult"]
+
+
+class Answers:
+    def __init__(self, db: Database, selection: Selection, progress: Progress, photos: Callable[[], "Photos"]) -> None:
+        self.selection = selection
+        self._db = db
+        self._progress = progress
+        self._photos = photos
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """The view's visits as arrays."""
+        return self._db.read(lambda client: read_timeline(client, self.selection))
+
+    def routines(self, limit: int = 10) -> Findings[Routine]:
+        """The habits that beat chance, the most telling first; across people, the most widely shared first."""
+        return self._life.routines(_checked(limit))
+
+    def changes(self) -> Findings[Change]:
+        """Each person's routines that started, stopped or shifted."""
+        return find_changes(self._life)
+
+    def compare(
+        self, first: str | Iterable[str] = "weekdays", second: str | Iterable[str] = "rest", limit: int = 15
+    ) -> Findings[comparison.Difference]:
+        """Sides are weekdays (`sat-sun`), periods (`2024-03..2024-06`), lists of people, or `rest`."""
+        sides = parse_side(first), parse_side("weekends" if (first, second) == ("weekdays", "rest") else second)
+        require([person for side in sides for person in side.people], self.timeline.people, "person")
+        if sides[0].overlaps(sides[1]):
+            raise InputError(
+                f"The two sides, {sides[0].name} and {sides[1].name}, overlap. Try `rest` for one of them."
+            )
+        return comparison.compare(self.timeline, *sides, _checked(limit))
+
+    def unusual(self, limit: int = 10) -> Findings[UnusualDay]:
+        """The days least like their person's others, and why."""
+        return unusual_days(self._life, _checked(limit))
+
+    def search(
+        self,
+        query: "Example | None" = None,
+        *,
+        day: date | str | None = None,
+        person: str | None = None,
+        photos: Iterable[str | PathLike[str]] | None = None,
+        shape: QueryShape | None = None,
+        limit: int = 10,
+    ) -> SearchResult:
+        """Search by one example: text, a DiGraph, a pattern or a routine; one `day` of a `person`; or some `photos`.
+
+        The shape is by default `sequence`, unless the example branches. A day is compared with other days.
+        """
+        if isinstance(query, Pattern) and not query.directed:
+            raise InputError("A search has a direction. Mine the pattern without --undirected.")
+        if sum(each is not None for each in (query, day, photos)) != 1:
+            raise InputError("Give one thing to search by: a query, a day or some photos.")
+        shape = shape and one_of(shape, ("sequence", "merged"), "shape for a search")
+        selection, searcher = self.selection, self._searcher
+        if day is not None:
+            selection, searcher = replace(selection, granularity="day"), self._day_searcher
+            example = self._day_query(parse_date(day), person, shape)
+        elif query is None:
+            groups = selection.groups or {}
+            example = queries.chain_query(
+                [groups.get(each, each) for each in self._photos().labels_in_order(photos or ())], True, shape
+            )
+        else:
+            example = self._query(query, shape)
+        return SearchResult(
+            example, searcher, _checked(limit), day is not None, partial(query_cypher, example, selection)
+        )
+
+    def cypher(self, example: "Example", shape: QueryShape | None = None) -> str:
+        """Cypher with no parameters, which returns the person and window wherever the example occurs in this view."""
+        directed = not isinstance(example, Pattern) or example.directed
+        return query_cypher(self._query(example, shape), self.selection, directed)
+
+    def story(self, about: "Example | SearchResult | None" = None) -> Story:
+        """Of the view's period; or of a routine, a pattern, a search result or a query."""
+        if about is None:
+            return period_story(self._life)
+        if isinstance(about, Routine):
+            return occurrence_story(about.timeline, str(about), about.visits, [about.against_chance])
+        found = about if isinstance(about, SearchResult) else self.search(about)
+        return occurrence_story(found.timeline, str(found.query), found.visits)
+
+    def write_story(self, story: Story, path: str | PathLike[str]) -> None:
+        """As one HTML page, with thumbnails and no paths or metadata."""
+        paths = {picture.path for scene in story.scenes for picture in scene.pictures}
+        thumbnails: Mapping[str, bytes | None] = self._photos().thumbnails(paths) if paths else {}
+        with writing(Path(path).expanduser()) as file:
+            file.write(story_html(story, thumbnails.get).encode(errors="backslashreplace"))
+
+    def suggest(self, on: date | str | None = None, at: time | str | None = None) -> Findings[suggestions.Suggestion]:
+        """What the view's one person is likely to do next and in the coming week; or on a date; or at a time on it."""
+        if at is not None and on is None:
+            raise InputError("A time needs a date. Give both, as in --date 2024-03-09 --time 18:30.")
+        day = None if on is None else parse_date(on)
+        return suggestions.suggest(self._one_persons(), day, None if at is None else _minute(at), date.today())
+
+    def predict(self, when: datetime | None = None) -> dict[str, float]:
+        """The probability of each label for the next visit, or for one at this local time given those before it."""
+        minute = None if when is None else when.toordinal() * 1440 + _minute(when.time())
+        return suggestions.next_label_chances(self._one_persons(), minute)
+
+    @cached_property
+    def _life(self) -> Life:
+        return Life(self.timeline, self._progress)
+
+    @cached_property
+    def _searcher(self) -> Searcher:
+        return Searcher(self.timeline)
+
+    @cached_property
+    def _day_searcher(self) -> Searcher:
+        return (
+            self._searcher
+            if self.selection.granularity == "day"
+            else Searcher(replace(self.timeline, granularity="day"))
+        )
+
+    @cached_property
+    def _known_labels(self) -> list[str]:
+        """Those that the view filters out are no slip."""
+        if self.selection.group_by:
+            return [*self.timeline.labels]
+        held, groups = self._db.read(lambda client: client.read("catalogue")), self.selection.groups or {}
+        return [
+            groups.get(label, label) for row in held if row["kind"] == self.selection.kind for label in row["labels"]
+        ]
+
+    def _one_persons(self) -> Timeline:
+        if len(self.timeline.people) > 1:
+            raise InputError(f"The view has {len(self.timeline.people):,} people. Choose one with --person.")
+        return self.timeline
+
+    def _query(self, example: "Example", shape: QueryShape | None) -> Query:
+        if isinstance(example, Routine):
+            return queries.chain_query(example.nodes, example.is_loose, shape)
+        if isinstance(example, Pattern):
+            return queries.pattern_query(example, shape)
+        if isinstance(example, str):
+            query = queries.parse_query(example, shape, self._known_labels)
+        else:
+            query = queries.query_from_networkx(example, shape)
+        require([label for label in query.nodes if label is not None], self._known_labels, "label")
+        return query
+
+    def _day_query(self, day: date, person: str | None, shape: QueryShape | None) -> Query:
+        timeline = self.timeline
+        require(names(person), timeline.people, "person")
+        visits = np.flatnonzero(timeline.day == day.toordinal())
+        visits = visits if person is None else visits[timeline.person[visits] == timeline.people.index(str(person))]
+        if not len(visits):
+            raise InputError(f"The view has no visit on {long_date(day)}.")
+        if len(np.unique(timeline.person[visits])) > 1:
+            raise InputError(f"Several people have visits on {long_date(day)}. Say whose day it is with --of.")
+        steps = np.flatnonzero((timeline.gap[visits[:-1]] >= 0) & (np.diff(visits) == 1)).tolist()
+        return queries.make_query(
+            [*map(timeline.name, visits.tolist())], [queries.Edge(step, step + 1) for step in steps], shape
+        )
+
+
+def _checked(limit: int) -> int:
+    if limit < 1:
+        raise InputError("--limit must be at least 1.")
+    return limit
+
+
+def _minute(value: time | str) -> int:
+    try:
+        value = value if isinstance(value, time) else time.fromisoformat(value.zfill(5))
+    except ValueError:
+        raise InputError(f"{value!r} is not a time of day. Write it as 18:30.") from None
+    return 60 * value.hour + value.minute

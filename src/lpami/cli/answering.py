@@ -1,0 +1,99 @@
+"""`lpami routines`, `changes`, `compare`, `unusual` and `suggest`."""
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from click import argument, command, option
+
+from lpami.cli.options import json_option, limit_option
+from lpami.cli.terminal import note, opened_log, print_json, say
+from lpami.cli.view_options import ViewOptions, view_options
+
+if TYPE_CHECKING:
+    from lpami.api.answers import Findings
+
+
+@command()
+@limit_option(10)
+@view_options
+@json_option
+def routines(options: ViewOptions, limit: int, as_json: bool) -> None:
+    """List the habits that beat chance, with their rhythms.
+
+    Example: lpami routines --weekday sat,sun
+    """
+    with opened_log() as log:
+        found = log.view(**options).routines(limit)
+    _print(found, as_json, lambda each: [f"{found.index(each) + 1:2}. {each}", f"    {each.evidence()}"])
+
+
+@command()
+@view_options
+@json_option
+def changes(options: ViewOptions, as_json: bool) -> None:
+    """List the routines that started, stopped or shifted.
+
+    Example: lpami changes --since 2024-01-01
+    """
+    with opened_log() as log:
+        chosen = log.view(**options)
+        found, several = chosen.changes(), len(chosen.timeline.people) > 1
+    _print(found, as_json, lambda each: [f"Person {each.routine.people[0]}: " * several + str(each)])
+
+
+@command()
+@argument("first", default="weekdays")
+@argument("second", default="rest")
+@limit_option(15)
+@view_options
+@json_option
+def compare(options: ViewOptions, first: str, second: str, limit: int, as_json: bool) -> None:
+    """Say how two sets of days differ.
+
+    Each side is some weekdays (weekends, mon-thu), a period (2024, 2024-03..2024-06), some people (people:A,B), or
+    rest. By default, weekdays are compared with weekends.
+
+    Example: lpami compare 2023 2024
+    """
+    with opened_log() as log:
+        found = log.view(**options).compare(first, second, limit)
+    _print(found, as_json, lambda each: [str(each)])
+
+
+@command()
+@limit_option(10)
+@view_options
+@json_option
+def unusual(options: ViewOptions, limit: int, as_json: bool) -> None:
+    """List the days least like a person's others, and why.
+
+    Example: lpami unusual --limit 5
+    """
+    with opened_log() as log:
+        chosen = log.view(**options)
+        found, several = chosen.unusual(limit), len(chosen.timeline.people) > 1
+    _print(found, as_json, lambda each: [f"Person {each.person}, " * several + str(each)])
+
+
+@command()
+@option("--date", "on", metavar="DATE", help="For this day, from the days before it.")
+@option("--time", "at", metavar="HH:MM", help="For this moment of that day.")
+@view_options
+@json_option
+def suggest(options: ViewOptions, on: str | None, at: str | None, as_json: bool) -> None:
+    """Say what a person is likely to do next, or on a date.
+
+    Example: lpami suggest --date 2025-03-22
+    """
+    with opened_log() as log:
+        found = log.view(**options).suggest(on, at)
+    _print(found, as_json, lambda each: [f"{each.probability:4.0%}  {each}"])
+
+
+def _print(found: "Findings[Any]", as_json: bool, lines: Callable[[Any], Iterable[str]]) -> None:
+    if as_json:
+        print_json(found.to_dict())
+    for line in () if as_json else (line for each in found for line in lines(each)):
+        say(line)
+    if found.hint:
+        (note if as_json else say)(found.hint)

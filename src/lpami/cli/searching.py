@@ -1,0 +1,142 @@
+"""`lpami search` and `lpami story`."""
+
+import textwrap
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from click import argument, command, option
+
+from lpami.cli.options import PATH, choice, json_option, limit_option
+from lpami.cli.terminal import opened_log, print_json, print_table, say
+from lpami.cli.view_options import ViewOptions, view_options
+from lpami.core.errors import InputError
+from lpami.core.queries import QueryShape
+from lpami.core.sides import parse_period
+from lpami.core.wording import counted
+
+if TYPE_CHECKING:
+    from lpami.api.answers import SearchResult
+
+shape_option = option("--shape", type=choice(QueryShape), help="By default sequence, or merged if the query branches.")
+
+
+@command()
+@argument("query", required=False)
+@option("--day", metavar="DATE", help="Find days like this one.")
+@option("--of", "whose", metavar="ID", help="Whose day that is, where there are several people.")
+@option("--photo", "photos", type=PATH, multiple=True, help="Find the scenes of these photos, or a folder. Repeatable.")
+@shape_option
+@option("--cypher", is_flag=True, help="Print only the Cypher that finds the same windows.")
+@limit_option(10)
+@view_options
+@json_option
+def search(
+    options: ViewOptions,
+    query: str | None,
+    day: str | None,
+    whose: str | None,
+    photos: tuple[Path, ...],
+    shape: QueryShape | None,
+    cypher: bool,
+    limit: int,
+    as_json: bool,
+) -> None:
+    """Find where something happened, and what comes nearest.
+
+    In a query, -> is straight after, ~> is later in the window, * is any label, and ; starts another branch.
+
+    Example: lpami search 'beach -> restaurant ~> sunset'
+    """
+    with opened_log() as log:
+        found = log.view(**options).search(
+            query, day=day, person=whose, photos=photos or None, shape=shape, limit=limit
+        )
+    if as_json:
+        print_json(found.to_dict())
+    elif cypher:
+        print(found.cypher)
+    else:
+        _print_result(found)
+
+
+@command()
+@argument("query", required=False)
+@option("--period", metavar="WHEN", help="As in 2024, 2024-03, 2024-W10 or 2024-03-09.")
+@option("--routine", type=int, metavar="N", help="Tell of the routine with this number in `lpami routines`.")
+@shape_option
+@option("--html", type=PATH, metavar="FILE", help="Also write it as one page, with its photos.")
+@view_options
+@json_option
+def story(
+    options: ViewOptions,
+    query: str | None,
+    period: str | None,
+    routine: int | None,
+    shape: QueryShape | None,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    """Tell the story of a period, a routine or a query.
+
+    Example: lpami story --period 2024-03 --html march.html
+
+    Example: lpami story 'beach -> restaurant'
+    """
+    if (query is not None and routine is not None) or (period and options.keys() & {"since", "until"}):
+        raise InputError("Give a query or --routine, and --period or --since and --until; not both of either.")
+    if html and (html.is_dir() or not html.parent.is_dir()):
+        raise InputError(f"{html} cannot be written: give the name of a file in a folder that exists.")
+    if period:
+        options["since"], options["until"] = parse_period(period)
+    with opened_log() as log:
+        chosen = log.view(**options)
+        if routine is None:
+            told = chosen.story(None if query is None else chosen.search(query, shape=shape))
+        elif 0 < routine <= len(routines := chosen.routines(max(routine, 1))):
+            told = chosen.story(routines[-1])
+        else:
+            raise InputError(f"There is no routine {routine}. `lpami routines` lists them.")
+        if html:
+            chosen.write_story(told, html)
+    if as_json:
+        print_json(told.to_dict())
+        return
+    say(told.title)
+    for scene in told.scenes:
+        for line in ("", scene.heading, *textwrap.wrap(scene.text, 100, initial_indent="  ", subsequent_indent="  ")):
+            say(line)
+        for picture in scene.pictures:
+            say(f"    {picture.path}")
+
+
+def _print_result(found: "SearchResult") -> None:
+    timeline, limit = found.timeline, found.limit
+    windows = counted(len(timeline.windows), "window")
+    say(f"{found.query} occurs in {len(found.exact):,} of {windows} ({found.query.shape}, by {timeline.granularity}).")
+    if found.exact:
+        latest = sorted(found.visits.tolist(), key=lambda row: -timeline.at[row[0]])[:limit]
+        starts = (
+            (timeline.windows[timeline.window[row[0]]], timeline.start(row[0]), dict.fromkeys(row)) for row in latest
+        )
+        rows = (
+            (w.person, w.name, f"{at:%a %F %H:%M}", ", ".join(map(timeline.name, visits))) for w, at, visits in starts
+        )
+        print_table(("person", "window", "from", "visits"), rows)
+        if len(found.visits) > limit:
+            say(f"Showing the latest {limit:,} of {len(found.visits):,}. For more, use --limit or --json.")
+    sections: dict[str, tuple[tuple[str, ...], list[tuple[object, ...]]]] = {
+        "Patterns that contain it": (("support", "pattern"), [(p.support, str(p)) for p in found.patterns]),
+        "Nearest windows": (
+            ("similarity", "person", "window", "differences"),
+            [(f"{s:.0%}", w.person, w.name, "; ".join(notes)) for w, s, notes in found.nearest_windows],
+        ),
+        "Nearest patterns": (
+            ("similarity", "support", "pattern", "differences"),
+            [(f"{s:.0%}", p.support, str(p), "; ".join(notes)) for p, s, notes in found.nearest_patterns],
+        ),
+    }
+    for heading, (header, lines) in sections.items():
+        if lines:
+            say()
+            say(heading)
+            print_table(header, lines)

@@ -1,0 +1,38 @@
+"""A storyboard, as people and programs see it."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+
+class Picture(NamedTuple):
+    path: str
+    caption: str
+
+
+class Scene(NamedTuple):
+    heading: str
+    sentences: tuple[str, ...]
+    pictures: tuple[Picture, ...] = ()  # in order of time
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.sentences)
+
+
+@dataclass(frozen=True)
+class Story:
+    title: str
+    scenes: tuple[Scene, ...]
+
+    def __str__(self) -> str:
+        return "\n\n".join([self.title, *(f"{scene.heading}\n{scene.text}" for scene in self.scenes)])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "title": self.title,
+            "text": str(self),
+            "scenes": [
+                {"heading": scene.heading, "text": scene.text, "photos": [picture.path for picture in scene.pictures]}
+                for scene in self.scenes
+            ],
+        }

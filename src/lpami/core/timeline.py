@@ -1,0 +1,93 @@
+"""A view's visits with their times, in columns."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta, timezone
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lpami.core.arrays import Ints, run_numbers
+from lpami.core.windows import Granularity, Window
+
+EPOCH_DAY = date(1970, 1, 1).toordinal()
+
+
+def weekday_of(days: Ints) -> Ints:
+    """Days are ordinals, as in `date.toordinal`. Monday is 0."""
+    return (days - 1) % 7
+
+
+def week_of(days: Ints) -> Ints:
+    return (days - 1) // 7
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Timeline:
+    """Person p has the visits from `person_start[p]` to `person_start[p + 1]`, in order. Times are in seconds."""
+
+    people: tuple[str, ...]
+    labels: tuple[str, ...]  # sorted
+    granularity: Granularity
+    person_start: Ints
+    label: Ints
+    at: Ints  # since 1970
+    offset: Ints
+    end: Ints
+    gap: Ints  # until the next visit; -1 if the two are not linked
+    photos: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by visit
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+    @cached_property
+    def person(self) -> Ints:
+        return run_numbers(self.person_start).astype(np.int64)
+
+    @cached_property
+    def day(self) -> Ints:
+        """The local date, as an ordinal."""
+        return (self.at + self.offset) // 86400 + EPOCH_DAY
+
+    @cached_property
+    def minute(self) -> Ints:
+        """Of the local day."""
+        return (self.at + self.offset) % 86400 // 60
+
+    @cached_property
+    def window(self) -> Ints:
+        """Each visit's position in `windows`."""
+        return self._windows[0]
+
+    @cached_property
+    def windows(self) -> tuple[Window, ...]:
+        people, starts = (column.tolist() for column in np.divmod(self._windows[1], 1 << 32))
+        return tuple(
+            Window(self.people[person], date.fromordinal(start), self.granularity)
+            for person, start in zip(people, starts, strict=True)
+        )
+
+    @cached_property
+    def _windows(self) -> tuple[Ints, Ints]:
+        days, day_of_visit = np.unique(self.day, return_inverse=True)
+        starts = [Window("", date.fromordinal(day), "day").widened(self.granularity).start for day in days.tolist()]
+        start = np.array([each.toordinal() for each in starts], np.int64)[day_of_visit]
+        keys, window = np.unique(self.person << 32 | start, return_inverse=True)
+        return window, keys
+
+    def name(self, visit: int) -> str:
+        return self.labels[int(self.label[visit])]
+
+    def date(self, visit: int) -> date:
+        return date.fromordinal(int(self.day[visit]))
+
+    def start(self, visit: int) -> datetime:
+        zone = timezone(timedelta(seconds=int(self.offset[visit])))
+        return datetime.fromtimestamp(int(self.at[visit]), zone)
+
+    def photos_of(self, visits: Iterable[int]) -> tuple[str, ...]:
+        return tuple(path for visit in visits for path in self.photos.get(visit, ())) if self.photos else ()
+
+    def visit_dict(self, visit: int) -> dict[str, Any]:
+        return {"label": self.name(visit), "at": self.start(visit).isoformat(), "photos": [*self.photos_of([visit])]}

@@ -1,0 +1,107 @@
+"""The sets of days that a routine may keep to: weekdays, weeks of the month, and alternate weeks."""
+
+from datetime import date
+from functools import cache
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lpami.core.arrays import Ints
+from lpami.core.selection import WEEKDAYS
+from lpami.core.timeline import EPOCH_DAY, week_of, weekday_of
+from lpami.core.wording import listed
+
+Flags = NDArray[np.bool_]
+LAST = -1
+ALL_WEEK, WORKDAYS, WEEKEND = tuple(range(7)), tuple(range(5)), (5, 6)
+_ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", LAST: "last"}
+
+
+class Calendar(NamedTuple):
+    """A weekend's place in the month is that of its Saturday."""
+
+    weekdays: tuple[int, ...] = ALL_WEEK  # Monday is 0
+    weeks: tuple[int, ...] = ()  # of the month: 1 for days 1 to 7, and so on; or LAST for the last seven
+    parity: int | None = None  # of the week's number, for alternate weeks
+
+    @property
+    def is_weekly(self) -> bool:
+        return not self.weeks and self.parity is None
+
+    def holds(self, days: Ints) -> Flags:
+        held = np.isin(ALL_WEEK, self.weekdays)[weekday_of(days)]
+        if self.parity is not None:
+            held &= week_of(days) % 2 == self.parity
+        if self.weeks:
+            nth, last = place_in_month(saturday_for_sunday(days) if self.weekdays == WEEKEND else days)
+            held &= last if self.weeks == (LAST,) else np.isin(nth, self.weeks)
+        return held
+
+    def __str__(self) -> str:
+        """As in `on Tuesdays and Thursdays`; empty for every day."""
+        names = [WEEKDAYS[day].title() for day in self.weekdays]
+        unit = {WEEKEND: "weekend", ALL_WEEK: "week"}.get(self.weekdays, names[0])
+        if self.weeks:
+            which = f"{listed(map(_ORDINALS.__getitem__, self.weeks))} {unit}{'s' * (len(self.weeks) > 1)}"
+            return f"{'in' if unit == 'week' else 'on'} the {which} of the month"
+        if self.parity is not None:
+            return f"every other {unit}"
+        if len(names) == 6:
+            return f"on all days but {next(day for day in WEEKDAYS if day.title() not in names).title()}"
+        usual = {ALL_WEEK: "", WORKDAYS: "on weekdays", WEEKEND: "at weekends"}
+        return usual.get(self.weekdays, f"on {listed(name + 's' for name in names)}")
+
+
+def saturday_for_sunday(days: Ints) -> Ints:
+    return np.asarray(days - (weekday_of(days) == 6))
+
+
+def place_in_month(days: Ints) -> tuple[Ints, Flags]:
+    """Which of the month's sevens each day is in, and whether it is among its last seven days."""
+    dates = (days - EPOCH_DAY).astype("datetime64[D]")
+    months = dates.astype("datetime64[M]")
+    return (dates - months).astype(np.int64) // 7 + 1, (dates + np.timedelta64(7)).astype("datetime64[M]") > months
+
+
+class Almanac(NamedTuple):
+    """Every calendar that is searched. Days that no calendar tells apart are of one class."""
+
+    calendars: list[Calendar]
+    prior: NDArray[np.float64]  # sums to 1; simpler calendars need less evidence
+    share: NDArray[np.float64]  # of all days
+    holds: NDArray[np.float32]  # [calendars, classes]
+    signatures: Ints  # of the classes, in order
+
+    def classes(self, days: Ints) -> Ints:
+        return np.searchsorted(self.signatures, _signature(days))
+
+
+@cache
+def almanac() -> Almanac:
+    units = [*((day,) for day in ALL_WEEK), WEEKEND]
+    others = (days for size in range(2, 7) for days in combinations(ALL_WEEK, size) if days not in (WORKDAYS, WEEKEND))
+    families = [
+        (0.15, [Calendar()]),
+        (0.15, [Calendar(WORKDAYS), Calendar(WEEKEND)]),
+        (0.25, [Calendar((day,)) for day in ALL_WEEK]),
+        (0.15, [Calendar(days) for days in others]),
+        (0.10, [Calendar(WEEKEND, (nth,)) for nth in (1, 2, 3, 4, LAST)]),
+        (0.12, [Calendar(days, (nth,)) for days in (*units[:7], ALL_WEEK) for nth in (1, 2, 3, 4, LAST)]),
+        (0.03, [Calendar(days, weeks) for days in units for weeks in ((1, 2), (3, 4), (1, 3), (2, 4))]),
+        (0.05, [Calendar(days, parity=parity) for days in units for parity in (0, 1)]),
+    ]
+    calendars = [calendar for _, family in families for calendar in family]
+    days = np.arange(date(2001, 1, 1).toordinal(), date(2057, 1, 1).toordinal())  # every layout, with both parities
+    signatures, first, counts = np.unique(_signature(days), return_index=True, return_counts=True)
+    holds = np.array([calendar.holds(days[first]) for calendar in calendars], np.float32)
+    prior = np.array([weight / len(family) for weight, family in families for _ in family])
+    return Almanac(calendars, prior, holds @ counts / len(days), holds, signatures)
+
+
+def _signature(days: Ints) -> Ints:
+    signature = weekday_of(days) * 2 + week_of(days) % 2
+    for nth, last in (place_in_month(days), place_in_month(saturday_for_sunday(days))):
+        signature = (signature * 6 + nth) * 2 + last
+    return signature

@@ -1,0 +1,213 @@
+"""Routines that started, stopped or shifted. Each is a yes-or-no series whose rate steps up or down."""
+
+import datetime
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from math import log
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.timeline import week_of, weekday_of
+from lpami.core.windows import Window
+from lpami.core.wording import long_date
+from lpami.insights.calendars import Flags
+from lpami.insights.chance import fisher_evidence, is_convincing, p_value
+from lpami.insights.findings import Findings, not_enough
+from lpami.insights.routines.habits import Habit
+from lpami.insights.routines.life import Life
+from lpami.insights.routines.routine import Rhythm, Routine
+from lpami.insights.routines.sharing import own_routine
+from lpami.insights.routines.slots import likeliest_calendar
+from lpami.insights.times_of_day import unwound, usual_time
+
+LEAST_DAYS = 28  # on each side of a change; anything shorter is a trip or an illness
+LEAST_RATIO = 4  # between the rates on the two sides
+LEAST_MINUTES = 40
+SAME_CHANGE = 42  # days within which a stop and a start are one shift
+
+
+@dataclass(frozen=True)
+class Change:
+    change: Literal["started", "stopped", "shifted"]
+    routine: Routine
+    date: datetime.date  # the first on which the new way shows
+    last_before: datetime.date  # the last on which the old way does
+    detail: str
+    evidence: float
+    before: Rhythm | None = None
+    after: Rhythm | None = None
+
+    def __str__(self) -> str:
+        what = self.routine.chain if self.change == "shifted" else f"{self.routine},"
+        when = f"around {long_date(self.date)}"
+        if (self.date - self.last_before).days > LEAST_DAYS:
+            when = f"between {long_date(self.last_before)} and {long_date(self.date)}"
+        return f"{what} {self.change} {when}: {self.detail}."
+
+    def to_dict(self) -> dict[str, Any]:
+        routine, [person] = self.routine.to_dict(), self.routine.people
+        return {
+            "change": self.change,
+            "person": person,
+            "nodes": routine["nodes"],
+            "edges": routine["edges"],
+            "date": self.date.isoformat(),
+            "window": Window(person, self.date, "day").widened(self.routine.timeline.granularity).name,
+            "last_before": self.last_before.isoformat(),
+            "p_value": p_value(self.evidence),
+            "before": self.before and self.before.to_dict(),
+            "after": self.after and self.after.to_dict(),
+            "text": str(self),
+        }
+
+
+class Step(NamedTuple):
+    """In a series: `at` is the first item of the new rate, which holds until `end`; the old one held from `start`."""
+
+    start: int
+    at: int
+    end: int
+    evidence: float
+
+
+def find_changes(life: Life) -> Findings[Change]:
+    """In order of date."""
+    searched, changes = log(2 * max(sum(map(len, life.habits)), 1)), []
+    for habits in life.habits:
+        alike: dict[tuple[int, ...], list[Habit]] = defaultdict(list)
+        for habit in habits:
+            alike[habit.labels].append(habit)
+        for same in alike.values():
+            shifts = [*_shifts(same, searched)]
+            others = (change for habit in same for change in _starts_and_stops(habit, searched))
+            changes += [*shifts, *(c for c in others if all(abs((c.date - s.date).days) > SAME_CHANGE for s in shifts))]
+    changes.sort(key=lambda change: (change.date, change.routine.people, change.routine.nodes))
+    if life.is_long_enough and any(diary.days[-1] - diary.days[0] >= 2 * LEAST_DAYS for diary in life.diaries):
+        return Findings("changes", changes, "No routine started, stopped or shifted.")
+    return Findings("changes", changes, not_enough(life.timeline, "A change needs four weeks on each side of it."))
+
+
+def spell_in_force(habit: Habit) -> tuple[int, Ints, Ints]:
+    """The first day since which the habit has not changed, and the days and minutes at which it has been kept."""
+    changes = (*_starts_and_stops(habit, 0), *_shifts([habit], 0))
+    days, minutes = _starts(habit)
+    return max((change.date.toordinal() for change in changes), default=0), days, minutes
+
+
+def _starts_and_stops(habit: Habit, searched: float) -> Iterator[Change]:
+    """The series has an item for each logged week in which the habit was due."""
+    due = habit.diary.due_days(habit.calendar)
+    kept_on = np.intersect1d(_starts(habit)[0], due)
+    weeks, first = np.unique(week_of(due), return_index=True)
+    kept, last = np.isin(weeks, week_of(kept_on)), np.append(first[1:], len(due)) - 1
+    for start, at, end, evidence in _steps(kept, due[first], searched):
+        started = kept[at:end].mean() > kept[start:at].mean()
+        after, before = due[first[at]], due[last[at - 1]]
+        after, before = (kept_on[kept_on >= after][0], before) if started else (after, kept_on[kept_on < after][-1])
+        unit = "weeks" if habit.calendar.is_weekly else "times that it was due"
+        counts = (
+            f"{kept[start:at].sum()} of {at - start} logged {unit} before, and {kept[at:end].sum()} of {end - at} since"
+        )
+        yield Change(
+            "started" if started else "stopped",
+            own_routine(habit),
+            _date(after),
+            _date(before),
+            f"it shows in {counts}",
+            evidence,
+        )
+
+
+def _shifts(habits: list[Habit], searched: float) -> Iterator[Change]:
+    """The series have an item for each occurrence: whether it is on some weekday, or later than some time."""
+    days, minutes = (np.concatenate(column) for column in zip(*map(_starts, habits), strict=True))
+    order = np.lexsort((minutes, days))
+    days, minutes, weekday = days[order], unwound(minutes[order]), weekday_of(days[order])
+    series = [weekday == day for day in np.unique(weekday)]
+    series += [minutes > threshold for threshold in np.unique(np.quantile(minutes, np.linspace(0.15, 0.85, 8)))]
+    steps = [step for flags in series for step in _steps(flags, days, searched + log(len(series)))]
+    dated: list[int] = []
+    for start, at, end, evidence in sorted(steps, key=lambda step: -step.evidence):
+        if any(abs(days[at] - other) <= 2 * SAME_CHANGE for other in dated):
+            continue
+        start = max([start, *(int(np.searchsorted(days, other)) for other in dated if other < days[at])])
+        end = min([end, *(int(np.searchsorted(days, other)) for other in dated if other > days[at])])
+        old, new = (
+            Rhythm(likeliest_calendar(days[side]), usual_time(minutes[side]))
+            for side in (slice(start, at), slice(at, end))
+        )
+        moved = abs(new.time.middle - old.time.middle) >= LEAST_MINUTES
+        moved &= new.time.early > old.time.late or new.time.late < old.time.early
+        if moved or old.calendar.weekdays != new.calendar.weekdays:
+            dated.append(days[at])
+            dates = _date(days[at]), _date(days[at - 1])
+            change = Change("shifted", own_routine(habits[0]), *dates, f"it was {old}, and is now {new}", evidence)
+            yield replace(change, before=old, after=new)
+
+
+def _date(day: int) -> datetime.date:
+    return datetime.date.fromordinal(day)
+
+
+def _starts(habit: Habit) -> tuple[Ints, Ints]:
+    """The days on which at least half of its steps show, and the minute at which each such occurrence would start."""
+    diary = habit.diary
+    visits = np.flatnonzero(habit.visits) if habit.seed.calendar else np.unique(habit.steps[habit.steps >= 0])
+    lead = np.zeros(len(diary.labels), np.int64)
+    for label, step in reversed([*zip(habit.own_labels, habit.whole.T, strict=True)]):
+        lead[label] = np.median(diary.minute[step] - diary.minute[habit.whole[:, 0]])
+    days, first, steps = np.unique(diary.day[visits], return_index=True, return_counts=True)
+    enough = (2 * steps >= len(habit.labels)) | (habit.seed.calendar is None)
+    return days[enough], (diary.minute - lead[diary.label])[visits[first[enough]]]
+
+
+def _steps(flags: Flags, days: Ints, searched: float) -> list[Step]:
+    """Split the series where its rate steps, again and again. A spell in the middle gives two steps at once."""
+    cuts, pending = [0, len(flags)], [(0, len(flags))]
+    evidence: dict[int, float] = {}
+    while pending:
+        low, high = pending.pop()
+        found, its_evidence = _best_cuts(flags[low:high], days[low:high])
+        if is_convincing(its_evidence - searched):
+            bounds = [low, *(low + cut for cut in found), high]
+            evidence |= dict.fromkeys(bounds[1:-1], its_evidence - searched)
+            cuts += bounds[1:-1]
+            pending += pairwise(bounds)
+    cuts.sort()
+    steps = (Step(*three, evidence[three[1]]) for three in zip(cuts, cuts[1:], cuts[2:], strict=False))
+    return [step for step in steps if _differ(flags[step.start : step.at], flags[step.at : step.end])]
+
+
+def _differ(first: Flags, second: Flags) -> bool:
+    low, high = sorted((first.mean(), second.mean()))
+    return bool(high > low and high >= LEAST_RATIO * low)
+
+
+def _best_cuts(flags: Flags, days: Ints) -> tuple[list[int], float]:
+    """The ends of the spell that stands out most from the rest, without those that are the series' own."""
+    count, total = len(flags), int(flags.sum())
+    if not 0 < total < count:
+        return [], 0.0
+    hits = np.concatenate(([0], np.cumsum(flags)))
+    excess = hits - np.arange(count + 1) * total / count
+    inner = np.flatnonzero((days[:-1] - days[0] >= LEAST_DAYS) & (days[-1] - days[1:] >= LEAST_DAYS)) + 1
+    if not len(inner):
+        return [], 0.0
+    single = int(inner[(excess[inner] ** 2 / (inner * (count - inner))).argmax()])
+    spell = sorted((int(inner[excess[inner].argmin()]), int(inner[excess[inner].argmax()])))
+    candidates = [([single], 0, single, log(4 * log(count)))]
+    if days[spell[1] - 1] - days[spell[0]] >= 1.5 * LEAST_DAYS and spell[1] - spell[0] >= 5:
+        candidates.append((spell, spell[0], spell[1], log(4 * count)))
+    best: tuple[list[int], float] = [], 0.0
+    for cuts, start, end, searched in candidates:
+        inside, outside = (
+            (int(hits[end] - hits[start]), end - start),
+            (int(total - hits[end] + hits[start]), count - end + start),
+        )
+        evidence = max(fisher_evidence(*inside, *outside), fisher_evidence(*outside, *inside)) - searched
+        best = max(best, (cuts, evidence), key=lambda pair: pair[1])
+    return best

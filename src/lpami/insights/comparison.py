@@ -1,0 +1,198 @@
+"""How two sets of days differ: weekdays and weekends, two periods, or two groups of people.
+
+Days of one person, or of one week, are alike, so the unit of evidence is the person where each side has enough
+people, and otherwise the person's week. Units are compared by Welch's test, or in pairs where they are on both sides.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lpami.core.arrays import Ints
+from lpami.core.sides import Side
+from lpami.core.timeline import Timeline, week_of, weekday_of
+from lpami.core.wording import clock, counted, duration
+from lpami.insights.calendars import Flags
+from lpami.insights.chance import is_convincing, p_value
+from lpami.insights.findings import Findings
+from lpami.insights.times_of_day import apart, usual_time
+
+Floats = NDArray[np.float64]
+ENOUGH_PEOPLE, LEAST_UNITS, LEAST_DAYS = 8, 3, 5
+LEAST_RATIO, LEAST_GAP, LEAST_MINUTES = 1.3, 0.01, 30
+
+
+@dataclass(frozen=True)
+class Difference:
+    nodes: tuple[str, ...]
+    measure: Literal["share of days", "time of day"]
+    sides: tuple[str, str]
+    values: tuple[float, float]  # shares, or minutes of the day
+    p_value: float
+
+    def __str__(self) -> str:
+        what, ((low, less), (high, more)) = " → ".join(self.nodes), sorted(zip(self.values, self.sides, strict=True))
+        if self.measure == "time of day":
+            shift = duration(60 * (high - low))
+            return f"{what}: {shift} later for {more} ({clock(high)}) than for {less} ({clock(low)})."
+        return f"{what}: on {_share(high)} of days for {more}, and {_share(low)} for {less}."
+
+    def to_dict(self) -> dict[str, Any]:
+        values = [clock(value) if self.measure == "time of day" else round(value, 4) for value in self.values]
+        return {
+            "nodes": list(self.nodes),
+            "edges": [[0, 1]] * (len(self.nodes) - 1),
+            "measure": self.measure,
+            "sides": list(self.sides),
+            "values": values,
+            "p_value": self.p_value,
+            "text": str(self),
+        }
+
+
+class Sample(NamedTuple):
+    """For each item, the mean over units, the variance of that mean, and how many units there are."""
+
+    mean: Floats
+    variance: Floats
+    units: Floats
+
+
+def compare(timeline: Timeline, first: Side, second: Side, limit: int) -> Findings[Difference]:
+    """The largest first."""
+    sides, names = [_members(timeline, first), _members(timeline, second)], (first.name, second.name)
+    sides = [~sides[1 - place] if side.is_the_rest else sides[place] for place, side in enumerate((first, second))]
+    by_person = all(len(np.unique(timeline.person[side])) >= ENOUGH_PEOPLE for side in sides)
+    unit = (
+        timeline.person
+        if by_person
+        else np.unique(timeline.person << 32 | week_of(timeline.day), return_inverse=True)[1]
+    )
+    for side, name in zip(sides, names, strict=True):
+        if (units := len(np.unique(unit[side]))) < LEAST_UNITS:
+            return Findings(
+                "differences",
+                [],
+                f"Not enough yet: {name} has visits in {counted(units, 'week')}, and needs {LEAST_UNITS}.",
+            )
+    found = [*_in_share(timeline, sides, unit, names)]
+    times = sorted(_in_time(timeline, sides, unit, names), key=lambda each: each.p_value)
+    found = [each for each in found if len(each.nodes) == 1 or not _follows_from([*found, *times], each)]
+    found.sort(key=lambda each: (-abs(np.subtract(*np.arcsin(np.sqrt(each.values)))), each.nodes))
+    found = [*found[: max(limit - len(times), limit - limit // 3)], *times][:limit]
+    return Findings("differences", found, f"Nothing differs between {names[0]} and {names[1]} by more than chance.")
+
+
+def _follows_from(others: list[Difference], pair: Difference) -> bool:
+    """Whether one of a pair's labels differs about as much by itself, or comes at another time."""
+    own = (other for other in others if len(other.nodes) == 1 and other.nodes[0] in pair.nodes)
+    return any(
+        other.measure == "time of day" or np.subtract(*other.values) / np.subtract(*pair.values) >= 0.5 for other in own
+    )
+
+
+def _members(timeline: Timeline, side: Side) -> Flags:
+    held = (timeline.day >= side.since.toordinal()) & (timeline.day <= side.until.toordinal())
+    if side.weekdays:
+        held &= np.isin(weekday_of(timeline.day) + 1, side.weekdays)
+    return held & np.isin(timeline.people, side.people)[timeline.person] if side.people else held
+
+
+def _in_share(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[str, str]) -> Iterator[Difference]:
+    """The items are labels, and steps from one label to another within a day."""
+    labels, day = len(timeline.labels), np.unique(timeline.person << 32 | timeline.day, return_inverse=True)[1]
+    steps = np.flatnonzero(
+        (timeline.gap[:-1] >= 0) & (np.diff(day) == 0) & (np.diff(timeline.at) > 0) & (np.diff(timeline.label) != 0)
+    )
+    visit = np.concatenate((np.arange(len(timeline)), steps))
+    keys = np.concatenate((timeline.label, (timeline.label[steps] + 1) * labels + timeline.label[steps + 1]))
+    items, item = np.unique(keys, return_inverse=True)
+    once = np.unique(item << 32 | day[visit], return_index=True)[1]
+    item, visit, day_start = item[once], visit[once], np.unique(day, return_index=True)[1]
+    days = [np.bincount(unit[day_start[side[day_start]]], minlength=unit.max() + 1) for side in sides]
+    cells = [np.unique(item[side[visit]] << 32 | unit[visit[side[visit]]], return_counts=True) for side in sides]
+    rates = [
+        (cell >> 32, cell & 0xFFFFFFFF, hits / own[cell & 0xFFFFFFFF])
+        for (cell, hits), own in zip(cells, days, strict=True)
+    ]
+    samples = [
+        _sample(its_item, rate, np.full(len(items), np.count_nonzero(own)))
+        for (its_item, _, rate), own in zip(rates, days, strict=True)
+    ]
+    a, b, totals = samples[0].mean, samples[1].mean, [own.sum() for own in days]
+    if (both := (days[0] > 0) & (days[1] > 0)).sum() >= 0.8 * np.count_nonzero(days[0] + days[1]):
+        samples = _paired(rates, both, len(items))
+    pooled, is_label = (a * totals[0] + b * totals[1]) / sum(totals), items < labels
+    tested = np.bincount(item) >= LEAST_DAYS
+    large = (np.maximum(a, b) >= LEAST_RATIO * np.minimum(a, b)) & (np.abs(a - b) >= LEAST_GAP)
+    tests = np.where(is_label, (tested & is_label).sum(), (tested & ~is_label).sum())
+    evidence = _welch(samples, floor=pooled * (1 - pooled) * (1 / totals[0] + 1 / totals[1]), tests=tests)
+    for index in np.flatnonzero(tested & large):
+        if is_convincing(evidence[index]):
+            source, label = divmod(int(items[index]), labels)
+            nodes = tuple(timeline.labels[each] for each in ((source - 1, label) if source else (label,)))
+            yield Difference(
+                nodes, "share of days", names, (float(a[index]), float(b[index])), p_value(evidence[index])
+            )
+
+
+def _in_time(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[str, str]) -> Iterator[Difference]:
+    """For the labels that keep to a time of day on both sides."""
+    tested = np.flatnonzero(
+        np.minimum(*(np.bincount(timeline.label[side], minlength=len(timeline.labels)) for side in sides)) >= LEAST_DAYS
+    )
+    for label in tested:
+        visits = np.flatnonzero(timeline.label == label)
+        parts = [visits[side[visits]] for side in sides]
+        a, b = (usual_time(timeline.minute[part]) for part in parts)
+        shift = int(apart(np.array(b.middle), a.middle))
+        if max(a.spread, b.spread) > 240 or abs(shift) < LEAST_MINUTES:
+            continue
+        samples = []
+        for part in parts:
+            its_unit = np.unique(unit[part], return_inverse=True)[1]
+            late = np.clip(apart(timeline.minute[part], a.middle + shift // 2), -abs(shift) - 60, abs(shift) + 60)
+            means = np.bincount(its_unit, late) / np.bincount(its_unit)
+            samples.append(_sample(np.zeros(len(means), np.int64), means, np.array([len(means)])))
+        evidence = _welch(samples, floor=np.ones(1), tests=len(tested))[0]
+        if min(sample.units[0] for sample in samples) >= LEAST_UNITS and is_convincing(evidence):
+            yield Difference(
+                (timeline.labels[label],), "time of day", names, (a.middle, a.middle + shift), p_value(evidence)
+            )
+
+
+def _paired(rates: list[tuple[Ints, Ints, Floats]], both: Flags, items: int) -> list[Sample]:
+    """The differences within the units that are on both sides, against a sample of zeros."""
+    item, unit, rate = (np.concatenate(column) for column in zip(*rates, strict=True))
+    rate[len(rates[0][2]) :] *= -1
+    cells, cell = np.unique((item << 32 | unit)[both[unit]], return_inverse=True)
+    units = np.full(items, both.sum())
+    return [
+        _sample(cells >> 32, np.bincount(cell, rate[both[unit]]), units),
+        Sample(0.0 * units, 0.0 * units, 1.0 * units),
+    ]
+
+
+def _sample(item: Ints, values: Floats, units: Ints) -> Sample:
+    """Units that have no value count as zero."""
+    mean, square = (np.bincount(item, power, len(units)) / units for power in (values, values**2))
+    return Sample(mean, np.maximum(square - mean**2, 0) / np.maximum(units - 1, 1), units.astype(float))
+
+
+def _welch(samples: list[Sample], floor: Floats, tests: Ints | int) -> Floats:
+    """Two-sided evidence after allowing for all the tests. The variance is never below `floor`."""
+    from scipy.special import stdtr
+
+    a, b = samples
+    observed = a.variance + b.variance + 1e-30
+    freedom = observed**2 / sum((each.variance + 1e-30) ** 2 / np.maximum(each.units - 1, 1) for each in (a, b))
+    freedom = np.where(floor > 2 * observed, a.units + b.units - 2, np.maximum(freedom, 1))
+    tail = stdtr(freedom, -np.abs(a.mean - b.mean) / np.sqrt(np.maximum(observed, floor)))
+    return np.asarray(-np.log(np.maximum(2 * tail, 1e-300)) - np.log(3 * np.maximum(tests, 1)))
+
+
+def _share(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"

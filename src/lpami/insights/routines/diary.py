@@ -1,0 +1,73 @@
+"""One person's visits, in the form in which habits are looked for."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.timeline import Timeline, week_of
+from lpami.insights.calendars import Calendar
+
+LEAST_OCCASIONS = 3
+PAUSE = 6  # days from one occurrence to the next that make it a new occasion
+
+
+class Diary:
+    """A visit that repeats the one before it on the same day is left out, as merging would have with a longer gap.
+
+    A *stretch* is a run of linked visits within one day.
+    """
+
+    def __init__(self, timeline: Timeline, person: int, before: int | None = None) -> None:
+        """With `before`, a day, only the earlier days are taken."""
+        visits = np.arange(timeline.person_start[person], timeline.person_start[person + 1])
+        visits = visits if before is None else visits[timeline.day[visits] < before]
+        day, label = timeline.day[visits], timeline.label[visits]
+        opens = np.ones(len(visits), bool)
+        opens[1:] = (np.diff(day) != 0) | (timeline.gap[visits[:-1]] < 0) | (np.diff(visits) != 1)
+        kept = opens | (np.diff(label, prepend=-1) != 0)
+        self.timeline, self.person, self.visit = timeline, person, visits[kept]
+        self.labels, self.label = np.unique(label[kept], return_inverse=True)  # numbered within the diary
+        self.day, self.minute, self.at = day[kept], timeline.minute[self.visit], timeline.at[self.visit]
+        self.stretch = np.cumsum(opens)[kept]
+        self.counts = np.bincount(self.label)
+
+    def __len__(self) -> int:
+        return len(self.visit)
+
+    @cached_property
+    def days(self) -> Ints:
+        """Those with a visit."""
+        return np.unique(self.day)
+
+    @cached_property
+    def covered_days(self) -> Ints:
+        """Those from the first to the last whose week has a visit. Of other weeks nothing is known."""
+        days = np.arange(self.days[0], self.days[-1] + 1)
+        return days[np.isin(week_of(days), week_of(self.days))]
+
+    def due_days(self, calendar: Calendar) -> Ints:
+        return self.covered_days[calendar.holds(self.covered_days)]
+
+    @cached_property
+    def longest_occasion(self) -> int:
+        """In days. A trip is short beside the rest of the log; what goes on for longer is no trip."""
+        return int(np.clip((self.days[-1] - self.days[0]) // 4, 7, 28))
+
+    def occasions(self, days: Ints) -> list[int]:
+        """How many of these distinct, sorted days each separate occasion has."""
+        sizes: list[int] = []
+        first = last = -PAUSE
+        for day in days.tolist():
+            if day - last >= PAUSE or day - first >= self.longest_occasion:
+                sizes.append(0)
+                first = day
+            sizes[-1], last = sizes[-1] + 1, day
+        return sizes
+
+    def weight_without_trips(self, days: Ints) -> float:
+        """The share of these days that counts as evidence: no occasion weighs more than the third largest."""
+        sizes = sorted(self.occasions(days), reverse=True)
+        if len(sizes) < LEAST_OCCASIONS:
+            return 0.0
+        return sum(min(size, sizes[LEAST_OCCASIONS - 1]) for size in sizes) / len(days)

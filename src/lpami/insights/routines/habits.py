@@ -1,0 +1,103 @@
+"""One person's habits. The strongest seed grows first, and the visits that it explains start no other."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.insights.calendars import Calendar, Flags
+from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
+from lpami.insights.routines.growing import MISSING, REACH, grow
+from lpami.insights.routines.pairs import ordered_seeds
+from lpami.insights.routines.slots import Seed, likeliest_calendar, rhythmic_seeds, stands_out_among
+from lpami.insights.times_of_day import apart, usual_time
+
+
+@dataclass(frozen=True, eq=False)
+class Habit:
+    diary: Diary
+    seed: Seed
+    steps: Ints  # the seed's occurrences, grown; some steps may be MISSING
+
+    @cached_property
+    def own_labels(self) -> Ints:
+        """As the diary numbers them."""
+        return np.asarray(self.diary.label[self.steps.max(axis=0)])
+
+    @cached_property
+    def labels(self) -> tuple[int, ...]:
+        return tuple(self.diary.labels[self.own_labels].tolist())
+
+    @cached_property
+    def whole(self) -> Ints:
+        """The rows of `steps` that lack none."""
+        return np.asarray(self.steps[(self.steps != MISSING).all(axis=1)])
+
+    @cached_property
+    def is_loose(self) -> bool:
+        """Whether other visits mostly come between its steps."""
+        unbroken = self.whole[self.whole[:, -1] - self.whole[:, 0] == len(self.labels) - 1]
+        occasions = self.diary.occasions(np.unique(self.diary.day[unbroken[:, 0]]))
+        return 3 * len(unbroken) < len(self.whole) or len(occasions) < LEAST_OCCASIONS
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return self.seed.calendar or likeliest_calendar(np.unique(self.diary.day[self.seed.steps[:, 0]]))
+
+    @cached_property
+    def visits(self) -> Flags:
+        """Those that it explains, including what is left of it on days when some steps were not logged."""
+        diary, on_its_days = self.diary, self.calendar.holds(self.diary.day)
+        explained, in_chain = np.zeros(len(diary), bool), np.isin(diary.label, self.own_labels)
+        explained[self.steps[self.steps != MISSING]] = True
+        for label, step in zip(self.own_labels, self.steps.T, strict=True):
+            time = usual_time(diary.minute[step[step != MISSING]])
+            if self.seed.calendar is not None:
+                on_time = np.abs(apart(diary.minute, time.middle)) <= 45 + 1.5 * time.spread
+                explained |= (diary.label == label) & on_its_days & on_time
+        for distance in range(1, REACH + 1 if self.seed.calendar is None else 0):
+            together = in_chain[distance:] & in_chain[:-distance] & (diary.label[distance:] != diary.label[:-distance])
+            together &= diary.stretch[distance:] == diary.stretch[:-distance]
+            explained[distance:] |= together
+            explained[:-distance] |= together
+        return explained
+
+    @property
+    def interest(self) -> float:
+        """A chain tells more than one label does."""
+        return self.seed.evidence * len(self.labels)
+
+
+def find_habits(diary: Diary) -> list[Habit]:
+    """The most telling first."""
+    if len(diary) < LEAST_OCCASIONS:
+        return []
+    habits, taken, seeds = [], np.zeros(len(diary), bool), []
+    company = np.zeros(len(diary), np.int64)
+    for seed in sorted(rhythmic_seeds(diary), key=lambda seed: -seed.evidence):
+        if stands_out_among(diary, seed, company == 0):
+            seeds.append(seed)
+            company[seed.steps] = len(seed.steps)
+    for seed in sorted([*seeds, *ordered_seeds(diary)], key=lambda seed: (seed.calendar is None, -seed.evidence)):
+        if _is_new(diary, seed, taken):
+            habits.append(Habit(diary, seed, grow(diary, seed.steps, taken, company)))
+            taken |= habits[-1].visits
+    return sorted((habit for habit in habits if not _is_absorbed(habit, habits)), key=lambda habit: -habit.interest)
+
+
+def _is_new(diary: Diary, seed: Seed, taken: Flags) -> bool:
+    """A pair may share a step with another habit if it accounts for much of its other label."""
+    fresh = taken[seed.steps].mean(axis=0) < 0.5
+    if seed.calendar is not None:
+        return bool(fresh[0])
+    visits = diary.counts[diary.label[seed.steps[0, fresh]]]
+    return bool(
+        fresh.all() or (fresh.any() and len(seed.steps) >= min(max(3.5 * seed.expected, visits[0] / 4), visits[0] / 2))
+    )
+
+
+def _is_absorbed(habit: Habit, habits: list[Habit]) -> bool:
+    """Whether it is one label, most of whose visits a chain took in later."""
+    chains = (other for other in habits if len(other.labels) > 1 and habit.labels[0] in other.labels)
+    return len(habit.labels) == 1 and any(np.isin(habit.steps, chain.steps).mean() >= 0.6 for chain in chains)

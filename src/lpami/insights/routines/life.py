@@ -1,0 +1,47 @@
+"""Everyone's habits in a view, worked out once for all the answers that rest on them."""
+
+from functools import cached_property
+
+from lpami.core.progress import Progress, silent
+from lpami.core.timeline import Timeline
+from lpami.insights.findings import Findings, not_enough
+from lpami.insights.routines.diary import Diary
+from lpami.insights.routines.habits import Habit, find_habits
+from lpami.insights.routines.routine import Routine
+from lpami.insights.routines.sharing import own_routine, shared_routines
+
+ENOUGH_DAYS, ENOUGH_SPAN = 20, 42  # below either, finding nothing says little
+
+
+class Life:
+    def __init__(self, timeline: Timeline, progress: Progress = silent) -> None:
+        self.timeline = timeline
+        self._progress = progress
+
+    @cached_property
+    def diaries(self) -> list[Diary]:
+        return [Diary(self.timeline, person) for person in range(len(self.timeline.people))]
+
+    @cached_property
+    def habits(self) -> list[list[Habit]]:
+        """By person."""
+        found: list[list[Habit]] = []
+        for diary in self.diaries:
+            if len(self.diaries) > 50:
+                self._progress("Looking for habits", len(found), len(self.diaries))
+            found.append(find_habits(diary))
+        return found
+
+    @property
+    def is_long_enough(self) -> bool:
+        return any(len(d.days) >= ENOUGH_DAYS and d.days[-1] - d.days[0] >= ENOUGH_SPAN for d in self.diaries)
+
+    def routines(self, limit: int = 10) -> Findings[Routine]:
+        if len(self.habits) == 1:
+            routines = [*map(own_routine, self.habits[0][:limit])]
+        else:
+            routines = shared_routines(self.timeline, self.habits, limit)
+        if routines or self.is_long_enough:
+            return Findings("routines", routines, "Nothing here recurs more than chance would have it.")
+        needed = "A routine has to recur on three separate occasions, and more often than chance would have it."
+        return Findings("routines", [], not_enough(self.timeline, needed))

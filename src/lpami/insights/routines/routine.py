@@ -1,0 +1,124 @@
+"""A routine, as people and programs see it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.selection import WEEKDAYS
+from lpami.core.timeline import Timeline
+from lpami.core.windows import Window
+from lpami.core.wording import clock, counted
+from lpami.insights.calendars import LAST, Calendar
+from lpami.insights.times_of_day import UsualTime
+
+
+class Rhythm(NamedTuple):
+    calendar: Calendar
+    time: UsualTime  # at which it starts
+
+    @property
+    def is_set(self) -> bool:
+        return any(map(str, self))
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, map(str, self))) or "at no set time"
+
+    def to_dict(self) -> dict[str, Any]:
+        calendar, timed = self.calendar, bool(str(self.time))
+        weeks = ["last" if week == LAST else week for week in calendar.weeks]
+        return {
+            "text": str(self),
+            "weekdays": [WEEKDAYS[day] for day in calendar.weekdays],
+            "week_of_month": weeks[0] if len(weeks) == 1 else weeks or None,
+            "alternate_weeks": calendar.parity is not None,
+            "time_of_day": self.time.part_of_day if timed else None,
+            "time": clock(self.time.middle) if timed else None,
+            "time_quartiles": [clock(self.time.early), clock(self.time.late)],
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Routine:
+    """A chain of labels within a day, or one label, that some people have as a habit."""
+
+    nodes: tuple[str, ...]
+    is_loose: bool  # other visits may come between its steps
+    rhythm: Rhythm
+    people: tuple[str, ...]
+    occasions: int
+    lift: float  # how many times more often than by chance
+    basis: Literal["rhythm", "order"]  # which of these beats chance
+    p_value: float  # allowing for everything that was searched
+    timeline: Timeline = field(repr=False)
+    visits: Ints = field(repr=False)  # [occurrences, steps]
+
+    @property
+    def edges(self) -> tuple[tuple[int, int], ...]:
+        return tuple(pairwise(range(len(self.nodes))))
+
+    @cached_property
+    def windows(self) -> tuple[Window, ...]:
+        return tuple(
+            map(self.timeline.windows.__getitem__, np.unique(self.timeline.window[self.visits[:, 0]]).tolist())
+        )
+
+    @property
+    def support(self) -> int:
+        return len(self.windows)
+
+    @cached_property
+    def days(self) -> tuple[Window, ...]:
+        timeline, firsts = self.timeline, self.visits[:, 0]
+        keys = np.unique(timeline.person[firsts] << 32 | timeline.day[firsts]).tolist()
+        return tuple(Window(timeline.people[key >> 32], date.fromordinal(key & 0xFFFFFFFF), "day") for key in keys)
+
+    @property
+    def photos(self) -> tuple[str, ...]:
+        return self.timeline.photos_of(np.unique(self.visits).tolist())
+
+    @property
+    def chain(self) -> str:
+        return (" ~> " if self.is_loose else " → ").join(self.nodes)
+
+    def __str__(self) -> str:
+        mostly = "mostly " * (len(self.people) > 1 and bool(str(self.rhythm.calendar)))
+        return f"{self.chain}, {mostly}{self.rhythm}"
+
+    @property
+    def days_in_words(self) -> str:
+        return counted(len(self.days), "day") if len(self.people) == 1 else f"{len(self.days):,} of their days"
+
+    @property
+    def against_chance(self) -> str:
+        what = "It falls at those times" if self.basis == "rhythm" else "That order comes"
+        significance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
+        return f"{what} {self.lift:.1f} times as often as by chance ({significance})."
+
+    def evidence(self) -> str:
+        """Who has it, when, and how far it beats chance."""
+        who = f"A habit of {counted(len(self.people), 'person', 'people')}. " * (len(self.timeline.people) > 1)
+        first, last = min(day.start for day in self.days), max(day.start for day in self.days)
+        period = f"in {first:%B %Y}" if f"{first:%Y%m}" == f"{last:%Y%m}" else f"from {first:%B %Y} to {last:%B %Y}"
+        return f"{who}Seen on {self.days_in_words} {period}. {self.against_chance}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "nodes": list(self.nodes),
+            "edges": [list(edge) for edge in self.edges],
+            "support": self.support,
+            "text": str(self),
+            "loose": self.is_loose,
+            "lift": round(self.lift, 2),
+            "basis": self.basis,
+            "p_value": self.p_value,
+            "occasions": self.occasions,
+            "rhythm": self.rhythm.to_dict(),
+            "people": list(self.people),
+            "days": [{"person": day.person, "date": day.name} for day in self.days],
+            "photos": list(self.photos),
+        }

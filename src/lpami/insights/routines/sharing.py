@@ -1,0 +1,124 @@
+"""Turns people's habits into ranked routines. A person counts once, however much they log."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.timeline import Timeline
+from lpami.insights.calendars import WEEKEND, WORKDAYS, Calendar
+from lpami.insights.chance import is_convincing, log_choose, p_value
+from lpami.insights.routines.habits import Habit
+from lpami.insights.routines.routine import Rhythm, Routine
+from lpami.insights.times_of_day import apart, usual_time
+
+SAME_PEOPLE = 0.7  # of a chain's people; if they have a longer chain, that stands for it
+SAMPLE = 12  # occurrences per person, from which a shared rhythm is described
+
+
+class Part(NamedTuple):
+    """Some neighbouring steps of a habit."""
+
+    habit: Habit
+    first: int
+    last: int
+
+    def positions(self) -> Ints:
+        """In the diary: [occurrences, steps]."""
+        steps = self.habit.steps[:, self.first : self.last]
+        steps = steps[(steps >= 0).all(axis=1)]
+        return np.asarray(
+            steps if self.habit.is_loose else steps[steps[:, -1] - steps[:, 0] == self.last - self.first - 1]
+        )
+
+
+def own_routine(habit: Habit) -> Routine:
+    return _routine([Part(habit, 0, len(habit.labels))], habit.seed.evidence)
+
+
+def shared_routines(timeline: Timeline, habits: Sequence[Sequence[Habit]], limit: int) -> list[Routine]:
+    """By how many people have each. `habits` has each person's, the most telling first."""
+    holders: dict[tuple[int, ...], dict[int, Part]] = defaultdict(dict)
+    for habit in (habit for own in habits for habit in own):
+        length = len(habit.labels)
+        for first in range(max(length - 1, 1)):
+            for last in range(min(first + 2, length), length + 1):
+                holders[habit.labels[first:last]].setdefault(habit.diary.person, Part(habit, first, last))
+    holders = {labels: parts if len(labels) > 1 else _at_like_times(parts) for labels, parts in holders.items()}
+    stood_for = {
+        shorter
+        for labels, parts in holders.items()
+        for shorter in (labels[1:], labels[:-1])
+        if len(shorter) > 1 and len(parts) >= SAME_PEOPLE * len(holders[shorter])
+    }
+
+    def rank(labels: tuple[int, ...]) -> tuple[float, ...]:
+        return -len(holders[labels]), -sum(part.habit.interest for part in holders[labels].values()), *labels
+
+    routines: list[Routine] = []
+    for labels in sorted(holders.keys() - stood_for, key=rank):
+        parts = [*holders[labels].values()]
+        evidence = _joint_evidence([part.habit.seed.evidence for part in parts], len(timeline.people))
+        if is_convincing(evidence) and len(routines) < limit:
+            routine = _routine(parts, evidence)
+            routines += [routine] if len(labels) > 1 or routine.rhythm.is_set else []
+    return routines
+
+
+def _at_like_times(parts: dict[int, Part]) -> dict[int, Part]:
+    """One label is a shared routine only among the people who keep it within three hours of some one of them."""
+    times = [usual_time(part.habit.diary.minute[part.habit.steps[:, 0]]) for part in parts.values()]
+    middles, untimed = np.array([time.middle for time in times]), np.array([time.spread > 180 for time in times])
+    alike = max(
+        (untimed | (np.abs(apart(middles, middle)) <= 180) for middle in np.unique(middles)), key=np.count_nonzero
+    )
+    return dict(compress(parts.items(), alike))
+
+
+def _common_calendar(calendars: list[Calendar], days: Ints) -> Calendar:
+    """That of most of the people; or else a plain one that holds nearly all the days."""
+    [(commonest, people)] = Counter(calendars).most_common(1)
+    if 2 * people > len(calendars):
+        return commonest
+    plain = [*(Calendar((day,)) for day in range(7)), Calendar(WEEKEND), Calendar((4, 5, 6)), Calendar(WORKDAYS)]
+    return next((each for each in plain if each.holds(days).mean() >= 0.7 + len(each.weekdays) / 28), Calendar())
+
+
+def _joint_evidence(evidences: list[float], people: int) -> float:
+    """That any so many of all the people would each show this much, at the number for which that is least likely."""
+    ordered = sorted(evidences, reverse=True)
+    best = max(count * evidence - log_choose(people, count) for count, evidence in enumerate(ordered, start=1))
+    return best - float(np.log(len(ordered)))
+
+
+def _routine(parts: list[Part], evidence: float) -> Routine:
+    habits, positions = [part.habit for part in parts], [part.positions() for part in parts]
+    timeline, visits = (
+        habits[0].diary.timeline,
+        [habit.diary.visit[rows] for habit, rows in zip(habits, positions, strict=True)],
+    )
+    starts = visits[0][:, 0]
+    if len(parts) > 1:
+        starts = np.concatenate(
+            [own[np.linspace(0, len(own) - 1, min(SAMPLE, len(own)), dtype=int), 0] for own in visits]
+        )
+    calendar = _common_calendar([habit.calendar for habit in habits], timeline.day[starts])
+    by_rhythm = [habit for habit in habits if habit.seed.calendar is not None]
+    basis = by_rhythm if 2 * len(by_rhythm) >= len(habits) else [habit for habit in habits if habit not in by_rhythm]
+    return Routine(
+        nodes=tuple(map(timeline.name, visits[0][0])),
+        is_loose=any(habit.is_loose for habit in habits),
+        rhythm=Rhythm(calendar, usual_time(timeline.minute[starts])),
+        people=tuple(timeline.people[habit.diary.person] for habit in habits),
+        occasions=sum(
+            len(h.diary.occasions(np.unique(timeline.day[v[:, 0]]))) for h, v in zip(habits, visits, strict=True)
+        ),
+        lift=float(np.median([len(habit.seed.steps) / habit.seed.expected for habit in basis])),
+        basis="rhythm" if basis is by_rhythm else "order",
+        p_value=p_value(evidence),
+        timeline=timeline,
+        visits=np.concatenate(visits),
+    )

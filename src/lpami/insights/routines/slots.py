@@ -1,0 +1,144 @@
+"""Finds the labels that keep to a slot: some days of a calendar, and perhaps some hours.
+
+By chance, a label's visits would fall in a slot as often as the person's other visits do, or as its share of waking
+time suggests. A rhythm must beat the higher of the two, so neither a busy slot nor a crowded week around it makes one.
+"""
+
+from collections.abc import Iterator
+from math import log, sqrt
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lpami.core.arrays import Ints
+from lpami.core.timeline import week_of
+from lpami.insights.calendars import Calendar, Flags, almanac
+from lpami.insights.chance import binomial_evidence, is_convincing
+from lpami.insights.routines.diary import Diary
+
+LEAST_WAKING_HOURS = 15
+LEAST_VISITS = 4
+LEAST_ODDS = 2  # times the odds by chance that a visit falls in the slot
+LEAST_REGULARITY = 0.25  # of the weeks in which the slot came round, from the first visit in it to the last
+SLOTS_PER_LABEL = 4
+
+_BANDS = [(0, 24), *((hour, length) for length, step in ((2, 1), (3, 1), (6, 2)) for hour in range(0, 24, step))]
+_IN_BAND = np.array([[(hour - start) % 24 < length for start, length in _BANDS] for hour in range(24)], np.float32)
+_BAND_PRIOR = np.array([{24: 0.3, 2: 0.25 / 24, 3: 0.25 / 24, 6: 0.2 / 12}[length] for _, length in _BANDS])
+_BAND_HOURS = np.array([length for _, length in _BANDS])
+
+
+class Seed(NamedTuple):
+    """Something that beats chance, and from which a habit may grow."""
+
+    steps: Ints  # [occurrences, steps]: positions in the diary
+    evidence: float  # after allowing for all that was searched
+    expected: float  # occurrences, by chance
+    calendar: Calendar | None  # None if it is the order of its steps that beats chance
+    slot: Flags | None = None  # the visits of any label that fall in its slot
+    searched: float = 0  # the evidence that the search for it used up
+
+
+def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
+    """Each label's best slot; then the best for its remaining visits, and so on."""
+    book, hour = almanac(), diary.minute // 60
+    kind, everything = book.classes(diary.day), np.zeros(len(diary), np.int64)
+    waking = max(LEAST_WAKING_HOURS, int((np.bincount(hour) > len(diary) / 100).sum()))
+    clock, penalty = (
+        np.outer(book.share, np.minimum(_BAND_HOURS / waking, 1)),
+        -np.log(np.outer(book.prior, _BAND_PRIOR)),
+    )
+    labels = np.flatnonzero(diary.counts >= LEAST_VISITS)
+    all_visits, searched = _slot_counts(everything, kind, hour, 1)[0], log(2 * max(len(labels), 1))
+    free, room, chance = np.ones(len(diary), bool), np.ones(len(diary.labels)), None
+    for _ in range(SLOTS_PER_LABEL):
+        if not len(labels):
+            return
+        chosen = free & np.isin(diary.label, labels)
+        row = np.searchsorted(labels, diary.label[chosen])
+        hits, visits = (
+            _slot_counts(row, kind[chosen], hour[chosen], len(labels)),
+            np.bincount(row, minlength=len(labels)),
+        )
+        if chance is None:
+            others = (all_visits - hits + 0.5) / (len(diary) - visits + 1).astype(np.float32)[:, None, None]
+            chance = np.maximum(others, clock.astype(np.float32))
+        chances = np.minimum(chance / room[labels, None, None].astype(np.float32), np.float32(0.999))
+        going_on = np.zeros(len(labels), bool)
+        for index, (calendar, band) in _best_slots(hits, visits, chances, penalty + searched):
+            on_its_days, own = book.holds[calendar, kind] > 0, free & (diary.label == labels[index])
+            slot, its_chance = on_its_days & (_IN_BAND[hour, band] > 0), float(chances[index, calendar, band])
+            found, cost = np.flatnonzero(own & slot), penalty[calendar, band] + searched
+            evidence = _evidence(diary, found, int(visits[index]), its_chance, book.calendars[calendar]) - cost
+            if is_convincing(evidence):
+                yield Seed(found[:, None], evidence, its_chance * visits[index], book.calendars[calendar], slot, cost)
+                start, length = _BANDS[band]
+                free &= ~(own & on_its_days & ((hour - start + 1) % 24 < length + 2))
+                room[labels[index]] -= book.share[calendar] * min((length + 2) / waking, 1)
+                going_on[index] = room[labels[index]] > 0.1
+        labels, chance = labels[going_on], chance[going_on]
+
+
+def stands_out_among(diary: Diary, seed: Seed, remaining: Flags) -> bool:
+    """Whether a rhythm is still one beside the visits that stronger habits leave, which show the norm best."""
+    if seed.slot is None or seed.calendar is None:
+        return True
+    own = diary.label == diary.label[seed.steps[0, 0]]
+    chance = (seed.slot & remaining & ~own).sum() / ((remaining & ~own).sum() + 10)
+    hits, visits = len(seed.steps), (own & (remaining | seed.slot)).sum()
+    if chance * visits <= seed.expected:
+        return True
+    evidence = _evidence(diary, seed.steps[:, 0], visits, chance, seed.calendar) - seed.searched
+    return is_convincing(evidence) and bool(hits * (1 - chance) >= LEAST_ODDS * chance * (visits - hits))
+
+
+def likeliest_calendar(days: Ints) -> Calendar:
+    """The calendar that best describes these days, if it holds most of them."""
+    book = almanac()
+    hits = book.holds @ np.bincount(book.classes(days), minlength=len(book.signatures))
+    fit = _log_likelihood_ratio(hits, len(days), np.minimum(book.share, 0.999)) + np.log(book.prior)
+    fit[(hits < 0.7 * len(days)) | (hits < book.share * len(days)) | (hits < LEAST_VISITS)] = -np.inf
+    fit[0] = 1  # every day: another must do clearly better
+    return book.calendars[int(fit.argmax())]
+
+
+def _slot_counts(row: Ints, kind: Ints, hour: Ints, rows: int) -> NDArray[np.float32]:
+    """[rows, calendars, bands]"""
+    holds = almanac().holds
+    cells = np.bincount((row * holds.shape[1] + kind) * 24 + hour, minlength=rows * holds.shape[1] * 24)
+    return np.asarray(holds @ (cells.astype(np.float32).reshape(-1, 24) @ _IN_BAND).reshape(rows, -1, len(_BANDS)))
+
+
+def _best_slots(
+    hits: NDArray[np.float32], visits: Ints, chance: NDArray[np.float32], penalty: NDArray[np.float64]
+) -> Iterator[tuple[int, tuple[int, int]]]:
+    """For each row that has a promising slot, its best one."""
+    totals = visits.astype(np.float32)[:, None, None]
+    cells = np.flatnonzero((hits >= 3) & (hits * (1 - chance) >= LEAST_ODDS * chance * (totals - hits)))
+    rows, slots = np.divmod(cells, penalty.size)
+    fit = _log_likelihood_ratio(hits.ravel()[cells], visits[rows], chance.ravel()[cells]) - penalty.ravel()[slots]
+    promising = np.flatnonzero(fit > 0)
+    by_fit = promising[np.argsort(-fit[promising], kind="stable")]
+    for best in by_fit[np.unique(rows[by_fit], return_index=True)[1]]:
+        yield int(rows[best]), divmod(int(slots[best]), len(_BANDS))
+
+
+def _log_likelihood_ratio(hits: NDArray[Any], trials: Ints | int, chance: NDArray[Any]) -> NDArray[np.float64]:
+    misses = trials - hits
+    gain = hits * np.log(np.maximum(hits, 0.5) / (trials * chance))
+    return np.asarray(gain + misses * np.log(np.maximum(misses, 0.5) / (trials * (1 - chance))), np.float64)
+
+
+def _evidence(diary: Diary, in_slot: Ints, visits: int, chance: float, calendar: Calendar) -> float:
+    """Visits come in clusters, so a day counts once; under a calendar that is not weekly, a week does.
+
+    Where only the hour is in question, a day's further visits count in part.
+    """
+    days = np.unique(diary.day[in_slot])
+    weeks, due = len(np.unique(week_of(days))), diary.due_days(calendar)
+    if weeks < LEAST_REGULARITY * len(np.unique(week_of(due[(due >= days[0]) & (due <= days[-1])]))):
+        return 0.0
+    units = sqrt(len(days) * len(in_slot)) if calendar == Calendar() else len(days) if calendar.is_weekly else weeks
+    hits = units * diary.weight_without_trips(days)
+    return binomial_evidence(hits, hits + (visits - len(in_slot)) * units / len(in_slot), chance)

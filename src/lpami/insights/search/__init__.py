@@ -1,0 +1,1 @@
+"""Search by example: exact matches, and what comes nearest."""

@@ -1,0 +1,106 @@
+"""A timeline arranged for searching: by window, and merged by label."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lpami.core.arrays import Ints, offsets, spans
+from lpami.core.queries import QueryShape
+from lpami.core.timeline import Timeline
+from lpami.core.view_graphs import ViewGraphs, view_graphs
+from lpami.insights.calendars import Flags
+
+ABSENT = -1
+
+
+class Index:
+    """A *place* is a position among the visits sorted by window. A *node* is one label in one window."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+        self.visit = np.argsort(timeline.window, kind="stable")  # travel can leave a window and come back to it
+        self.window, self.label, self.at = (
+            timeline.window[self.visit],
+            timeline.label[self.visit],
+            timeline.at[self.visit],
+        )
+        self.windows = int(self.window.max(initial=-1)) + 1
+        self.window_start = offsets(np.bincount(self.window))
+        self.linked = timeline.gap[self.visit] >= 0  # to the next place
+        self.linked[:-1] &= (np.diff(self.window) == 0) & (np.diff(self.visit) == 1)
+        self.number = {label: number for number, label in enumerate(timeline.labels)}
+        self._labels = max(len(timeline.labels), 1)
+
+    @cached_property
+    def _nodes(self) -> tuple[Ints, Ints, Ints, Ints]:
+        keys, first, node = np.unique(self.window * self._labels + self.label, return_index=True, return_inverse=True)
+        last = np.empty_like(first)
+        last[node] = np.arange(len(node))
+        return keys, node, first, last
+
+    @property
+    def first_place(self) -> Ints:
+        """By node."""
+        return self._nodes[2]
+
+    @property
+    def last_place(self) -> Ints:
+        return self._nodes[3]
+
+    @cached_property
+    def node_start(self) -> Ints:
+        """By window."""
+        return np.searchsorted(self._nodes[0], np.arange(self.windows + 1) * self._labels)
+
+    @cached_property
+    def steps(self) -> tuple[Ints, Ints]:
+        """The distinct linked pairs of nodes, as sorted keys, and the first place of each."""
+        node, places = self._nodes[1], np.flatnonzero(self.linked)
+        keys, first = np.unique(node[places] << 32 | node[places + 1], return_index=True)
+        return keys, places[first]
+
+    @cached_property
+    def features(self) -> Ints:
+        """By window: its nodes, and twice its steps."""
+        return np.diff(self.node_start) + 2 * np.bincount(self.window[self.steps[1]], minlength=self.windows)
+
+    def node_of(self, windows: Ints, label: str) -> Ints:
+        """ABSENT where a window lacks the label."""
+        if label not in self.number:
+            return np.full(len(windows), ABSENT)
+        return _position(self._nodes[0], windows * self._labels + self.number[label])
+
+    def step_between(self, sources: Ints, targets: Ints) -> Ints:
+        """The first place at which one node leads to the other, or ABSENT."""
+        keys, places = self.steps
+        return np.append(places, ABSENT)[_position(keys, sources << 32 | targets)]
+
+    def has(self, label: str | None, places: Ints | slice) -> Flags:
+        labels = self.label[places]
+        return np.ones(len(labels), bool) if label is None else labels == self.number.get(label, ABSENT)
+
+    def graphs(self, shape: QueryShape, windows: Ints) -> ViewGraphs:
+        """Some of the windows' graphs, as the Cypher procedures make them."""
+        lengths = np.diff(self.window_start)[windows]
+        places, window = spans(self.window_start[windows], lengths), np.repeat(np.arange(len(windows)), lengths)
+        keys = self._nodes[1][places] if shape == "merged" else places
+        _, first, node, visits = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+        sources = np.flatnonzero(self.linked[places])
+        return view_graphs(
+            shape,
+            self.timeline.labels,
+            [*map(self.timeline.windows.__getitem__, windows.tolist())],
+            node_window=window[first],
+            node_label=self.label[places[first]],
+            node_visits=visits,
+            sources=node[sources],
+            targets=node[sources + 1],
+            gaps=self.timeline.gap[self.visit[places[sources]]],
+        )
+
+
+def _position(keys: Ints, wanted: Ints) -> Ints:
+    if not len(keys):
+        return np.full(len(wanted), ABSENT)
+    position = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[position] == wanted, position, ABSENT)

@@ -1,0 +1,123 @@
+"""How alike a query and a window or pattern are, and how they differ.
+
+Each of the query's labels counts 1 and each edge 2, of which an edge gets half if its ends come in that order but not
+straight after one another. Similarity is the share of that which is there, a little less for all else that is there.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.patterns import Pattern
+from lpami.core.queries import Edge, Query, make_query
+from lpami.core.windows import Window
+from lpami.core.wording import listed
+from lpami.insights.search.exact import comes_later, occurrences
+from lpami.insights.search.index import ABSENT, Index
+
+MOST_NAMED = 4
+
+
+class NearWindow(NamedTuple):
+    window: Window
+    similarity: float
+    differences: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.window.to_dict() | {"similarity": self.similarity, "differences": list(self.differences)}
+
+
+class NearPattern(NamedTuple):
+    pattern: Pattern
+    similarity: float
+    differences: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.pattern.to_dict() | {"similarity": self.similarity, "differences": list(self.differences)}
+
+
+def nearest_windows(index: Index, query: Query, exact: Ints, count: int, extras_matter: bool) -> list[NearWindow]:
+    """Among those that are not `exact`. Where the query is a whole day, `extras_matter`."""
+    everywhere = np.arange(index.windows)
+    node = {label: index.node_of(everywhere, label) for label in query.nodes if label is not None}
+    edges = {(query.nodes[a], query.nodes[b], later): 0 * everywhere for a, b, later in query.edges}
+    for a, b, later in edges:
+        credit = edges[a, b, later]
+        if a is None or b is None:
+            part = make_query([a, b], [Edge(0, 1, later)], "sequence")
+            credit[index.window[occurrences(index, part)[:, 0]]] = 2
+        else:
+            both = np.flatnonzero((node[a] != ABSENT) & (node[b] != ABSENT))
+            in_order = comes_later(index, node[a][both], node[b][both])
+            credit[both] = np.where(
+                in_order if later else index.step_between(node[a][both], node[b][both]) != ABSENT, 2, in_order
+            )
+    shared = 0 * everywhere + sum(nodes != ABSENT for nodes in node.values()) + sum(edges.values())
+    similarity = _similarity(shared, len(node) + 2 * len(edges), index.features, 0.5 if extras_matter else 0.1)
+    similarity[exact] = 0
+    best = np.lexsort((-everywhere, -similarity))[: min(count, np.count_nonzero(similarity))]
+
+    def differences(window: int) -> tuple[str, ...]:
+        missing = [label for label, nodes in node.items() if nodes[window] == ABSENT]
+        notes = [f"no {listed(missing, 'or')}"] if missing else []
+        notes += [
+            _edge_difference(index, window, *edge, credit[window])
+            for edge, credit in edges.items()
+            if credit[window] < 2 and edge[0] not in missing and edge[1] not in missing
+        ]
+        notes = notes or ["every step is there, but they do not join up"]
+        own = map(index.timeline.labels.__getitem__, index.label[slice(*index.window_start[window : window + 2])])
+        return *notes, *_also([label for label in dict.fromkeys(own) if label not in node] * extras_matter)
+
+    return [
+        NearWindow(index.timeline.windows[w], round(float(similarity[w]), 3), differences(w)) for w in best.tolist()
+    ]
+
+
+def _edge_difference(index: Index, window: int, a: str | None, b: str | None, later: bool, credit: int) -> str:
+    if a is None or b is None:
+        return f"nothing comes {'before' if a is None else 'after'} {a or b or 'anything'}"
+    if credit:
+        return f"{b} comes after {a}, but not straight after"
+    if a == b:
+        return f"{a} comes only once"
+    nodes = [index.node_of(np.array([window]), label) for label in (b, a)]
+    return f"{b} comes {'before' if comes_later(index, *nodes)[0] else 'at the same time as'} {a}, not after"
+
+
+def compare_pattern(query: Query, pattern: Pattern) -> NearPattern:
+    labels = [*dict.fromkeys(label for label in query.nodes if label is not None)]
+    wanted = [*dict.fromkeys((query.nodes[a], query.nodes[b]) for a, b, _ in query.edges)]
+    steps = [*dict.fromkeys((pattern.nodes[a], pattern.nodes[b]) for a, b in pattern.edges)]
+
+    def fits(edge: tuple[str | None, str | None], step: tuple[str, str]) -> bool:
+        return edge[0] in (None, step[0]) and edge[1] in (None, step[1])
+
+    lacking, extra = [], [*steps]
+    for edge in sorted(wanted, key=lambda edge: edge.count(None)):
+        if match := next((step for step in extra if fits(edge, step)), None):
+            extra.remove(match)
+        else:
+            lacking.append(edge)
+    shared = sum(label in pattern.nodes for label in labels) + 2 * (len(wanted) - len(lacking))
+    similarity = _similarity(
+        np.array(shared), len(labels) + 2 * len(wanted), np.array(len({*pattern.nodes}) + 2 * len(steps)), 0.5
+    )
+    notes = [f"no {listed(map(_step_text, lacking), 'or')}"] if lacking else []
+    notes += _also([*map(_step_text, extra)])
+    return NearPattern(pattern, round(float(similarity), 3), tuple(notes or ["its steps are joined differently"]))
+
+
+def _step_text(step: tuple[str | None, str | None]) -> str:
+    return " → ".join(label or "*" for label in step)
+
+
+def _similarity(shared: Any, wanted: int, held: Ints, weight_of_extras: float) -> Any:
+    precision = np.minimum(shared / np.maximum(held, 1), 1)
+    return shared / max(wanted, 1) * (1 - weight_of_extras + weight_of_extras * precision)
+
+
+def _also(names: list[str]) -> list[str]:
+    more = [f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)
+    return [f"also {listed([*names[:MOST_NAMED], *more])}"] if names else []

@@ -1,0 +1,97 @@
+"""A search, and its result."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.patterns import Pattern
+from lpami.core.queries import Query, QueryShape
+from lpami.core.timeline import Timeline
+from lpami.core.windows import Window
+from lpami.insights.search import patterns
+from lpami.insights.search.exact import occurrences
+from lpami.insights.search.index import Index
+from lpami.insights.search.nearest import NearPattern, NearWindow, nearest_windows
+from lpami.miners import Miner
+
+
+class Searcher:
+    """Keeps a timeline's indexes between searches."""
+
+    def __init__(self, timeline: Timeline) -> None:
+        self.index = Index(timeline)
+        self._miners: dict[QueryShape, Miner] = {}
+
+    def miner(self, shape: QueryShape) -> Miner:
+        if shape not in self._miners:
+            self._miners[shape] = Miner(self.index.graphs(shape, np.arange(self.index.windows)))
+        return self._miners[shape]
+
+
+@dataclass(frozen=True, eq=False)
+class SearchResult:
+    """Each part is worked out when it is first looked at."""
+
+    query: Query
+    searcher: Searcher = field(repr=False)
+    limit: int  # of each sort of pattern, and of the nearest windows
+    is_whole_day: bool
+    write_cypher: Callable[[], str] = field(repr=False)
+
+    @property
+    def timeline(self) -> Timeline:
+        return self.searcher.index.timeline
+
+    @cached_property
+    def visits(self) -> Ints:
+        """In the timeline, a row per occurrence, in order of time."""
+        index = self.searcher.index
+        return np.sort(index.visit[occurrences(index, self.query)], axis=1)
+
+    @cached_property
+    def exact(self) -> tuple[Window, ...]:
+        return tuple(map(self.timeline.windows.__getitem__, self._exact.tolist()))
+
+    @cached_property
+    def patterns(self) -> list[Pattern]:
+        """Those that contain the query."""
+        return patterns.containing(self.searcher.index, self.query, self._exact, self.limit)
+
+    @cached_property
+    def nearest_windows(self) -> list[NearWindow]:
+        return nearest_windows(self.searcher.index, self.query, self._exact, self.limit, self.is_whole_day)
+
+    @cached_property
+    def nearest_patterns(self) -> list[NearPattern]:
+        return patterns.nearest_patterns(
+            self.searcher.miner(self.query.shape), self.searcher.index, self.query, self.limit
+        )
+
+    @property
+    def cypher(self) -> str:
+        return self.write_cypher()
+
+    @cached_property
+    def _exact(self) -> Ints:
+        return np.unique(self.timeline.window[self.visits[:, 0]])
+
+    def to_dict(self) -> dict[str, Any]:
+        timeline = self.timeline
+        exact: list[dict[str, Any]] = [{**window.to_dict(), "occurrences": []} for window in self.exact]
+        for place, row in zip(
+            np.searchsorted(self._exact, timeline.window[self.visits[:, 0]]), self.visits.tolist(), strict=True
+        ):
+            exact[place]["occurrences"].append([*map(timeline.visit_dict, dict.fromkeys(row))])
+        return {
+            "query": self.query.to_dict(),
+            "windows": len(timeline.windows),
+            "exact": exact,
+            "patterns": [pattern.to_dict() for pattern in self.patterns],
+            "nearest_windows": [near.to_dict() for near in self.nearest_windows],
+            "nearest_patterns": [near.to_dict() for near in self.nearest_patterns],
+            "cypher": self.cypher,
+        }

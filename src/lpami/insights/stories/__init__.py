@@ -1,0 +1,1 @@
+"""Storyboards: prose in which every figure is computed from the visits, with their photos."""

@@ -1,0 +1,82 @@
+"""Tells some visits one after another. A label is never bent to fit a sentence, and never opens one."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lpami.core.stories import Picture
+from lpami.core.timeline import Timeline
+from lpami.core.wording import clock, counted, duration, long_date
+
+STRAIGHT_AFTER = 15 * 60
+MOST_PICTURES = 8
+MOST_TOLD = 14
+
+_OPENINGS = ("It began with {what} at {when}.", "First came {what}, at {when}.", "At {when} there was {what}.")
+_ALONE = ("At {when} there was {what}.", "There was {what} at {when}.", "That day had {what} at {when}.")
+_AT_ONCE = ("Straight after came {what}.", "That led straight on to {what}.", "Right after that was {what}.")
+_SAME_DAY = (
+    "After {gap} came {what}, at {when}.",
+    "Next, {gap} later, there was {what}.",
+    "At {when}, {gap} later, it was the turn of {what}.",
+    "Then came {what}, {gap} later.",
+)
+_AFTER_OTHERS = ("At {when}, {gap} later and after other visits, came {what}.",)
+_OTHER_DAY = ("{days} came {what}, at {when}.", "{days} there was {what}, at {when}.")
+
+
+def narrate(timeline: Timeline, visits: Sequence[int], variety: int = 0) -> tuple[str, ...]:
+    """`visits` are one person's, in order. `variety` chooses among the ways of saying each thing."""
+    sentences, seen = [], set()
+    for place, visit in enumerate(visits[:MOST_TOLD] if len(visits) > MOST_TOLD + 1 else visits):
+        length = timeline.end[visit] - timeline.at[visit]
+        what = (
+            timeline.name(visit)
+            + " again" * (timeline.name(visit) in seen)
+            + f" ({duration(length)})" * int(length >= 300)
+        )
+        forms, gap, days = (
+            _way_on(timeline, visits[place - 1], visit) if place else (_OPENINGS if len(visits) > 1 else _ALONE, "", "")
+        )
+        form = forms[(variety + place) % len(forms)]
+        sentences.append(form.format(what=what, when=clock(timeline.minute[visit]), gap=gap, days=days))
+        seen.add(timeline.name(visit))
+    if len(sentences) < len(visits):
+        last = visits[-1]
+        more = counted(len(visits) - len(sentences), "more visit")
+        sentences.append(f"There were {more}, ending with {timeline.name(last)} at {clock(timeline.minute[last])}.")
+    return tuple(sentences)
+
+
+def _way_on(timeline: Timeline, earlier: int, later: int) -> tuple[tuple[str, ...], str, str]:
+    """The sentences that fit the step between two visits, and the gap in words."""
+    seconds, days = timeline.at[later] - timeline.end[earlier], timeline.day[later] - timeline.day[earlier]
+    neighbours = later == earlier + 1 and timeline.gap[earlier] >= 0
+    if timeline.at[later] == timeline.at[earlier]:
+        return ("At the same moment there was {what}.",), "", ""
+    if seconds < 0:
+        return ("Meanwhile, at {when}, there was {what}.",), "", ""
+    if seconds <= STRAIGHT_AFTER and neighbours:
+        return _AT_ONCE, "", ""
+    if days > 0:
+        return (
+            _OTHER_DAY,
+            "",
+            "The next day" if days == 1 else f"On {long_date(timeline.date(later), weekday=True)}, {days} days later,",
+        )
+    return _SAME_DAY if later == earlier + 1 else _AFTER_OTHERS, duration(seconds), ""
+
+
+def pictures(timeline: Timeline, visits: Sequence[int]) -> tuple[Picture, ...]:
+    """Spread evenly over the visits that have any, and then over each one's photos."""
+    with_photos = spread([visit for visit in visits if visit in timeline.photos], MOST_PICTURES)
+    return tuple(
+        Picture(timeline.photos[visit][number], f"{timeline.name(visit)}, {long_date(timeline.date(visit))}")
+        for visit in with_photos
+        for number in spread(range(len(timeline.photos[visit])), min(MOST_PICTURES // len(with_photos), 3))
+    )
+
+
+def spread(items: Sequence[int], count: int) -> list[int]:
+    """At most so many, evenly spaced, with the first and the last."""
+    return [items[place] for place in np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)]

@@ -1,0 +1,97 @@
+"""The story of a period: its days one by one if they are few, and otherwise month by month or year by year."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.stories import Scene, Story
+from lpami.core.timeline import EPOCH_DAY, Timeline
+from lpami.core.wording import counted, listed, long_date
+from lpami.insights.routines.life import Life
+from lpami.insights.stories.narration import narrate, pictures
+
+MOST_DAYS, MOST_MONTHS = 14, 24
+_TOTALS = ("It had {visits} on {days}.", "There {were} {visits}, on {days}.", "The log holds {visits} on {days}.")
+_LEADERS = ("The commonest {was} {labels}.", "At the top {was} {labels}.", "Most frequent {was} {labels}.")
+_RISES = ("The largest rise was in {label}, from {old} to {new}.", "Visits to {label} rose most, from {old} to {new}.")
+_FIRSTS = ("It brought the first {labels} of this story.", "New in this story {was} {labels}.")
+
+
+def period_story(life: Life) -> Story:
+    timeline = life.timeline
+    if not len(timeline):
+        return Story("Nothing to tell", (Scene("In brief", ("No visit passes the view's filters.",)),))
+    first, last = (timeline.date(int(pick(timeline.day))) for pick in (np.argmin, np.argmax))
+    title = long_date(first, weekday=True) if first == last else f"From {long_date(first)} to {long_date(last)}"
+    scenes = [Scene("In brief", (*_summary(timeline, np.arange(len(timeline)), 2), *_who(timeline)))]
+    if routines := life.routines(3):
+        openings = ("The strongest routine is", "Next comes", "There is also")
+        told = (
+            f"{opening} {routine}, seen on {routine.days_in_words}."
+            for opening, routine in zip(openings, routines, strict=False)
+        )
+        scenes.append(Scene("Routines", tuple(told), pictures(timeline, routines[0].visits[-1].tolist())))
+    by_day = len(timeline.people) == 1 and len(np.unique(timeline.day)) <= MOST_DAYS
+    return Story(title, (*scenes, *(_days(timeline) if by_day else _chapters(timeline))))
+
+
+def _who(timeline: Timeline) -> list[str]:
+    if len(timeline.people) > 1:
+        return [f"It covers {len(timeline.people):,} people."]
+    return [] if timeline.people[0] == "me" else [f"This is the log of {timeline.people[0]}."]
+
+
+def _days(timeline: Timeline) -> Iterator[Scene]:
+    for number, day in enumerate(np.unique(timeline.day)):
+        visits = np.flatnonzero(timeline.day == day).tolist()
+        heading = long_date(timeline.date(visits[0]), weekday=True)
+        yield Scene(heading, narrate(timeline, visits, number), pictures(timeline, visits))
+
+
+def _chapters(timeline: Timeline) -> Iterator[Scene]:
+    dates = (timeline.day - EPOCH_DAY).astype("datetime64[D]")
+    by_year = len(np.unique(dates.astype("datetime64[M]"))) > MOST_MONTHS
+    chapter = dates.astype("datetime64[Y]" if by_year else "datetime64[M]").astype(np.int64)
+    chapters, seen, before = np.unique(chapter), np.zeros(len(timeline.labels), bool), None
+    for number, each in enumerate(chapters if len(chapters) > 1 else ()):
+        visits = np.flatnonzero(chapter == each)
+        counts = np.bincount(timeline.label[visits], minlength=len(seen))
+        sentences, unit = [*_summary(timeline, visits, number)], "year" if by_year else "month"
+        if number and (silence := each - chapters[number - 1] - 1):
+            sentences.insert(0, f"Nothing was logged in the {counted(silence, unit) if silence > 1 else unit} before.")
+        elif before is not None:
+            sentences += _rise(timeline, before, counts, number)
+        if number and (new := _leaders(counts * ~seen)):
+            labels = listed(timeline.labels[label] for label in new)
+            sentences.append(_FIRSTS[number % 2].format(labels=labels, was="were" if len(new) > 1 else "was"))
+        seen, before, start = seen | (counts > 0), counts, timeline.date(visits[0])
+        in_order = visits[np.argsort(timeline.at[visits], kind="stable")].tolist() if timeline.photos else []
+        yield Scene(str(start.year) if by_year else f"{start:%B %Y}", tuple(sentences), pictures(timeline, in_order))
+
+
+def _summary(timeline: Timeline, visits: Ints, variety: int) -> Iterator[str]:
+    days, by_day = np.unique(timeline.day[visits], return_counts=True)
+    were, counts = "were" if len(visits) > 1 else "was", np.bincount(timeline.label[visits])
+    yield _TOTALS[variety % 3].format(visits=counted(len(visits), "visit"), days=counted(len(days), "day"), were=were)
+    if leaders := _leaders(counts * (counts > 1)):
+        labels = listed(f"{timeline.labels[label]} ({counts[label]:,})" for label in leaders)
+        yield _LEADERS[variety % 3].format(labels=labels, was="were" if len(leaders) > 1 else "was")
+    if len(days) > 2 and (by_day == by_day.max()).sum() == 1:
+        busiest = timeline.date(visits[timeline.day[visits] == days[by_day.argmax()]][0])
+        yield f"The busiest day was {long_date(busiest, weekday=True)}, with {counted(by_day.max(), 'visit')}."
+
+
+def _rise(timeline: Timeline, before: Ints, counts: Ints, variety: int) -> list[str]:
+    """Only one that is the largest, and large."""
+    rise = counts - before
+    label = int(rise.argmax())
+    if before[label] == 0 or rise[label] < max(3, before[label] / 2) or (rise == rise[label]).sum() > 1:
+        return []
+    return [
+        _RISES[variety % 2].format(label=timeline.labels[label], old=f"{before[label]:,}", new=f"{counts[label]:,}")
+    ]
+
+
+def _leaders(counts: Ints) -> list[int]:
+    return [int(label) for label in np.argsort(-counts, kind="stable")[:3] if counts[label]]

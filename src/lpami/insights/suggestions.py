@@ -1,0 +1,224 @@
+"""What a person is likely to do next, or on some date, from their routines and from the days like it."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lpami.core.arrays import Ints
+from lpami.core.timeline import Timeline, week_of, weekday_of
+from lpami.core.wording import clock, counted, long_date, times
+from lpami.insights.calendars import WEEKEND, Calendar, place_in_month, saturday_for_sunday
+from lpami.insights.changes import spell_in_force
+from lpami.insights.findings import Findings, not_enough
+from lpami.insights.prediction import History, predict
+from lpami.insights.routines.diary import Diary
+from lpami.insights.routines.habits import Habit, find_habits
+from lpami.insights.routines.routine import Routine
+from lpami.insights.routines.sharing import own_routine
+from lpami.insights.times_of_day import UsualTime, usual_time
+
+LEAST_CHANCE = 0.25
+LEAST_HISTORY = 5  # days
+MOST_FOR_A_DAY = 6
+_TRUST_IN_WEEKDAYS = (0.5, 2, 8, 1000)  # how many days of one week of the month the whole weekday counts for
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    nodes: tuple[str, ...]
+    date: datetime.date | None  # None for the very next visit
+    time: str | None  # at which it usually starts
+    probability: float
+    reason: str
+    routine: Routine | None
+
+    @property
+    def label(self) -> str:
+        return self.nodes[0]
+
+    def __str__(self) -> str:
+        when = "Next" if self.date is None else long_date(self.date, weekday=True)
+        return f"{when}: {' → '.join(self.nodes)}{f', around {self.time}' if self.time else ''}. {self.reason}"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "label": self.label,
+            "nodes": list(self.nodes),
+            "date": self.date and self.date.isoformat(),
+            "time": self.time,
+            "probability": round(self.probability, 3),
+            "reason": self.reason,
+            "routine": self.routine and self.routine.to_dict(),
+        }
+
+
+def suggest(timeline: Timeline, on: datetime.date | None, at: int | None, today: datetime.date) -> Findings[Suggestion]:
+    """For one person. Only what came before `on`, or before minute `at` of it, is used.
+
+    With no date: the next visit if the last day is likely to go on, and then the coming week. That week starts today,
+    unless the log ends more than a month ago.
+    """
+    diary = Diary(timeline, 0, None if on is None else on.toordinal()) if len(timeline) else None
+    if diary is None or len(diary.days) < LEAST_HISTORY:
+        needed = f"Suggestions need {LEAST_HISTORY} earlier days."
+        return Findings("suggestions", [], not_enough(timeline, needed))
+    habits, last, now = find_habits(diary), int(diary.days[-1]), today.toordinal()
+    if on and at is not None:
+        found = [*_next_visits(diary, habits, on.toordinal() * 1440 + at)]
+    elif on:
+        found = _for_days(diary, habits, [on.toordinal()])
+    else:
+        first = now if last < now <= last + 31 else last + 1
+        found = [*_next_visits(diary, habits, None)] if first == last + 1 and _day_goes_on(diary) else []
+        found += _for_days(diary, habits, [*range(first, first + 7)])
+    return Findings("suggestions", found, "No routine falls then, and nothing else is usual on such days.")
+
+
+def next_label_chances(timeline: Timeline, when: int | None) -> dict[str, float]:
+    """The likeliest first. `when` is local time in minutes from day 0; visits from then on are left out."""
+    history = _history(timeline, when)
+    chances = predict(history, len(timeline.labels), when) if len(history.label) else np.zeros(0)
+    return {
+        timeline.labels[label]: float(chances[label]) for label in np.argsort(-chances, kind="stable") if chances[label]
+    }
+
+
+def _history(timeline: Timeline, when: int | None) -> History:
+    times = timeline.day * 1440 + timeline.minute
+    earlier = slice(None) if when is None else times < when
+    return History(timeline.label[earlier], times[earlier])
+
+
+def _day_goes_on(diary: Diary) -> bool:
+    """Whether most days had a visit later than the last one's time."""
+    return bool(2 * len(np.unique(diary.day[diary.minute > diary.minute[-1] + 30])) > len(diary.days))
+
+
+def _next_visits(diary: Diary, habits: list[Habit], when: int | None) -> Iterator[Suggestion]:
+    timeline, history = diary.timeline, _history(diary.timeline, when)
+    last, day = int(history.label[-1]), np.array([(history.clock[-1] if when is None else when) // 1440])
+    followers = history.label[1:][history.label[:-1] == last]
+    for name, chance in [*next_label_chances(timeline, when).items()][:3]:
+        if chance < 0.05:
+            return
+        label = timeline.labels.index(name)
+        due = [habit for habit in habits if label in habit.labels and habit.calendar.holds(day)[0]]
+        if when is not None:
+            due = [habit for habit in due if _is_about_then(habit, label, when % 1440)]
+        routine = own_routine(min(due, key=lambda habit: last not in habit.labels)) if due else None
+        reason = f"It makes up {(history.label == label).sum():,} of the {counted(len(history.label), 'visit')} so far."
+        if routine:
+            reason = f"It is part of the routine {routine}."
+        elif count := (followers == label).sum():
+            reason = f"It followed {timeline.labels[last]} {times(count)} out of {len(followers):,}."
+        yield Suggestion((name,), None, None, chance, reason, routine)
+
+
+def _is_about_then(habit: Habit, label: int, minute: int) -> bool:
+    time = usual_time(habit.diary.minute[habit.whole[:, habit.labels.index(label)]])
+    return (minute - time.early + 90) % 1440 <= time.spread + 180
+
+
+def _for_days(diary: Diary, habits: list[Habit], days: list[int]) -> list[Suggestion]:
+    """Day by day, the likeliest first. Something that comes on several of the days is offered for the first."""
+    explained = np.any([np.zeros(len(diary), bool), *(habit.visits for habit in habits)], axis=0)
+    spells, usual = [spell_in_force(habit) for habit in habits], _UsualDays(diary, ~explained)
+    offered: dict[tuple[object, ...], Suggestion] = {}
+    for day in days:
+        found = [*filter(None, (_if_due(habit, *spell, day) for habit, spell in zip(habits, spells, strict=True)))]
+        found += [each for each in usual.suggestions(day) if all(each.label not in other.nodes for other in found)]
+        for each in sorted(found, key=lambda each: (each.routine is None, -each.probability))[:MOST_FOR_A_DAY]:
+            offered.setdefault((each.nodes, each.routine and each.routine.rhythm), each)
+    return [*offered.values()]
+
+
+def _if_due(habit: Habit, since: int, kept_on: Ints, minutes: Ints, day: int) -> Suggestion | None:
+    """By how it has been kept `since` it last changed, on this weekday."""
+    due = habit.diary.due_days(habit.calendar)
+    due = due[(due >= since) & (weekday_of(due) == (day - 1) % 7)]
+    kept = np.isin(kept_on, due)
+    if not habit.calendar.holds(np.array([day]))[0] or kept.sum() < LEAST_CHANCE * max(len(due), 1):
+        return None
+    routine, calendar = own_routine(habit), habit.calendar
+    days = f"{datetime.date.fromordinal(day):%A}s" if calendar.is_weekly else "such days"
+    logged = "logged" if len(routine.nodes) == 1 else "logged wholly or in part"
+    reason = f"{f'It is a routine {calendar}'.strip()}, {logged} on {kept.sum():,} of {len(due):,} {days}."
+    chance = (kept.sum() + 0.5) / (len(due) + 1)
+    return Suggestion(
+        routine.nodes, datetime.date.fromordinal(day), _time(usual_time(minutes[kept])), chance, reason, routine
+    )
+
+
+def _time(time: UsualTime) -> str | None:
+    return clock(5 * round(time.middle / 5)) if time.spread <= 180 else None
+
+
+class _UsualDays:
+    """What else is common on a weekday, or in its week of the month, over the last year. This needs no significance."""
+
+    def __init__(self, diary: Diary, considered: NDArray[np.bool_]) -> None:
+        self._diary, self._considered = diary, considered & (diary.day > diary.days[-1] - 366)
+        self._days = diary.covered_days[diary.covered_days > diary.days[-1] - 366]
+        self._had = self._presence(self._considered)
+        self._trust = max(_TRUST_IN_WEEKDAYS, key=partial(self._fit, self._presence(diary.day >= self._days[0])))
+
+    def _presence(self, visits: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """[days, labels]"""
+        had = np.zeros((len(self._days), len(self._diary.labels)))
+        had[np.searchsorted(self._days, self._diary.day[visits]), self._diary.label[visits]] = 1
+        return had
+
+    def suggestions(self, day: int) -> Iterator[Suggestion]:
+        weekday, week = weekday_of(self._days) == (day - 1) % 7, _week_class(self._days) == _week_class(np.array([day]))
+        by_weekday = self._had[weekday].sum(axis=0) / (weekday.sum() + 1)
+        days_with = self._had[week].sum(axis=0)
+        if self._is_weekend(day):  # a weekend counts once, whichever of its days had it
+            weekends = saturday_for_sunday(self._days)
+            days_with = sum(
+                (self._had[weekends == each].max(axis=0) for each in np.unique(weekends[week])), 0 * days_with
+            )
+        alike = len(np.unique(week_of(self._days[week])))
+        chances = (days_with * (by_weekday > 0) + self._trust * by_weekday) / (alike + self._trust)
+        date, nth = datetime.date.fromordinal(day), int(_week_class(np.array([day]))[0] % 6)
+        for label in np.flatnonzero(chances >= LEAST_CHANCE):
+            count, of, when = self._had[weekday, label].sum(), weekday.sum(), f"{date:%A}s"
+            if self._trust < alike and days_with[label] / alike > by_weekday[label]:
+                calendar = Calendar(WEEKEND if self._is_weekend(day) else (date.weekday(),), (nth,))
+                count, of, when = days_with[label], alike, f"times {calendar}"
+            elif count < 2:
+                continue
+            on_weekday = weekday_of(self._diary.day) == date.weekday()
+            time = _time(usual_time(self._diary.minute[self._considered & on_weekday & (self._diary.label == label)]))
+            name, reason = (
+                self._diary.timeline.labels[self._diary.labels[label]],
+                f"It came on {count:.0f} of the last {of} {when}.",
+            )
+            yield Suggestion(
+                (name,), date, time, float(chances[label]), reason.replace("on ", "", when.startswith("times")), None
+            )
+
+    @staticmethod
+    def _is_weekend(day: int) -> bool:
+        return (day - 1) % 7 >= 5
+
+    def _fit(self, had: NDArray[np.float64], trust: float) -> float:
+        """How well each day is foretold by the other weeks."""
+        rates = 0 * had
+        for classes, prior in (
+            (weekday_of(self._days), 1.0),
+            (_week_class(self._days) * 7 + weekday_of(self._days), trust),
+        ):
+            same = (classes[:, None] == classes) & ~np.eye(len(classes), dtype=bool)
+            rates = (same @ had + prior * rates) / (same.sum(axis=1, keepdims=True) + prior)
+        return float(-((rates - had) ** 2).sum())
+
+
+def _week_class(days: Ints) -> Ints:
+    """The same for days of one weekday, or one weekend, and one week of the month; which is this modulo 6."""
+    days = saturday_for_sunday(days)
+    return weekday_of(days) * 6 + place_in_month(days)[0]

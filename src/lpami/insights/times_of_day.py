@@ -1,0 +1,55 @@
+"""Times of day as minutes on a circle, so that 23:50 is close to 00:10."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.wording import clock
+
+DAY = 1440
+
+
+class UsualTime(NamedTuple):
+    """The quartiles of some times. They may lie outside 0 to 1440."""
+
+    early: int
+    middle: int
+    late: int
+
+    @property
+    def spread(self) -> int:
+        return self.late - self.early
+
+    @property
+    def part_of_day(self) -> str:
+        hour = self.middle % DAY // 60
+        return (
+            "night" if hour < 4 or hour >= 23 else "morning" if hour < 12 else "afternoon" if hour < 17 else "evening"
+        )
+
+    def __str__(self) -> str:
+        """Empty if the times are all over the day."""
+        if self.spread <= 90:
+            return f"around {clock(5 * round(self.middle / 5))}"
+        if self.spread <= 360:
+            return f"often between {clock(self.early // 30 * 30)} and {clock(-(-self.late // 30) * 30)}"
+        return ""
+
+
+def usual_time(minutes: Ints) -> UsualTime:
+    ordered = np.sort(unwound(minutes))
+    last = len(ordered) - 1
+    return UsualTime(*(int(ordered[index]) for index in (last // 4, last // 2, last - last // 4)))
+
+
+def unwound(minutes: Ints) -> Ints:
+    """On a line, with the circle cut opposite the times' mean."""
+    angles = minutes * (2 * np.pi / DAY)
+    centre = round(float(np.arctan2(np.sin(angles).sum(), np.cos(angles).sum())) * DAY / (2 * np.pi)) % DAY
+    return centre + apart(minutes, centre)
+
+
+def apart(minutes: Ints, centre: int) -> Ints:
+    """From -720 to 719."""
+    return (minutes - centre + DAY // 2) % DAY - DAY // 2

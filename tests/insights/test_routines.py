@@ -1,0 +1,155 @@
+import random
+from datetime import date, timedelta
+from math import comb, exp
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lpami.insights.calendars import almanac
+from lpami.insights.chance import binomial_evidence, fisher_evidence
+from lpami.insights.changes import find_changes
+from lpami.insights.routines.life import Life
+from tests.planted import MONDAY, is_dated, is_found, noise, planted_life, timeline_of, visits
+
+
+def life_of(events):
+    return Life(timeline_of(events))
+
+
+def test_planted_routines_are_found_with_their_rhythms():
+    lives = [planted_life(seed) for seed in range(30)]
+    found = [
+        is_found(plant, routines)
+        for life in lives
+        for routines in [life_of(life.events).routines()]
+        for plant in life.routines
+    ]
+    assert np.mean(found) >= 0.95
+
+
+def test_planted_changes_are_dated():
+    lives = [planted_life(seed, change=True) for seed in range(30)]
+    assert sum(is_dated(life.changes[0], life, find_changes(life_of(life.events))) for life in lives) >= 27
+
+
+def test_lives_with_nothing_planted_report_nothing():
+    lives = [life_of(planted_life(seed, routines=0).events) for seed in range(40)]
+    assert sum(bool(life.routines() or find_changes(life)) for life in lives) <= 2
+    assert "more than chance" in lives[0].routines().hint
+
+
+@pytest.mark.parametrize("labels", ["abc", "aaaabc", "aaaaaaaabcdefg"])
+def test_merging_equal_neighbours_makes_no_routine(labels):
+    """Visits minutes apart, so that merging leaves no label beside itself."""
+    for seed in range(5):
+        rng = random.Random(seed)
+        starts = ((day, rng.uniform(7, 20)) for day in range(300))
+        events = [
+            e
+            for day, hour in starts
+            for step in range(12)
+            for e in visits([day], (hour + step / 6, rng.choice(labels)))
+        ]
+        assert life_of(events).routines() == []
+
+
+def test_simultaneous_events_show_no_order():
+    rng = random.Random(1)
+    days = [(day, rng.uniform(7, 22)) for day in rng.sample(range(364), 90)]
+
+    def chains(gap):
+        pairs = [event for day, hour in days for event in visits([day], (hour, "ticket"), (hour + gap, "popcorn"))]
+        return [(routine.nodes, routine.basis) for routine in life_of(noise() + pairs).routines()]
+
+    assert (chains(0), chains(0.1)) == ([], [(("ticket", "popcorn"), "order")])
+
+
+@pytest.mark.parametrize(("starts", "routines"), [([100], 0), ([100, 200], 0), ([30, 130, 230], 1)])
+def test_a_trip_counts_once(starts, routines):
+    days = [start + day for start in starts for day in range(16)]
+    found = life_of(noise() + visits(days, (10, "beach"), (10.3, "taverna"), (10.6, "boat"))).routines()
+    assert [(routine.nodes, routine.occasions) for routine in found] == [(("beach", "taverna", "boat"), 3)] * routines
+
+
+def test_a_routine_has_its_days_support_and_rhythm():
+    saturdays = [day for day in range(5, 364, 7) if 15 <= (MONDAY + timedelta(day)).day <= 21]
+    [routine] = life_of(noise() + visits(saturdays, (10, "swimming"))).routines()
+    result = routine.to_dict()
+    assert str(routine) == "swimming, on the third Saturday of the month, around 10:00"
+    assert (result["nodes"], result["edges"], result["support"], result["occasions"]) == (["swimming"], [], 12, 12)
+    assert [day["date"] for day in result["days"]] == [f"{MONDAY + timedelta(day):%F}" for day in saturdays]
+    assert [result["rhythm"][key] for key in ("weekdays", "week_of_month", "time_of_day")] == [
+        ["saturday"],
+        3,
+        "morning",
+    ]
+    assert result["p_value"] < 1e-6 < 20 < result["lift"]
+
+
+@pytest.mark.parametrize(
+    ("days", "text"),
+    [
+        (range(2, 364, 14), "every other Wednesday, around 23:55"),
+        ([d for d in range(364) if d % 7 < 5], "on weekdays, around 23:55"),
+    ],
+)
+def test_other_rhythms(days, text):
+    assert str(life_of(noise() + visits(days, (23.92, "x"))).routines()[0].rhythm) == text
+
+
+def test_a_prolific_person_cannot_make_a_shared_routine():
+    events = [event for person in "pqrs" for event in noise(140, person)]
+    events += visits(range(2000), (8, "run"), (8.2, "shower"), person="p")
+    events += [
+        event for person in "qrs" for event in visits(range(5, 140, 7), (9, "market"), (9.2, "cafe"), person=person)
+    ]
+    found = [(routine.nodes, routine.people) for routine in life_of(events).routines()]
+    assert found[:2] == [(("market", "cafe"), ("q", "r", "s")), (("run", "shower"), ("p",))]
+
+
+@pytest.mark.parametrize("events", [[], visits([0], (8, "a")), visits(range(9), (8, "a"), (9, "b"), (10, "c"))])
+def test_too_little_data_says_so(events):
+    for found in (life_of(events).routines(), find_changes(life_of(events))):
+        assert found == []
+        assert found.hint.startswith("Not enough yet" if events else "No visit")
+
+
+def test_months_with_no_data_are_no_stop():
+    events = noise() + visits(range(1, 364, 7), (18, "gym"))
+    assert find_changes(life_of([event for event in events if event[2].month not in (5, 6, 7, 12)])) == []
+    [stop, start] = find_changes(life_of([e for e in events if e[1] != "gym" or e[2].month not in (5, 6, 7, 8)]))
+    assert [(each.change, each.date) for each in (stop, start)] == [
+        ("stopped", date(2024, 5, 7)),
+        ("started", date(2024, 9, 3)),
+    ]
+
+
+def test_a_shift_is_one_change():
+    [change] = find_changes(
+        life_of(noise() + visits(range(1, 180, 7), (18, "gym")) + visits(range(185, 364, 7), (7, "gym")))
+    )
+    assert (
+        str(change)
+        == "gym shifted around 4 July 2024: it was on Tuesdays, around 18:00, and is now on Thursdays, around 07:00."
+    )
+
+
+@given(st.integers(1, 60), st.data(), st.floats(0.01, 0.9))
+def test_evidence_never_overstates_and_is_close_where_it_matters(trials, data, chance):
+    hits, other = data.draw(st.integers(0, trials)), data.draw(st.integers(0, 40))
+    binomial = sum(comb(trials, k) * chance**k * (1 - chance) ** (trials - k) for k in range(hits, trials + 1))
+    ways = (comb(trials, k) * comb(40, hits + other - k) for k in range(hits, hits + other + 1))
+    fisher = sum(ways) / comb(trials + 40, hits + other)
+    for exact, evidence in (
+        (binomial, binomial_evidence(hits, trials, chance)),
+        (fisher, fisher_evidence(hits, trials, other, 40)),
+    ):
+        assert exact * 0.999 <= exp(-evidence) <= (1.3 * exact if exact < 0.01 else 1)
+
+
+def test_the_table_of_calendars_holds_for_any_day():
+    book, days = almanac(), np.arange(date(1890, 1, 1).toordinal(), date(2110, 1, 1).toordinal(), 5)
+    assert np.array_equal(book.holds[:, book.classes(days)], [calendar.holds(days) for calendar in book.calendars])
+    assert book.prior.sum() == pytest.approx(1)
