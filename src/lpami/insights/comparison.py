@@ -171,7 +171,7 @@ def _paired(rates: list[tuple[Ints, Ints, Floats]], both: Flags, items: int) -> 
     cells, cell = np.unique((item << 32 | unit)[both[unit]], return_inverse=True)
     units = np.full(items, both.sum())
     return [
-        _sample(cells >> 32, np.bincount(cell, rate[both[unit]]), units),
+        _sample(cells >> 32, np.bincount(cell, rate[both[unit]]).astype(float), units),
         Sample(0.0 * units, 0.0 * units, 1.0 * units),
     ]
 
