@@ -3,16 +3,13 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lpami.core.arrays import Ints
-from lpami.core.timeline import Timeline, week_of, weekday_of
+from lpami.core.timeline import Timeline, weekday_of
 from lpami.core.wording import clock, counted, long_date, times
-from lpami.insights.calendars import WEEKEND, Calendar, place_in_month, saturday_for_sunday
 from lpami.insights.changes import spell_in_force
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.prediction import History, predict
@@ -21,11 +18,11 @@ from lpami.insights.routines.habits import Habit, find_habits
 from lpami.insights.routines.routine import Routine
 from lpami.insights.routines.sharing import own_routine
 from lpami.insights.times_of_day import UsualTime, usual_time
+from lpami.insights.usual_days import UsualDays
 
 LEAST_CHANCE = 0.25
 LEAST_HISTORY = 5  # days
 MOST_FOR_A_DAY = 6
-_TRUST_IN_WEEKDAYS = (0.5, 2, 8, 1000)  # how many days of one week of the month the whole weekday counts for
 
 
 @dataclass(frozen=True)
@@ -127,11 +124,16 @@ def _is_about_then(habit: Habit, label: int, minute: int) -> bool:
 def _for_days(diary: Diary, habits: list[Habit], days: list[int]) -> list[Suggestion]:
     """Day by day, the likeliest first. Something that comes on several of the days is offered for the first."""
     explained = np.any([np.zeros(len(diary), bool), *(habit.visits for habit in habits)], axis=0)
-    spells, usual = [spell_in_force(habit) for habit in habits], _UsualDays(diary, ~explained)
+    spells, usual = [spell_in_force(habit) for habit in habits], UsualDays(diary, ~explained)
     offered: dict[tuple[object, ...], Suggestion] = {}
     for day in days:
         found = [*filter(None, (_if_due(habit, *spell, day) for habit, spell in zip(habits, spells, strict=True)))]
-        found += [each for each in usual.suggestions(day) if all(each.label not in other.nodes for other in found)]
+        date, in_routines = datetime.date.fromordinal(day), {label for each in found for label in each.nodes}
+        found += [
+            Suggestion((label,), date, _time(time), chance, reason, None)
+            for label, chance, time, reason in usual.on(date, LEAST_CHANCE)
+            if label not in in_routines
+        ]
         for each in sorted(found, key=lambda each: (each.routine is None, -each.probability))[:MOST_FOR_A_DAY]:
             offered.setdefault((each.nodes, each.routine and each.routine.rhythm), each)
     return [*offered.values()]
@@ -156,69 +158,3 @@ def _if_due(habit: Habit, since: int, kept_on: Ints, minutes: Ints, day: int) ->
 
 def _time(time: UsualTime) -> str | None:
     return clock(5 * round(time.middle / 5)) if time.spread <= 180 else None
-
-
-class _UsualDays:
-    """What else is common on a weekday, or in its week of the month, over the last year. This needs no significance."""
-
-    def __init__(self, diary: Diary, considered: NDArray[np.bool_]) -> None:
-        self._diary, self._considered = diary, considered & (diary.day > diary.days[-1] - 366)
-        self._days = diary.covered_days[diary.covered_days > diary.days[-1] - 366]
-        self._had = self._presence(self._considered)
-        self._trust = max(_TRUST_IN_WEEKDAYS, key=partial(self._fit, self._presence(diary.day >= self._days[0])))
-
-    def _presence(self, visits: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """[days, labels]"""
-        had = np.zeros((len(self._days), len(self._diary.labels)))
-        had[np.searchsorted(self._days, self._diary.day[visits]), self._diary.label[visits]] = 1
-        return had
-
-    def suggestions(self, day: int) -> Iterator[Suggestion]:
-        weekday, week = weekday_of(self._days) == (day - 1) % 7, _week_class(self._days) == _week_class(np.array([day]))
-        by_weekday = self._had[weekday].sum(axis=0) / (weekday.sum() + 1)
-        days_with = self._had[week].sum(axis=0)
-        if self._is_weekend(day):  # a weekend counts once, whichever of its days had it
-            weekends = saturday_for_sunday(self._days)
-            days_with = sum(
-                (self._had[weekends == each].max(axis=0) for each in np.unique(weekends[week])), 0 * days_with
-            )
-        alike = len(np.unique(week_of(self._days[week])))
-        chances = (days_with * (by_weekday > 0) + self._trust * by_weekday) / (alike + self._trust)
-        date, nth = datetime.date.fromordinal(day), int(_week_class(np.array([day]))[0] % 6)
-        for label in np.flatnonzero(chances >= LEAST_CHANCE):
-            count, of, when = self._had[weekday, label].sum(), weekday.sum(), f"{date:%A}s"
-            if self._trust < alike and days_with[label] / alike > by_weekday[label]:
-                calendar = Calendar(WEEKEND if self._is_weekend(day) else (date.weekday(),), (nth,))
-                count, of, when = days_with[label], alike, f"times {calendar}"
-            elif count < 2:
-                continue
-            on_weekday = weekday_of(self._diary.day) == date.weekday()
-            time = _time(usual_time(self._diary.minute[self._considered & on_weekday & (self._diary.label == label)]))
-            name, reason = (
-                self._diary.timeline.labels[self._diary.labels[label]],
-                f"It came on {count:.0f} of the last {of} {when}.",
-            )
-            yield Suggestion(
-                (name,), date, time, float(chances[label]), reason.replace("on ", "", when.startswith("times")), None
-            )
-
-    @staticmethod
-    def _is_weekend(day: int) -> bool:
-        return (day - 1) % 7 >= 5
-
-    def _fit(self, had: NDArray[np.float64], trust: float) -> float:
-        """How well each day is foretold by the other weeks."""
-        rates = 0 * had
-        for classes, prior in (
-            (weekday_of(self._days), 1.0),
-            (_week_class(self._days) * 7 + weekday_of(self._days), trust),
-        ):
-            same = (classes[:, None] == classes) & ~np.eye(len(classes), dtype=bool)
-            rates = (same @ had + prior * rates) / (same.sum(axis=1, keepdims=True) + prior)
-        return float(-((rates - had) ** 2).sum())
-
-
-def _week_class(days: Ints) -> Ints:
-    """The same for days of one weekday, or one weekend, and one week of the month; which is this modulo 6."""
-    days = saturday_for_sunday(days)
-    return weekday_of(days) * 6 + place_in_month(days)[0]
