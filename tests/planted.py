@@ -160,7 +160,7 @@ def timeline_of(events, granularity="week", merge_gap=timedelta(minutes=30)):
 def is_found(plant, routines):
     """The same chain, on the same days, within an hour of its time."""
     return any(
-        (routine.nodes, *routine.rhythm.calendar) == (plant.labels, plant.weekdays, plant.weeks, None)
+        (routine.nodes, *routine.rhythm.calendar) == (plant.labels, plant.weekdays, plant.weeks, 1, 0)
         and abs(routine.rhythm.time.middle - 60 * plant.hour) < 60
         for routine in routines
     )

@@ -11,6 +11,7 @@ from lpami.insights.calendars import almanac
 from lpami.insights.chance import binomial_evidence, fisher_evidence
 from lpami.insights.changes import find_changes
 from lpami.insights.routines.life import Life
+from lpami.insights.suggestions import suggest
 from tests.planted import MONDAY, is_dated, is_found, noise, planted_life, timeline_of, visits
 
 
@@ -97,6 +98,37 @@ def test_a_routine_has_its_days_support_and_rhythm():
 )
 def test_other_rhythms(days, text):
     assert str(life_of(noise() + visits(days, (23.92, "x"))).routines()[0].rhythm) == text
+
+
+@pytest.mark.parametrize(
+    ("days", "hour", "text"),
+    [
+        (
+            [d for d in range(5, 728, 7) if 15 <= (MONDAY + timedelta(d)).day <= 21],
+            9,
+            "on the third Saturday of the month, around 09:00",
+        ),
+        ([d for d in range(364) if d % 7 in (0, 3)], 18, "on Mondays and Thursdays, around 18:00"),
+        (range(5, 364, 21), 9, "on one Saturday in every three, around 09:00"),
+        (range(0, 364, 7), 0, "on Mondays"),
+    ],
+)
+def test_a_log_of_one_label(days, hour, text):
+    assert [str(routine.rhythm) for routine in life_of(visits(days, (hour, "swim"))).routines()] == [text]
+
+
+def test_what_happens_to_follow_the_days_first_routine_is_none():
+    for seed in range(10):
+        strays = random.Random(seed).sample(noise(seed=seed, labels="aaaabbcd"), 150)
+        events = strays + visits([day for day in range(364) if day % 7 < 5], (6, "wake"), (6.3, "run"))
+        assert [*map(str, life_of(events).routines())] == ["wake → run, on weekdays, around 06:00"]
+
+
+def test_a_chain_stops_when_one_step_does():
+    events = noise() + visits(range(4, 364, 7), (5, "dinner")) + visits(range(4, 252, 7), (6, "cinema"))
+    [change] = find_changes(life_of(events))
+    assert (change.change, change.routine.nodes, change.date) == ("stopped", ("dinner", "cinema"), date(2024, 9, 13))
+    assert suggest(timeline_of(events), date(2025, 1, 3), None, date.max)[0].nodes == ("dinner",)
 
 
 def test_a_prolific_person_cannot_make_a_shared_routine():

@@ -66,7 +66,7 @@ def check_narration(sentences, told):
 def check_summary(sentences, own, earlier, last_chapter):
     counts, by_day = Counter(v.label for v in own), Counter(v.at.date() for v in own)
     for sentence in sentences:
-        if re.match("It had|There we|There wa|The log holds", sentence):
+        if re.match("It had|There we|There wa|In all", sentence):
             assert numbers(sentence) == [len(own), len(by_day)]
         elif re.match("The commonest|At the top|Most frequent", sentence):
             told = re.findall(r"(?:were|was|,|and) ([a-z]+(?: \w+)?) \(([\d,]+)\)", sentence)

@@ -61,7 +61,7 @@ def search(
 
 @command()
 @argument("query", required=False)
-@option("--period", metavar="WHEN", help="As in 2024, 2024-03, 2024-W10 or 2024-03-09.")
+@option("--period", metavar="WHEN", help="As in 2024, 2024-03, 2024-W10, 2024-03-09 or 2024-03..2024-05.")
 @option("--routine", type=int, metavar="N", help="Tell of the routine with this number in `lpami routines`.")
 @shape_option
 @option("--html", type=PATH, metavar="FILE", help="Also write it as one page, with its photos.")
@@ -87,7 +87,8 @@ def story(
     if html and (html.is_dir() or not html.parent.is_dir()):
         raise InputError(f"{html} cannot be written: give the name of a file in a folder that exists.")
     if period:
-        options["since"], options["until"] = parse_period(period)
+        first, _, last = period.partition("..")
+        options["since"], options["until"] = parse_period(first)[0], parse_period(last or first)[1]
     with opened_log() as log:
         chosen = log.view(**options)
         if routine is None:

@@ -1,4 +1,4 @@
-"""The sets of days that a routine may keep to: weekdays, weeks of the month, and alternate weeks."""
+"""The sets of days that a routine may keep to: weekdays, weeks of the month, and every second or third week."""
 
 from datetime import date
 from functools import cache
@@ -24,16 +24,16 @@ class Calendar(NamedTuple):
 
     weekdays: tuple[int, ...] = ALL_WEEK  # Monday is 0
     weeks: tuple[int, ...] = ()  # of the month: 1 for days 1 to 7, and so on; or LAST for the last seven
-    parity: int | None = None  # of the week's number, for alternate weeks
+    cycle: int = 1  # in weeks
+    phase: int = 0  # the weeks' number, modulo the cycle
 
     @property
     def is_weekly(self) -> bool:
-        return not self.weeks and self.parity is None
+        return not self.weeks and self.cycle == 1
 
     def holds(self, days: Ints) -> Flags:
         held = np.isin(ALL_WEEK, self.weekdays)[weekday_of(days)]
-        if self.parity is not None:
-            held &= week_of(days) % 2 == self.parity
+        held &= week_of(days) % self.cycle == self.phase
         if self.weeks:
             nth, last = place_in_month(saturday_for_sunday(days) if self.weekdays == WEEKEND else days)
             held &= last if self.weeks == (LAST,) else np.isin(nth, self.weeks)
@@ -46,8 +46,8 @@ class Calendar(NamedTuple):
         if self.weeks:
             which = f"{listed(map(_ORDINALS.__getitem__, self.weeks))} {unit}{'s' * (len(self.weeks) > 1)}"
             return f"{'in' if unit == 'week' else 'on'} the {which} of the month"
-        if self.parity is not None:
-            return f"every other {unit}"
+        if self.cycle > 1:
+            return f"every other {unit}" if self.cycle == 2 else f"on one {unit} in every three"
         if len(names) == 6:
             return f"on all days but {next(day for day in WEEKDAYS if day.title() not in names).title()}"
         usual = {ALL_WEEK: "", WORKDAYS: "on weekdays", WEEKEND: "at weekends"}
@@ -90,10 +90,10 @@ def almanac() -> Almanac:
         (0.10, [Calendar(WEEKEND, (nth,)) for nth in (1, 2, 3, 4, LAST)]),
         (0.12, [Calendar(days, (nth,)) for days in (*units[:7], ALL_WEEK) for nth in (1, 2, 3, 4, LAST)]),
         (0.03, [Calendar(days, weeks) for days in units for weeks in ((1, 2), (3, 4), (1, 3), (2, 4))]),
-        (0.05, [Calendar(days, parity=parity) for days in units for parity in (0, 1)]),
+        (0.05, [Calendar(days, (), cycle, phase) for days in units for cycle in (2, 3) for phase in range(cycle)]),
     ]
     calendars = [calendar for _, family in families for calendar in family]
-    days = np.arange(date(2001, 1, 1).toordinal(), date(2057, 1, 1).toordinal())  # every layout, with both parities
+    days = np.arange(date(2001, 1, 1).toordinal(), date(2099, 1, 1).toordinal())  # every layout, in every phase
     signatures, first, counts = np.unique(_signature(days), return_index=True, return_counts=True)
     holds = np.array([calendar.holds(days[first]) for calendar in calendars], np.float32)
     prior = np.array([weight / len(family) for weight, family in families for _ in family])
@@ -101,7 +101,7 @@ def almanac() -> Almanac:
 
 
 def _signature(days: Ints) -> Ints:
-    signature = weekday_of(days) * 2 + week_of(days) % 2
+    signature = weekday_of(days) * 6 + week_of(days) % 6
     for nth, last in (place_in_month(days), place_in_month(saturday_for_sunday(days))):
         signature = (signature * 6 + nth) * 2 + last
     return signature

@@ -99,9 +99,25 @@ def spell_in_force(habit: Habit) -> tuple[int, Ints, Ints]:
 
 
 def _starts_and_stops(habit: Habit, searched: float) -> Iterator[Change]:
-    """The series has an item for each logged week in which the habit was due."""
+    """Those of the habit as a whole; and those of one step, without which the chain is no longer the same."""
+    found = [*_changes_in_rate(habit, _starts(habit)[0], "it", searched)]
+    for name, days in step_days(habit) if len(habit.labels) > 1 else ():
+        changes = _changes_in_rate(habit, days, name, searched + log(2 * len(habit.labels)))
+        found += [new for new in changes if all(abs((new.date - old.date).days) > 2 * SAME_CHANGE for old in found)]
+    yield from found
+
+
+def step_days(habit: Habit) -> Iterator[tuple[str, Ints]]:
+    """Each step's label, and the days on which it shows as part of the habit."""
+    diary = habit.diary
+    for label, own in zip(habit.labels, habit.own_labels, strict=True):
+        yield diary.timeline.labels[label], np.unique(diary.day[habit.visits & (diary.label == own)])
+
+
+def _changes_in_rate(habit: Habit, days: Ints, subject: str, searched: float) -> Iterator[Change]:
+    """The series has an item for each week in which the habit was due."""
     due = habit.diary.due_days(habit.calendar)
-    kept_on = np.intersect1d(_starts(habit)[0], due)
+    kept_on = np.intersect1d(days, due)
     weeks, first = np.unique(week_of(due), return_index=True)
     kept, last = np.isin(weeks, week_of(kept_on)), np.append(first[1:], len(due)) - 1
     for start, at, end, evidence in _steps(kept, due[first], searched):
@@ -117,7 +133,7 @@ def _starts_and_stops(habit: Habit, searched: float) -> Iterator[Change]:
             own_routine(habit),
             _date(after),
             _date(before),
-            f"it shows in {counts}",
+            f"{subject} shows in {counts}",
             evidence,
         )
 

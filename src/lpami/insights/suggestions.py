@@ -10,13 +10,14 @@ import numpy as np
 from lpami.core.arrays import Ints
 from lpami.core.timeline import Timeline, weekday_of
 from lpami.core.wording import clock, counted, long_date, times
-from lpami.insights.changes import spell_in_force
+from lpami.insights.changes import spell_in_force, step_days
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.prediction import History, predict
 from lpami.insights.routines.diary import Diary
 from lpami.insights.routines.habits import Habit, find_habits
 from lpami.insights.routines.routine import Routine
 from lpami.insights.routines.sharing import own_routine
+from lpami.insights.routines.slots import likeliest_calendar
 from lpami.insights.times_of_day import UsualTime, usual_time
 from lpami.insights.usual_days import UsualDays
 
@@ -146,15 +147,21 @@ def _if_due(habit: Habit, since: int, kept_on: Ints, minutes: Ints, day: int) ->
     kept = np.isin(kept_on, due)
     if not habit.calendar.holds(np.array([day]))[0] or kept.sum() < LEAST_CHANCE * max(len(due), 1):
         return None
-    routine, calendar = own_routine(habit), habit.calendar
+    routine, calendar = own_routine(habit), likeliest_calendar(kept_on[kept_on >= since]) if since else habit.calendar
+    nodes = tuple(name for name, days in step_days(habit) if np.isin(days, due).sum() >= LEAST_CHANCE * kept.sum())
     days = f"{datetime.date.fromordinal(day):%A}s" if calendar.is_weekly else "such days"
-    logged = "logged" if len(routine.nodes) == 1 else "logged wholly or in part"
+    logged = "logged" if len(nodes) == 1 else "logged wholly or in part"
     reason = f"{f'It is a routine {calendar}'.strip()}, {logged} on {kept.sum():,} of {len(due):,} {days}."
-    chance = (kept.sum() + 0.5) / (len(due) + 1)
+    chance = float(kept.sum() + 0.5) / (len(due) + 1)
     return Suggestion(
-        routine.nodes, datetime.date.fromordinal(day), _time(usual_time(minutes[kept])), chance, reason, routine
+        nodes or routine.nodes,
+        datetime.date.fromordinal(day),
+        _time(usual_time(minutes[kept])),
+        chance,
+        reason,
+        routine,
     )
 
 
 def _time(time: UsualTime) -> str | None:
-    return clock(5 * round(time.middle / 5)) if time.spread <= 180 else None
+    return clock(5 * round(time.middle / 5)) if time.spread <= 180 and str(time) else None

@@ -29,7 +29,9 @@ class UsualTime(NamedTuple):
         )
 
     def __str__(self) -> str:
-        """Empty if the times are all over the day."""
+        """Empty if the times are all over the day, or all 00:00 as in a log of dates."""
+        if not any(self):
+            return ""
         if self.spread <= 90:
             return f"around {clock(5 * round(self.middle / 5))}"
         if self.spread <= 360:

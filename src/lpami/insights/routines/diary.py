@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from lpami.core.arrays import Ints
-from lpami.core.timeline import Timeline, week_of
+from lpami.core.timeline import Timeline
 from lpami.insights.calendars import Calendar
 
 LEAST_OCCASIONS = 3
@@ -42,9 +42,11 @@ class Diary:
 
     @cached_property
     def covered_days(self) -> Ints:
-        """Those from the first to the last whose week has a visit. Of other weeks nothing is known."""
-        days = np.arange(self.days[0], self.days[-1] + 1)
-        return days[np.isin(week_of(days), week_of(self.days))]
+        """From the first to the last, but for silences that are long for this person. Of those nothing is known."""
+        days, pauses = np.arange(self.days[0], self.days[-1] + 1), np.diff(self.days)
+        longest = max(7, 2.5 * np.quantile(pauses, 0.8)) if len(pauses) else 0
+        pause_around = np.append(pauses, 0)[np.searchsorted(self.days, days, side="right") - 1]
+        return days[(pause_around <= longest) | np.isin(days, self.days)]
 
     def due_days(self, calendar: Calendar) -> Ints:
         return self.covered_days[calendar.holds(self.covered_days)]

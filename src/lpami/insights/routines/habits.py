@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import log
 
 import numpy as np
 
 from lpami.core.arrays import Ints
 from lpami.insights.calendars import Calendar, Flags
+from lpami.insights.chance import binomial_evidence
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
 from lpami.insights.routines.growing import MISSING, REACH, grow
 from lpami.insights.routines.pairs import ordered_seeds
@@ -43,7 +45,9 @@ class Habit:
 
     @cached_property
     def calendar(self) -> Calendar:
-        return self.seed.calendar or likeliest_calendar(np.unique(self.diary.day[self.seed.steps[:, 0]]))
+        if self.seed.calendar is None or self.seed.calendar == Calendar():  # its days played no part in finding it
+            return likeliest_calendar(np.unique(self.diary.day[self.seed.steps[:, 0]]))
+        return self.seed.calendar
 
     @cached_property
     def visits(self) -> Flags:
@@ -87,14 +91,17 @@ def find_habits(diary: Diary) -> list[Habit]:
 
 
 def _is_new(diary: Diary, seed: Seed, taken: Flags) -> bool:
-    """A pair may share a step with another habit if it accounts for much of its other label."""
+    """A pair may share a step with another habit, if its other label is there more than other stray ones are."""
     fresh = taken[seed.steps].mean(axis=0) < 0.5
-    if seed.calendar is not None:
-        return bool(fresh[0])
-    visits = diary.counts[diary.label[seed.steps[0, fresh]]]
-    return bool(
-        fresh.all() or (fresh.any() and len(seed.steps) >= min(max(3.5 * seed.expected, visits[0] / 4), visits[0] / 2))
-    )
+    if fresh.all() or not fresh.any():
+        return bool(fresh.all())
+    shared, other = diary.label[seed.steps[0, ~fresh][0]], diary.label[seed.steps[0, fresh][0]]
+    steps = np.flatnonzero(np.diff(diary.stretch) == 0)
+    own, beside = (steps, steps + 1) if fresh[1] else (steps + 1, steps)
+    neighbours = diary.label[beside[(diary.label[own] == shared) & ~taken[beside]]]
+    hits, chance = (neighbours == other).sum(), (diary.label[~taken & (diary.label != shared)] == other).mean()
+    stands_out = hits >= 2 * chance * len(neighbours) and binomial_evidence(hits, len(neighbours), chance) > log(1000)
+    return bool(stands_out and 4 * len(seed.steps) >= diary.counts[other])
 
 
 def _is_absorbed(habit: Habit, habits: list[Habit]) -> bool:

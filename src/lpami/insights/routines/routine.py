@@ -35,7 +35,7 @@ class Rhythm(NamedTuple):
             "text": str(self),
             "weekdays": [WEEKDAYS[day] for day in calendar.weekdays],
             "week_of_month": weeks[0] if len(weeks) == 1 else weeks or None,
-            "alternate_weeks": calendar.parity is not None,
+            "every_weeks": calendar.cycle,
             "time_of_day": self.time.part_of_day if timed else None,
             "time": clock(self.time.middle) if timed else None,
             "time_quartiles": [clock(self.time.early), clock(self.time.late)],

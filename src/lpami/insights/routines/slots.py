@@ -12,13 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpami.core.arrays import Ints
-from lpami.core.timeline import week_of
+from lpami.core.timeline import week_of, weekday_of
 from lpami.insights.calendars import Calendar, Flags, almanac
 from lpami.insights.chance import binomial_evidence, is_convincing
 from lpami.insights.routines.diary import Diary
 
 LEAST_WAKING_HOURS = 15
-LEAST_VISITS = 4
+LEAST_VISITS = 3
 LEAST_ODDS = 2  # times the odds by chance that a visit falls in the slot
 LEAST_REGULARITY = 0.25  # of the weeks in which the slot came round, from the first visit in it to the last
 SLOTS_PER_LABEL = 4
@@ -44,12 +44,12 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
     """Each label's best slot; then the best for its remaining visits, and so on."""
     book, hour = almanac(), diary.minute // 60
     kind, everything = book.classes(diary.day), np.zeros(len(diary), np.int64)
-    waking = max(LEAST_WAKING_HOURS, int((np.bincount(hour) > len(diary) / 100).sum()))
+    waking = max(LEAST_WAKING_HOURS, int((np.bincount(hour) > len(diary) / 100).sum())) if diary.minute.any() else 1
     clock, penalty = (
         np.outer(book.share, np.minimum(_BAND_HOURS / waking, 1)),
         -np.log(np.outer(book.prior, _BAND_PRIOR)),
     )
-    labels = np.flatnonzero(diary.counts >= LEAST_VISITS)
+    labels, clock = np.flatnonzero(diary.counts >= LEAST_VISITS), clock.astype(np.float32)
     all_visits, searched = _slot_counts(everything, kind, hour, 1)[0], log(2 * max(len(labels), 1))
     free, room, chance = np.ones(len(diary), bool), np.ones(len(diary.labels)), None
     for _ in range(SLOTS_PER_LABEL):
@@ -62,12 +62,14 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
             np.bincount(row, minlength=len(labels)),
         )
         if chance is None:
-            others = (all_visits - hits + 0.5) / (len(diary) - visits + 1).astype(np.float32)[:, None, None]
-            chance = np.maximum(others, clock.astype(np.float32))
+            others = (all_visits - hits + 2 * clock) / (len(diary) - visits + 2).astype(np.float32)[:, None, None]
+            chance = np.maximum(others, clock)
         chances = np.minimum(chance / room[labels, None, None].astype(np.float32), np.float32(0.999))
         going_on = np.zeros(len(labels), bool)
         for index, (calendar, band) in _best_slots(hits, visits, chances, penalty + searched):
-            on_its_days, own = book.holds[calendar, kind] > 0, free & (diary.label == labels[index])
+            own = free & (diary.label == labels[index])
+            calendar = _with_like_weekdays(calendar, diary.day[own & (_IN_BAND[hour, band] > 0)])
+            on_its_days = book.holds[calendar, kind] > 0
             slot, its_chance = on_its_days & (_IN_BAND[hour, band] > 0), float(chances[index, calendar, band])
             found, cost = np.flatnonzero(own & slot), penalty[calendar, band] + searched
             evidence = _evidence(diary, found, int(visits[index]), its_chance, book.calendars[calendar]) - cost
@@ -98,14 +100,26 @@ def likeliest_calendar(days: Ints) -> Calendar:
     book = almanac()
     hits = book.holds @ np.bincount(book.classes(days), minlength=len(book.signatures))
     fit = _log_likelihood_ratio(hits, len(days), np.minimum(book.share, 0.999)) + np.log(book.prior)
-    fit[(hits < 0.7 * len(days)) | (hits < book.share * len(days)) | (hits < LEAST_VISITS)] = -np.inf
+    fit[(hits < 0.7 * len(days)) | (hits < book.share * len(days)) | (hits <= LEAST_VISITS)] = -np.inf
     fit[0] = 1  # every day: another must do clearly better
     return book.calendars[int(fit.argmax())]
 
 
+def _with_like_weekdays(calendar: int, days: Ints) -> int:
+    """A weekday that is crowded with other visits may have been left out, though the label comes as often on it."""
+    calendars, counts = almanac().calendars, np.bincount(weekday_of(days), minlength=7)
+    if not calendars[calendar].is_weekly:
+        return calendar
+    chosen = [*calendars[calendar].weekdays]
+    return calendars.index(
+        Calendar(tuple(sorted({*chosen, *np.flatnonzero(counts >= 0.8 * counts[chosen].mean()).tolist()})))
+    )
+
+
 def _slot_counts(row: Ints, kind: Ints, hour: Ints, rows: int) -> NDArray[np.float32]:
     """[rows, calendars, bands]"""
-    holds = almanac().holds
+    present, kind = np.unique(kind, return_inverse=True)
+    holds = almanac().holds[:, present]
     cells = np.bincount((row * holds.shape[1] + kind) * 24 + hour, minlength=rows * holds.shape[1] * 24)
     return np.asarray(holds @ (cells.astype(np.float32).reshape(-1, 24) @ _IN_BAND).reshape(rows, -1, len(_BANDS)))
 

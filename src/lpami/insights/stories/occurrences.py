@@ -14,8 +14,8 @@ from lpami.insights.stories.narration import STRAIGHT_AFTER, narrate, pictures, 
 MOST_OCCASIONS = 8
 
 
-def occurrence_story(timeline: Timeline, title: str, rows: Ints, lead: Sequence[str] = ()) -> Story:
-    """`rows` has each occurrence's visits, in order. `lead` is said first."""
+def occurrence_story(timeline: Timeline, title: str, rows: Ints, remarks: Sequence[str] = ()) -> Story:
+    """`rows` has each occurrence's visits, in order. `remarks` follow the summary."""
     if not len(rows):
         return Story(title, (Scene("In brief", ("It does not occur in this view.",)),))
     rows = rows[np.argsort(timeline.at[rows[:, 0]], kind="stable")]
@@ -29,7 +29,7 @@ def occurrence_story(timeline: Timeline, title: str, rows: Ints, lead: Sequence[
         len(told) < len(rows)
     )
     return Story(
-        title, (Scene("In brief", (*lead, *_summary(timeline, rows), *_pace(timeline, rows), *sample)), *scenes)
+        title, (Scene("In brief", (*_summary(timeline, rows), *remarks, *_pace(timeline, rows), *sample)), *scenes)
     )
 
 

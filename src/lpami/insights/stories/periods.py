@@ -12,7 +12,11 @@ from lpami.insights.routines.life import Life
 from lpami.insights.stories.narration import narrate, pictures
 
 MOST_DAYS, MOST_MONTHS = 14, 24
-_TOTALS = ("It had {visits} on {days}.", "There {were} {visits}, on {days}.", "The log holds {visits} on {days}.")
+_TOTALS = (
+    "It had {visits} on {days}.",
+    "There {were} {visits}, on {days}.",
+    "In all, there {were} {visits} on {days}.",
+)
 _LEADERS = ("The commonest {was} {labels}.", "At the top {was} {labels}.", "Most frequent {was} {labels}.")
 _RISES = ("The largest rise was in {label}, from {old} to {new}.", "Visits to {label} rose most, from {old} to {new}.")
 _FIRSTS = ("It brought the first {labels} of this story.", "New in this story {was} {labels}.")
@@ -24,7 +28,7 @@ def period_story(life: Life) -> Story:
         return Story("Nothing to tell", (Scene("In brief", ("No visit passes the view's filters.",)),))
     first, last = (timeline.date(int(pick(timeline.day))) for pick in (np.argmin, np.argmax))
     title = long_date(first, weekday=True) if first == last else f"From {long_date(first)} to {long_date(last)}"
-    scenes = [Scene("In brief", (*_summary(timeline, np.arange(len(timeline)), 2), *_who(timeline)))]
+    scenes = [Scene("In brief", (*_who(timeline), *_summary(timeline, np.arange(len(timeline)), 2)))]
     if routines := life.routines(3):
         openings = ("The strongest routine is", "Next comes", "There is also")
         told = (
@@ -38,7 +42,7 @@ def period_story(life: Life) -> Story:
 
 def _who(timeline: Timeline) -> list[str]:
     if len(timeline.people) > 1:
-        return [f"It covers {len(timeline.people):,} people."]
+        return [f"This story covers {len(timeline.people):,} people."]
     return [] if timeline.people[0] == "me" else [f"This is the log of {timeline.people[0]}."]
 
 
@@ -54,13 +58,15 @@ def _chapters(timeline: Timeline) -> Iterator[Scene]:
     by_year = len(np.unique(dates.astype("datetime64[M]"))) > MOST_MONTHS
     chapter = dates.astype("datetime64[Y]" if by_year else "datetime64[M]").astype(np.int64)
     chapters, seen, before = np.unique(chapter), np.zeros(len(timeline.labels), bool), None
+    logged = 0
     for number, each in enumerate(chapters if len(chapters) > 1 else ()):
         visits = np.flatnonzero(chapter == each)
         counts = np.bincount(timeline.label[visits], minlength=len(seen))
+        logged_before, logged = logged, len(np.unique(timeline.day[visits]))
         sentences, unit = [*_summary(timeline, visits, number)], "year" if by_year else "month"
         if number and (silence := each - chapters[number - 1] - 1):
             sentences.insert(0, f"Nothing was logged in the {counted(silence, unit) if silence > 1 else unit} before.")
-        elif before is not None:
+        elif before is not None and logged <= 1.25 * logged_before:
             sentences += _rise(timeline, before, counts, number)
         if number and (new := _leaders(counts * ~seen)):
             labels = listed(timeline.labels[label] for label in new)
