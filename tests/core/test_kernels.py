@@ -8,15 +8,20 @@ import sys
 import numpy as np
 from helper import scaled
 from lpami.core.compiled import kernel, kernels, popcount
+from lpami.core.limits import Limits
+from lpami.miners.output import new_outputs
+from lpami.miners.running import Budget, run_together
 kernels._folder = lambda: kernels.Path("compiled")
 @kernel
 def total(pair: tuple) -> int:
     return scaled(pair[0][1, 2]) + popcount(pair[1])
+outputs, budget = new_outputs(1 << 20), Budget(Limits(seconds=0.25))  # less than compiling takes
+run_together([lambda: total((np.zeros((2, 3), np.int32), 0))], outputs[0].shared, budget, "", 0)
 print(total((np.arange(6, dtype=np.int32).reshape(2, 3), 7)), "numba" in sys.modules)
 """
 
 
-def test_a_kernel_is_compiled_once_and_again_when_one_that_it_calls_changes(tmp_path):
+def test_a_kernel_is_compiled_once_off_the_clock_and_again_when_one_that_it_calls_changes(tmp_path):
     def run(factor):
         (tmp_path / "helper.py").write_text(HELPER.format(factor))
         environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}

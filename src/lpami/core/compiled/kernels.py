@@ -23,7 +23,7 @@ Signature = tuple[Any, ...]  # () for an integer, (dtype, dimensions), or (tuple
 
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)  # result, error, arguments
 _loading = threading.Lock()
-_compile_times: list[float] = []
+_compile_clock: list[float] = []  # when each compilation began and ended
 
 
 def kernel(function: Function) -> Function:
@@ -37,7 +37,8 @@ def bound(function: Callable[..., int | None], *first: Any) -> Callable[..., int
 
 def compiling_seconds() -> float:
     """How long this process has spent compiling, which no time limit should count."""
-    return sum(_compile_times)
+    times = [*_compile_clock, time.monotonic()]
+    return sum(end - start for start, end in zip(times[::2], times[1::2], strict=False))
 
 
 class Kernel:
@@ -91,14 +92,16 @@ class Kernel:
     def _machine_code(self, signature: Signature, name: str) -> bytes:
         path = _folder() / f"{name}.o"
         if not path.exists():
-            if not _compile_times:
+            if not _compile_clock:
                 sys.stderr.write("Compiling, which is needed once after installing…\n")
-            started = time.monotonic()
-            from lpami.core.compiled import compiler
+            _compile_clock.append(time.monotonic())
+            try:
+                from lpami.core.compiled import compiler
 
-            path.parent.mkdir(exist_ok=True)
-            write_bytes(path, compiler.machine_code(self, signature, name), mode=0o644)
-            _compile_times.append(time.monotonic() - started)
+                path.parent.mkdir(exist_ok=True)
+                write_bytes(path, compiler.machine_code(self, signature, name), mode=0o644)
+            finally:
+                _compile_clock.append(time.monotonic())
         return path.read_bytes()
 
 
