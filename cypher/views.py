@@ -27,15 +27,13 @@ def view_parameters(selection: Selection) -> dict[str, Any]:
 
 
 def read_view(client: Client, selection: Selection, shape: Shape) -> ViewGraphs:
-    rows = [row for row in client.read(shape, **view_parameters(selection)) if row["labels"]]
-    rows.sort(key=lambda row: row["person"])
+    rows = _rows_by_person(client, shape, selection)
     nodes = _Nodes(rows, selection)
     return _paths(nodes, rows) if shape == "sequence" else _networks(nodes, rows, shape)
 
 
 def read_timeline(client: Client, selection: Selection) -> Timeline:
-    rows = [row for row in client.read("visits", **view_parameters(selection)) if row["labels"]]
-    rows.sort(key=lambda row: row["person"])
+    rows = _rows_by_person(client, "visits", selection)
     number, at = number_alphabetically(_joined(rows, "labels")), _ints(_joined(rows, "starts"))
     return Timeline(
         people=tuple(row["person"] for row in rows),
@@ -55,6 +53,12 @@ def warm_up(client: Client) -> None:
     """A server takes a second or two to plan its first view. Let that be an empty one."""
     client.read("catalogue")
     read_view(client, Selection("scene", since=date.max), "merged")
+
+
+def _rows_by_person(client: Client, procedure: str, selection: Selection) -> list[Row]:
+    """Of the people who have any visit in the view."""
+    rows = (row for row in client.read(procedure, **view_parameters(selection)) if row["labels"])
+    return sorted(rows, key=lambda row: row["person"])
 
 
 class _Nodes:

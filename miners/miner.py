@@ -79,9 +79,9 @@ class Miner:
         )
         return patterns if ranks else replace(patterns, hint=hint(patterns, query, highest))
 
-    def highest_support(self, algorithm: str = "frequent", by: str = "window") -> int:
+    def highest_support(self, algorithm: str = "frequent") -> int:
         """That of the commonest edge, which no pattern exceeds; 0 if the graphs have no edges."""
-        return int(self._corpus(by == "person").edge_supports(algorithm_named(algorithm)).max(initial=0))
+        return int(self._corpus(by_person=False).edge_supports(algorithm_named(algorithm)).max(initial=0))
 
     def _corpus(self, by_person: bool) -> Corpus:
         if by_person not in self._corpora:

@@ -22,6 +22,7 @@ from lpami.core.selection import Selection, one_of, parse_date
 from lpami.core.sides import parse_side
 from lpami.core.stories import Story
 from lpami.core.timeline import Timeline
+from lpami.core.windows import Granularity
 from lpami.core.wording import long_date
 from lpami.cypher.matching import query_cypher
 from lpami.cypher.views import read_timeline
@@ -52,6 +53,7 @@ class Answers:
         self._db = db
         self._progress = progress
         self._photos = photos
+        self._searchers: dict[Granularity, Searcher] = {}
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -101,9 +103,9 @@ class Answers:
         if sum(each is not None for each in (query, day, photos)) != 1:
             raise InputError("Give one thing to search by: a query, a day or some photos.")
         shape = shape and one_of(shape, ("sequence", "merged"), "shape for a search")
-        selection, searcher = self.selection, self._searcher
+        selection = self.selection
         if day is not None:
-            selection, searcher = replace(selection, granularity="day"), self._day_searcher
+            selection = replace(selection, granularity="day")
             example = self._day_query(parse_date(day), person, shape)
         elif query is None:
             groups = selection.groups or {}
@@ -112,6 +114,7 @@ class Answers:
             )
         else:
             example = self._query(query, shape)
+        searcher = self._searcher(selection.granularity)
         return SearchResult(
             example, searcher, _checked(limit), day is not None, partial(query_cypher, example, selection)
         )
@@ -153,17 +156,13 @@ class Answers:
     def _life(self) -> Life:
         return Life(self.timeline, self._progress)
 
-    @cached_property
-    def _searcher(self) -> Searcher:
-        return Searcher(self.timeline)
-
-    @cached_property
-    def _day_searcher(self) -> Searcher:
-        return (
-            self._searcher
-            if self.selection.granularity == "day"
-            else Searcher(replace(self.timeline, granularity="day"))
-        )
+    def _searcher(self, granularity: Granularity) -> Searcher:
+        if granularity not in self._searchers:
+            own = granularity == self.selection.granularity
+            self._searchers[granularity] = Searcher(
+                self.timeline if own else replace(self.timeline, granularity=granularity)
+            )
+        return self._searchers[granularity]
 
     @cached_property
     def _known_labels(self) -> list[str]:

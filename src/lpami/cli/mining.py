@@ -14,6 +14,7 @@ from lpami.cli.options import (
     max_patterns_option,
     max_seconds_option,
     repeatable,
+    require_writable,
 )
 from lpami.cli.terminal import note, opened_log, print_json_stream, print_table, say, shown_progress
 from lpami.cli.view_options import ViewOptions, view_options
@@ -116,8 +117,7 @@ def mine(
 
 
 def _check_output(output: Path, graphs: Path | None) -> None:
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"{output} cannot be written: give the name of a file in a folder that exists.")
+    require_writable(output)
     if graphs and graphs.is_file() and output.exists() and output.samefile(graphs):
         raise InputError(f"--output would overwrite the graphs in {graphs}. Give it another name.")
 

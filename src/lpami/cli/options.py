@@ -7,6 +7,7 @@ from typing import Any, get_args
 import click
 from click import option
 
+from lpami.core.errors import InputError
 from lpami.core.limits import Limits
 
 Command = Callable[..., None]
@@ -30,6 +31,12 @@ def repeatable(*names: str, metavar: str, help: str) -> Callable[[Command], Comm
         help=f"{help} Repeatable.",
         callback=lambda _, __, values: values or None,
     )
+
+
+def require_writable(path: Path) -> None:
+    """So that a slip in an output's name shows before the work is done."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written: give the name of a file in a folder that exists.")
 
 
 def limit_option(default: int) -> Callable[[Command], Command]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from click import argument, command, option
 
-from lpami.cli.options import PATH, choice, json_option, limit_option
+from lpami.cli.options import PATH, choice, json_option, limit_option, require_writable
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.cli.view_options import ViewOptions, view_options
 from lpami.core.errors import InputError
@@ -84,8 +84,8 @@ def story(
     """
     if (query is not None and routine is not None) or (period and options.keys() & {"since", "until"}):
         raise InputError("Give a query or --routine, and --period or --since and --until; not both of either.")
-    if html and (html.is_dir() or not html.parent.is_dir()):
-        raise InputError(f"{html} cannot be written: give the name of a file in a folder that exists.")
+    if html:
+        require_writable(html)
     if period:
         first, _, last = period.partition("..")
         options["since"], options["until"] = parse_period(first)[0], parse_period(last or first)[1]

@@ -49,10 +49,6 @@ class Query:
     def runs(self) -> list[list[int]]:
         return runs_in_order(len(self.nodes), self.edges)
 
-    def name(self, node: int) -> str:
-        label = self.nodes[node]
-        return "anything" if label is None else label
-
     def __str__(self) -> str:
         """It parses back to the same query."""
         pieces, last, mentions = [], None, [0] * len(self.nodes)

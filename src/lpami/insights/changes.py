@@ -3,14 +3,14 @@
 import datetime
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from math import log
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Ints, offsets
 from lpami.core.timeline import week_of, weekday_of
 from lpami.core.windows import Window
 from lpami.core.wording import long_date
@@ -49,12 +49,12 @@ class Change:
         return f"{what} {self.change} {when}: {self.detail}."
 
     def to_dict(self) -> dict[str, Any]:
-        routine, [person] = self.routine.to_dict(), self.routine.people
+        [person] = self.routine.people
         return {
             "change": self.change,
             "person": person,
-            "nodes": routine["nodes"],
-            "edges": routine["edges"],
+            "nodes": list(self.routine.nodes),
+            "edges": [list(edge) for edge in self.routine.edges],
             "date": self.date.isoformat(),
             "window": Window(person, self.date, "day").widened(self.routine.timeline.granularity).name,
             "last_before": self.last_before.isoformat(),
@@ -161,8 +161,9 @@ def _shifts(habits: list[Habit], searched: float) -> Iterator[Change]:
         if moved or old.calendar.weekdays != new.calendar.weekdays:
             dated.append(days[at])
             dates = _date(days[at]), _date(days[at - 1])
-            change = Change("shifted", own_routine(habits[0]), *dates, f"it was {old}, and is now {new}", evidence)
-            yield replace(change, before=old, after=new)
+            yield Change(
+                "shifted", own_routine(habits[0]), *dates, f"it was {old}, and is now {new}", evidence, old, new
+            )
 
 
 def _date(day: int) -> datetime.date:
@@ -208,7 +209,7 @@ def _best_cuts(flags: Flags, days: Ints) -> tuple[list[int], float]:
     count, total = len(flags), int(flags.sum())
     if not 0 < total < count:
         return [], 0.0
-    hits = np.concatenate(([0], np.cumsum(flags)))
+    hits = offsets(flags)
     excess = hits - np.arange(count + 1) * total / count
     inner = np.flatnonzero((days[:-1] - days[0] >= LEAST_DAYS) & (days[-1] - days[1:] >= LEAST_DAYS)) + 1
     if not len(inner):

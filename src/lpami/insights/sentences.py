@@ -5,7 +5,7 @@ from collections import Counter
 from lpami.core.patterns import Pattern
 from lpami.core.view_graphs import ViewGraphs
 from lpami.core.windows import Window
-from lpami.core.wording import counted, duration, percentage
+from lpami.core.wording import counted, duration, long_date, percentage
 
 
 def describe(pattern: Pattern, graphs: ViewGraphs) -> list[str]:
@@ -64,6 +64,6 @@ def _when(pattern: Pattern) -> str:
 
 
 def _during(window: Window) -> str:
-    day = f"{window.start.day} {window.start:%B %Y}"
+    day = long_date(window.start)
     phrases = {"day": f"on {day}", "week": f"in the week of {day}", "month": f"in {window.start:%B %Y}"}
     return phrases.get(window.granularity, f"in {window.name}")

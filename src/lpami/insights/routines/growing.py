@@ -45,12 +45,12 @@ def _next_step(diary: Diary, steps: Ints, direction: int, taken: Flags, rhythmic
     enough = np.bincount(label.ravel(), minlength=len(diary.labels) + 1)[:-1] >= LEAST_SHARE * len(steps)
     chain = diary.label[steps.max(axis=0)][::direction]
     enough[chain[-1]] = enough[chain[1:][chain[:-1] == chain[-1]]] = False  # no step is taken twice
+    reach = (usable & ~rhythmic[near]).sum() / len(steps)
     best, nearest = None, float(REACH)
     for candidate in np.flatnonzero(enough):
         matches = label == candidate
         found, distance = matches.any(axis=1), matches.argmax(axis=1)
         step = np.where(found, edge + direction * (distance + 1), MISSING)
-        reach = (usable & ~rhythmic[near]).sum() / len(steps)
         if (
             distance[found].mean() < nearest
             and _belongs(diary, edge, step)

@@ -52,20 +52,26 @@ class Habit:
     @cached_property
     def visits(self) -> Flags:
         """Those that it explains, including what is left of it on days when some steps were not logged."""
-        diary, on_its_days = self.diary, self.calendar.holds(self.diary.day)
-        explained, in_chain = np.zeros(len(diary), bool), np.isin(diary.label, self.own_labels)
+        explained = self._beside_other_steps() if self.seed.calendar is None else self._on_time()
         explained[self.steps[self.steps != MISSING]] = True
+        return explained
+
+    def _on_time(self) -> Flags:
+        diary, found = self.diary, np.zeros(len(self.diary), bool)
         for label, step in zip(self.own_labels, self.steps.T, strict=True):
             time = usual_time(diary.minute[step[step != MISSING]])
-            if self.seed.calendar is not None:
-                on_time = np.abs(apart(diary.minute, time.middle)) <= 45 + 1.5 * time.spread
-                explained |= (diary.label == label) & on_its_days & on_time
-        for distance in range(1, REACH + 1 if self.seed.calendar is None else 0):
+            found |= (diary.label == label) & (np.abs(apart(diary.minute, time.middle)) <= 45 + 1.5 * time.spread)
+        return found & self.calendar.holds(diary.day)
+
+    def _beside_other_steps(self) -> Flags:
+        diary, found = self.diary, np.zeros(len(self.diary), bool)
+        in_chain = np.isin(diary.label, self.own_labels)
+        for distance in range(1, REACH + 1):
             together = in_chain[distance:] & in_chain[:-distance] & (diary.label[distance:] != diary.label[:-distance])
             together &= diary.stretch[distance:] == diary.stretch[:-distance]
-            explained[distance:] |= together
-            explained[:-distance] |= together
-        return explained
+            found[distance:] |= together
+            found[:-distance] |= together
+        return found
 
     @property
     def interest(self) -> float:

@@ -1,6 +1,7 @@
 """A timeline arranged for searching: by window, and merged by label."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from lpami.core.queries import QueryShape
 from lpami.core.timeline import Timeline
 from lpami.core.view_graphs import ViewGraphs, view_graphs
 from lpami.insights.calendars import Flags
+
+if TYPE_CHECKING:
+    from lpami.miners import Miner
 
 ABSENT = -1
 
@@ -78,6 +82,11 @@ class Index:
     def has(self, label: str | None, places: Ints | slice) -> Flags:
         labels = self.label[places]
         return np.ones(len(labels), bool) if label is None else labels == self.number.get(label, ABSENT)
+
+    def miner(self, shape: QueryShape, windows: Ints) -> "Miner":
+        from lpami.miners import Miner  # which loads LLVM, and most of a view's answers need none
+
+        return Miner(self.graphs(shape, windows))
 
     def graphs(self, shape: QueryShape, windows: Ints) -> ViewGraphs:
         """Some of the windows' graphs, as the Cypher procedures make them."""

@@ -1,6 +1,7 @@
 """The closed patterns, in two windows or more, that contain a query or come near it."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -9,7 +10,9 @@ from lpami.core.patterns import Pattern
 from lpami.core.queries import Query
 from lpami.insights.search.index import Index
 from lpami.insights.search.nearest import NearPattern, compare_pattern
-from lpami.miners import Miner
+
+if TYPE_CHECKING:
+    from lpami.miners import Miner
 
 POOL = 100  # of the commonest patterns, in which to look
 MOST_LOOKED_AT = 6400
@@ -19,7 +22,7 @@ def containing(index: Index, query: Query, exact: Ints, count: int) -> list[Patt
     """The commonest. They occur only where the query does, so only those windows are mined."""
     if len(exact) < 2:
         return []
-    miner, pool = Miner(index.graphs(query.shape, exact)), POOL
+    miner, pool = index.miner(query.shape, exact), POOL
     labels = [*dict.fromkeys(label for label in query.nodes if label is not None)][:20]
     while True:
         patterns = miner.mine(2, "closed", containing=labels, min_edges=max(len(query.nodes) - 1, 1), limit=pool)
@@ -29,7 +32,7 @@ def containing(index: Index, query: Query, exact: Ints, count: int) -> list[Patt
         pool *= 8
 
 
-def nearest_patterns(miner: Miner, index: Index, query: Query, count: int) -> list[NearPattern]:
+def nearest_patterns(miner: "Miner", index: Index, query: Query, count: int) -> list[NearPattern]:
     """From the commonest patterns with each of the query's rarest labels. `miner` has all the windows."""
     visits = np.bincount(index.label)
     labels = sorted(

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,7 +16,9 @@ from lpami.insights.search import patterns
 from lpami.insights.search.exact import occurrences
 from lpami.insights.search.index import Index
 from lpami.insights.search.nearest import NearPattern, NearWindow, nearest_windows
-from lpami.miners import Miner
+
+if TYPE_CHECKING:
+    from lpami.miners import Miner
 
 
 class Searcher:
@@ -26,9 +28,9 @@ class Searcher:
         self.index = Index(timeline)
         self._miners: dict[QueryShape, Miner] = {}
 
-    def miner(self, shape: QueryShape) -> Miner:
+    def miner(self, shape: QueryShape) -> "Miner":
         if shape not in self._miners:
-            self._miners[shape] = Miner(self.index.graphs(shape, np.arange(self.index.windows)))
+            self._miners[shape] = self.index.miner(shape, np.arange(self.index.windows))
         return self._miners[shape]
 
 
