@@ -24,7 +24,7 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())
 class Client:
     def __init__(self, connection: Connection, *, managed: bool = False) -> None:
         self.connection = connection
-        self._managed = managed
+        self.managed = managed
         if not _ADDRESS.fullmatch(connection.uri):
             raise DatabaseError(
                 f"{connection.uri!r} is not a Neo4j address. Set NEO4J_URI to one such as bolt://localhost:7687."
@@ -87,7 +87,7 @@ class Client:
     def _explain(self, error: exceptions.Neo4jError | exceptions.DriverError) -> str:
         uri = self.connection.uri
         if isinstance(error, exceptions.DriverError):
-            if self._managed:
+            if self.managed:
                 return "LPaMI's Neo4j stopped answering. Run the command again to restart it; nothing is lost."
             return (
                 f"Cannot reach Neo4j at {uri}. Start that server or correct NEO4J_URI, "
@@ -95,8 +95,8 @@ class Client:
             )
         if ".Security." in (error.code or ""):
             remedy = (
-                "Run `lpami db stop` and delete the data folder's neo4j/; the graph is rebuilt from the store."
-                if self._managed
+                "Run `lpami db rebuild`, which makes the graph anew from the store."
+                if self.managed
                 else "Check NEO4J_USERNAME and NEO4J_PASSWORD."
             )
             return f"Neo4j at {uri} refused the user name or password of {self.connection.username!r}. {remedy}"

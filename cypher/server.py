@@ -3,6 +3,7 @@
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import time
 from contextlib import suppress
@@ -26,6 +27,10 @@ STOP_SECONDS = 120
 _ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 _JVM_OPTIONS = (
     "-XX:+UseParallelGC",
+    "-XX:+UseTransparentHugePages",
+    # Less inlining: compiling Neo4j's code would take a fifth of the time of a first large import.
+    *("-XX:MaxInlineLevel=5", "-XX:FreqInlineSize=80", "-XX:InlineSmallCode=700"),
+    "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
     "-Dfile.encoding=UTF-8",
@@ -42,12 +47,15 @@ class ManagedServer:
         self.log = home / "console.log"
         self._state = home / "server.json"
         self._password = home / "password"
+        self._has_started = home / "data" / "has-started"
 
     def process(self) -> psutil.Process | None:
         """The running server. A reused process id, or the server of a copied folder, is not it."""
-        with suppress(psutil.Error, FileNotFoundError):
-            if pid := self._recorded("pid"):
-                process = psutil.Process(pid)
+        pid = self._recorded("pid")
+        # With only a port on record, whoever launched it was killed in that moment.
+        for candidate in [pid] if pid else psutil.pids() if self._recorded("port") else []:
+            with suppress(psutil.Error, OSError):
+                process = psutil.Process(candidate)
                 if _ENTRY_POINT in process.cmdline() and self.home.samefile(process.cwd()):
                     return process
         return None
@@ -65,6 +73,8 @@ class ManagedServer:
                     "Run `lpami db stop` before choosing another port."
                 )
             self._wait_until_started(process or self._launch(choose_port(port, self._recorded("port")), progress))
+            if not self._has_started.exists():
+                self._has_started.touch(0o600)
             return self.connection()
 
     def stop(self) -> bool:
@@ -81,11 +91,33 @@ class ManagedServer:
                     _ends_within(process, STOP_SECONDS)
             return True
 
+    def kill(self) -> None:
+        with self._lock():
+            self._kill()
+
+    def wipe(self) -> None:
+        """End the server, and delete all that it has written. It keeps its port and its password."""
+        with self._lock():
+            self._kill()
+            self._remove_files()
+
+    def _kill(self) -> None:
+        if process := self.process():
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+            _ends_within(process, STOP_SECONDS)
+
+    def _remove_files(self) -> None:
+        self._has_started.unlink(missing_ok=True)
+        self.log.unlink(missing_ok=True)
+        for folder in filter(Path.is_dir, list(self.home.iterdir())):
+            shutil.rmtree(folder)
+
     def _lock(self) -> FileLock:
         return FileLock(private_folder(self.home) / "server.lock")
 
     def _recorded(self, field: str) -> int | None:
-        with suppress(FileNotFoundError, ValueError):
+        with suppress(FileNotFoundError, ValueError, KeyError):
             return int(json.loads(self._state.read_bytes())[field])
         return None
 
@@ -94,17 +126,20 @@ class ManagedServer:
         jars = jar_folder(package / "neo4j.lock", "Neo4j", progress)
         java = [str(java_home(progress) / "bin" / "java"), "-cp", str(jars / "*")]
         progress("Starting Neo4j")
-        megabytes = psutil.virtual_memory().total >> 20
+        if is_new := not (self._has_started.exists() and self._password.exists()):
+            self._remove_files()  # a first start that was cut short leaves files that no second one can use
+        megabytes = min(max(psutil.virtual_memory().total // 12 >> 20, 1024), 8192)
         template = Template((package / "neo4j.conf").read_text())
-        configuration = template.substitute(port=port, page_cache=min(megabytes // 10, 8192))
+        configuration = template.substitute(port=port, page_cache=megabytes)
         write_text(private_folder(self.home / "conf") / "neo4j.conf", configuration)
-        if not (self._password.exists() and (self.home / "data").exists()):
+        if is_new:
             self._set_password(java)
-        heap = f"-Xmx{min(max(megabytes // 10, 1024), 8192)}m"
+        heap = [f"-Xmx{megabytes}m", f"-Xmn{megabytes // 2}m"]
         entry_point = [_ENTRY_POINT, f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}"]
+        write_json(self._state, {"port": port})
         with self.log.open("w") as log:
             child = psutil.Popen(
-                [*java, heap, *_JVM_OPTIONS, *entry_point, "--console-mode"],
+                [*java, *heap, *_JVM_OPTIONS, *entry_point, "--console-mode"],
                 cwd=self.home,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -117,11 +152,11 @@ class ManagedServer:
 
     def _set_password(self, java: list[str]) -> None:
         # Passed in a file, because other users can read a command line.
-        draft = self.home / "password.new"
-        write_text(draft, secrets.token_hex(24))
+        if not self._password.exists():
+            write_text(self._password, secrets.token_hex(24))
         tool = ["-XX:TieredStopAtLevel=1", "org.neo4j.cli.AdminTool"]
         result = subprocess.run(
-            [*java, *tool, "dbms", "set-initial-password", f"@{draft.name}"],
+            [*java, *tool, "dbms", "set-initial-password", f"@{self._password.name}"],
             cwd=self.home,
             env=os.environ | {"NEO4J_HOME": str(self.home), "NEO4J_CONF": str(self.home / "conf")},
             capture_output=True,
@@ -130,13 +165,15 @@ class ManagedServer:
         )
         if result.returncode:
             raise DatabaseError(f"Neo4j could not be set up in {self.home}: {result.stderr.strip()}")
-        draft.replace(self._password)
 
     def _wait_until_started(self, process: psutil.Process) -> None:
         deadline = time.monotonic() + START_SECONDS
         while " Started." not in (output := self.log.read_text(errors="replace")):
             if _ends_within(process, 0.05):
-                raise DatabaseError(f"Neo4j stopped while starting: {_last_cause(output)} See {self.log}.")
+                raise DatabaseError(
+                    f"Neo4j stopped while starting: {_last_cause(output)} See {self.log}. "
+                    "If its files are damaged, run `lpami db rebuild`."
+                )
             if time.monotonic() > deadline:
                 raise DatabaseError(
                     f"Neo4j has not started after {START_SECONDS} s. See {self.log}, then run `lpami db stop`."

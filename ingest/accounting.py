@@ -1,90 +1,103 @@
 """Counts what became of each row of an import."""
 
-from collections import Counter
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from datetime import timedelta, timezone
 from pathlib import Path
+from typing import Any
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import numpy as np
 
-from lpami.core.reports import ImportReport, Outcome, PhotoReport, SourceReport
-from lpami.store.batches import read_events, read_rejected, rows_by_person
+from lpami.core.arrays import Ints, joined, offsets
+from lpami.core.reports import Counts, ImportReport, PhotoReport, RejectedRow, SourceReport
+from lpami.ingest.logs import Placed
+from lpami.store.batches import EXAMPLES, IS_EVENT, id_numbers, read_summary, scan
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import Entry
-
-EXAMPLES = 5
 
 
-class Accountant:
-    """Counts each new batch against the batches before it."""
-
-    def __init__(self, earlier: list[Path]) -> None:
-        self._batches = list(earlier)
-        self._reports: list[SourceReport] = []
-        self._people: set[str] = set()
-        self._new_people: set[str] = set()
-
-    def add(self, source: Path, batch: Path, entry: Entry, outcome: Outcome) -> SourceReport:
-        events = read_events(batch, ["id", "person", "at", "offset"])
-        people = set(pc.unique(events["person"]).to_pylist())
-        stored, new_people = 0, set()
-        if outcome != "unchanged":
-            known = pa.concat_tables(
-                [
-                    events.select(["id", "person"])[:0],
-                    *(read_events(other, ["id", "person"], people) for other in self._batches),
-                ]
+def account(
+    placed: Sequence[Placed], passed_over: dict[str, str], folder: DataFolder, *, dry_run: bool
+) -> ImportReport:
+    """Count each source against the store and the sources before it. Call it before they are committed."""
+    changed = [each for each in placed if each.outcome != "unchanged"]
+    new = {each.entry.content: folder.batches / each.entry.batch for each in changed}
+    earlier = [folder.batches / entry.batch for entry in folder.ledger().entries if entry.content not in new]
+    people_in = {batch: set(read_summary(batch).people) for batch in (*earlier, *new.values())}
+    known_before = set[str]().union(*map(people_in.__getitem__, earlier))
+    concerned = set[str]().union(*map(people_in.__getitem__, new.values()))
+    stored = unseen_events([batch for batch in earlier if people_in[batch] & concerned], list(new.values()))
+    stored_by_name = dict(zip((each.name for each in changed), stored, strict=True))
+    known, everyone, reports = set(known_before), set[str](), []
+    for name, entry, outcome, forgotten in placed:
+        summary = read_summary(batch := folder.batches / entry.batch)
+        reports.append(
+            SourceReport(
+                source=name,
+                outcome=outcome,
+                assumed=entry.assumed,
+                period=tuple(summary.period),
+                read=summary.events + summary.rejected + forgotten,
+                stored=stored_by_name.get(name, 0),
+                already_known=summary.events - stored_by_name.get(name, 0),
+                rejected=summary.rejected,
+                forgotten=forgotten,
+                people=len(summary.people),
+                people_already_known=len(known.intersection(summary.people)),
+                reasons=summary.reasons,
+                examples=[RejectedRow(name, *example) for example in summary.examples],
+                first_events=_first_events(batch) if dry_run else [],
             )
-            ids = pc.unique(events["id"])
-            stored = len(ids) - int(pc.sum(pc.is_in(ids, known["id"])).as_py() or 0)
-            new_people = people - set(pc.unique(known["person"]).to_pylist())
-            self._batches.append(batch)
-        rejected = read_rejected(batch, str(source))
-        report = SourceReport(
-            source=str(source),
-            outcome=outcome,
-            assumed=entry.assumed,
-            period=_period(events),
-            read=len(events) + len(rejected),
-            stored=stored,
-            already_known=len(events) - stored,
-            rejected=len(rejected),
-            people=len(people),
-            people_already_known=len(people - new_people),
-            reasons=dict(Counter(row.reason for row in rejected).most_common()),
-            examples=rejected[:EXAMPLES],
         )
-        self._reports.append(report)
-        self._people |= people
-        self._new_people |= new_people
-        return report
+        known.update(summary.people)
+        everyone.update(summary.people)
+    totals = {field.name: sum(getattr(report, field.name) for report in reports) for field in fields(Counts)}
+    totals |= {"people": len(everyone), "people_already_known": len(everyone & known_before)}
+    return ImportReport(**totals, sources=reports, passed_over=passed_over, dry_run=dry_run, photos=None)
 
-    def total(self) -> ImportReport:
-        counts = ("read", "stored", "already_known", "rejected")
-        return ImportReport(
-            sources=self._reports,
-            photos=None,
-            **{name: sum(getattr(report, name) for report in self._reports) for name in counts},
-            people=len(self._people),
-            people_already_known=len(self._people - self._new_people),
-        )
+
+def unseen_events(seen: Sequence[Path], batches: Sequence[Path]) -> list[int]:
+    """For each batch, how many events are in it, but neither in `seen` nor in a batch before it."""
+    if not batches:
+        return []
+    ids = list(map(_ids, batches))
+    distinct, firsts = np.unique(np.concatenate(ids), return_index=True)
+    unseen = np.ones(len(distinct), bool)
+    for others in map(_ids, seen if len(distinct) else ()):
+        places = np.searchsorted(distinct, others).clip(max=len(distinct) - 1)
+        unseen[places[distinct[places] == others]] = False
+    return list(np.diff(np.searchsorted(np.sort(firsts[unseen]), offsets(list(map(len, ids))))).tolist())
 
 
 def with_photos(logs: ImportReport, photos: PhotoReport, folder: DataFolder) -> ImportReport:
     """Add the photos to the totals. Call it before they are committed."""
     batches = (folder.batches / entry.batch for entry in folder.ledger().entries)
-    known = {person for batch in batches for person in rows_by_person(batch)}.intersection(photos.people)
-    return ImportReport(
-        read=logs.read + photos.files,
+    known = {person for batch in batches for person in read_summary(batch).people}.intersection(photos.people)
+    return replace(
+        logs,
+        read=logs.read + photos.files + photos.forgotten,
         stored=logs.stored + photos.used - photos.already_known,
         already_known=logs.already_known + photos.already_known + photos.duplicate,
         rejected=logs.rejected + photos.files - photos.used - photos.duplicate,
+        forgotten=logs.forgotten + photos.forgotten,
         people=max(logs.people, len(photos.people)),
         people_already_known=max(logs.people_already_known, len(known)),
-        sources=logs.sources,
         photos=photos,
     )
 
 
-def _period(events: pa.Table) -> tuple[str, ...]:
-    local = pc.add(events["at"].cast(pa.timestamp("us")), events["offset"].cast(pa.int64()).cast(pa.duration("s")))
-    return tuple(time.date().isoformat() for time in pc.min_max(local).as_py().values() if time)
+def _ids(batch: Path) -> Ints:
+    return joined(map(id_numbers, scan(batch, ["id"], IS_EVENT)))
+
+
+def _first_events(batch: Path) -> list[dict[str, Any]]:
+    def local(row: dict[str, Any], time: str, offset: str) -> str | None:
+        return row[time] and row[time].astimezone(timezone(timedelta(seconds=row[offset]))).isoformat()  # type: ignore[no-any-return]
+
+    columns = ["row", "person", "kind", "label", "at", "offset", "end", "end_offset", "lat", "lon", "other"]
+    firsts = (row for part in scan(batch, columns, IS_EVENT) for row in part[:EXAMPLES].to_pylist())
+    return [
+        {name: row[name] for name in ("row", "person", "kind", "label")}
+        | {"at": local(row, "at", "offset"), "end": local(row, "end", "end_offset")}
+        | {"lat": row["lat"], "lon": row["lon"], "other": dict(row["other"])}
+        for row in sorted(firsts, key=lambda row: row["row"])[:EXAMPLES]
+    ]

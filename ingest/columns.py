@@ -3,23 +3,25 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
-from lpami.core.errors import InputError
+from lpami.core.errors import NotALogError
 from lpami.core.events import Kind, property_name
 from lpami.ingest.options import ImportOptions
 
 # The earlier a name stands, the more it is preferred.
 _PERSON = ("user_id", "user", "person_id", "person", "participant_id", "participant", "subject_id", "username")
 _TIME = (
-    *("start", "start_time", "started_at", "timestamp", "datetime", "local_time", "time"),
+    *("time:timestamp", "start", "start_time", "started_at", "timestamp", "datetime", "local_time", "time"),
     *("utc_time", "utc_timestamp", "time_utc", "timestamp_utc", "at", "date", "start_date"),
 )
 _DATE = ("start_date", "date", "day")
-_END = ("end", "end_time", "ended_at", "finished_at", "stop_time", "end_date")
+_END = ("lifecycle:complete", "end", "end_time", "ended_at", "finished_at", "stop_time", "end_date")
 _OFFSET = ("timezone_offset", "utc_offset", "tz_offset", "timezone", "tz")
 _LATITUDE = ("lat", "latitude")
 _LONGITUDE = ("lon", "lng", "long", "longitude")
 _LABEL_KINDS: dict[str, Kind | None] = {
+    "concept:name": "activity",
     "label": None,
     "activity": "activity",
     "category": "place",
@@ -49,9 +51,11 @@ class Columns:
     longitude: int | None
 
 
-def is_header(names: Sequence[str], options: ImportOptions) -> bool:
-    known = (options.time_column, options.label_column, *_TIME, *_LABEL_KINDS)
-    return _find(names, [name for name in known if name]) is not None
+def roles_named(cells: Sequence[str], options: ImportOptions) -> int:
+    """How many of the time and the label these cells would name, as a header."""
+    keys = set(map(heading_key, cells[:2_000]))
+    roles = ((options.time_column, _TIME), (options.label_column, _LABEL_KINDS))
+    return sum(not keys.isdisjoint(map(heading_key, [named] if named else usual)) for named, usual in roles)
 
 
 def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
@@ -60,14 +64,15 @@ def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
         if position is None:
             missing = f"column {named!r}" if named else f"{what} column"
             listing = ", ".join(repr(name[:40]) for name in header[:20])
-            raise InputError(f"it has no {missing}. Its columns are {listing}. Name one with --{what}-column.")
+            raise NotALogError(f"it has no {missing}. Its columns are {listing}. Name one with --{what}-column.")
         return position
 
     def optional(what: str, named: str | None, usual: Sequence[str]) -> int | None:
         return choose(what, named, ()) if named else _find(header, usual)
 
     time = choose("time", options.time_column, _TIME)
-    latitude, longitude = _find(header, _LATITUDE), _find(header, _LONGITUDE)
+    innermost = [heading.rpartition(".")[2] for heading in header]  # JSON's location.lat
+    latitude, longitude = _find(innermost, _LATITUDE), _find(innermost, _LONGITUDE)
     located = latitude is not None and longitude is not None
     return Columns(
         time=time,
@@ -83,7 +88,7 @@ def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
 
 
 def infer_kind(header: Sequence[str], columns: Columns) -> Kind:
-    by_name = {_key(name): kind for name, kind in _LABEL_KINDS.items()}.get(_key(header[columns.label]))
+    by_name = {heading_key(name): kind for name, kind in _LABEL_KINDS.items()}.get(heading_key(header[columns.label]))
     return by_name or ("activity" if columns.latitude is None else "place")
 
 
@@ -98,15 +103,16 @@ def property_names(header: Sequence[str]) -> list[str]:
 
 
 def _find(header: Sequence[str], names: Sequence[str]) -> int | None:
-    keys = [_key(heading) for heading in header]
+    keys = [heading_key(heading) for heading in header]
     for name in names:
         if name in header:
             return header.index(name)
-        if _key(name) and _key(name) in keys:
-            return keys.index(_key(name))
+        if heading_key(name) and heading_key(name) in keys:
+            return keys.index(heading_key(name))
     return None
 
 
-def _key(name: str) -> str:
+@lru_cache(4_096)
+def heading_key(name: str) -> str:
     """`User ID`, `userId` and `user_id` are one name."""
     return re.sub(r"[\W_]", "", name.casefold())

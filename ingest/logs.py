@@ -1,74 +1,129 @@
 """Turns event logs into batches."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
-from lpami.core.errors import InputError
+from lpami.core.errors import InputError, LpamiError
+from lpami.core.files import private_folder
 from lpami.core.progress import Progress
-from lpami.core.reports import ImportReport, Outcome, SourceReport
-from lpami.ingest.accounting import Accountant
+from lpami.core.reports import Outcome
+from lpami.ingest.decoded import Decoded
+from lpami.ingest.finding import Source
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.plan import ReadPlan
-from lpami.ingest.sources import decode
+from lpami.ingest.sources import content_hash, decode
 from lpami.ingest.spark.jobs import CleanJob
 from lpami.ingest.spark.runner import Spark
 from lpami.store import batches
+from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import Entry, new_entry
+from lpami.store.ledger import Entry, new_entry, new_name
 
 
-def place_logs(
-    sources: Sequence[tuple[Path, str]],
-    options: ImportOptions,
-    folder: DataFolder,
-    spark: Spark,
-    progress: Progress,
-    check_database: Callable[[], object],
-) -> tuple[list[Entry], ImportReport]:
-    """Place a batch for each new (path, content hash), and return the entries to commit.
+class Placed(NamedTuple):
+    """A source whose batch is in the store, though no ledger may list it yet."""
 
-    Call it while `folder.writing`. `check_database` runs once the files are decoded, while Spark is starting.
-    """
-    ledger = folder.ledger()
-    given = {name: value for name, value in asdict(options).items() if value is not None}
-    entries = {entry.content: entry for entry in ledger.entries if entry.options == given}
-    fresh = {content: path for path, content in reversed(sources) if content not in entries}
-    if fresh:
-        spark.start(progress)
-    plans = {content: _decode(path, content, options, folder, progress) for content, path in fresh.items()}
-    if fresh:
-        check_database()
-
-    accountant = Accountant([folder.batches / entry.batch for entry in ledger.entries if entry.content not in fresh])
-    for path, content in sources:
-        outcome: Outcome = "unchanged"
-        if content not in entries:
-            outcome = "replaced" if ledger.entry_for(content) else "new"
-            progress(f"Cleaning {path.name} with Spark")
-            entry = entries[content] = new_entry(str(path.resolve()), content, given, plans[content].assumed)
-            spark.run(CleanJob(_decoded_file(content, folder), plans[content], folder.scratch / entry.batch), progress)
-            batches.place(folder.scratch / entry.batch, folder)
-        entry = entries[content]
-        _refuse_if_empty(accountant.add(path, folder.batches / entry.batch, entry, outcome))
-    return [entries[content] for content in fresh], accountant.total()
+    name: str
+    entry: Entry
+    outcome: Outcome
+    forgotten: int = 0  # rows
 
 
-def _decoded_file(content: str, folder: DataFolder) -> Path:
-    return folder.scratch / f"{content}.parquet"
+class _Fresh(NamedTuple):
+    name: str
+    decoded: Decoded
+    plan: ReadPlan
 
 
-def _decode(path: Path, content: str, options: ImportOptions, folder: DataFolder, progress: Progress) -> ReadPlan:
-    progress(f"Reading {path.name}")
-    return decode(path, _decoded_file(content, folder), options, folder.settings().home_zone)
+@dataclass
+class Logs:
+    """Use it while `folder.writing`. `check_ready` runs once the files are decoded, while Spark is starting."""
+
+    folder: DataFolder
+    options: ImportOptions
+    spark: Spark
+    progress: Progress
+    check_ready: Callable[[], object]
+
+    def place(self, sources: Sequence[Source]) -> tuple[list[Placed], dict[str, str]]:
+        """The logs, and why each other file was passed over."""
+        ledger = self.folder.ledger()
+        entries = {
+            entry.content: entry
+            for entry in ledger.entries
+            if entry.options == self._given and ledger.is_current(entry)
+        }
+        contents, fresh, passed_over = dict[str, str](), dict[str, _Fresh](), dict[str, str]()
+        for number, source in enumerate(sources):
+            try:
+                content = content_hash(source.path)
+                if content not in entries and content not in fresh:
+                    self.progress(
+                        "Reading logs" if sources[1:] else f"Reading {source.path.name}", number, len(sources)
+                    )
+                    fresh[content] = self._decode(source, number)
+                contents[source.name] = content
+            except InputError as error:
+                if not isinstance(error, source.excused):
+                    raise InputError(f"Cannot import {source.name}: {error}") from error
+                passed_over[source.name] = str(error)
+        if fresh:
+            self.check_ready()
+            self._clean(list(fresh.values()))
+        placed = []
+        for name, content in contents.items():
+            if content in entries:
+                placed.append(Placed(name, entries[content], "unchanged"))
+            else:
+                placed.append(self._place(fresh[content], content))
+                entries[content] = placed[-1].entry
+        return placed, passed_over
+
+    @property
+    def _given(self) -> dict[str, object]:
+        return {name: value for name, value in asdict(self.options).items() if value is not None}
+
+    @property
+    def _drafts(self) -> Path:
+        return private_folder(self.folder.scratch / "drafts")
+
+    def _decode(self, source: Source, number: int) -> _Fresh:
+        decoded, zone = Decoded(self.folder.scratch, number), self.folder.settings().home_zone
+        plan = decode(source, decoded, self.options, zone, lambda: self.spark.start(self.progress))
+        decoded.release()
+        return _Fresh(source.name, decoded, plan)
+
+    def _clean(self, fresh: list[_Fresh]) -> None:
+        """Sources that are read alike share a job, which costs far more than a small file does."""
+        alike: dict[str, list[_Fresh]] = {}
+        for each in fresh:
+            alike.setdefault(repr(replace(each.plan, assumed=[])), []).append(each)
+        for done, group in enumerate(alike.values()):
+            self.progress("Cleaning the rows with Spark", done, len(alike) if len(alike) > 1 else None)
+            sources = {each.decoded.number: each.decoded.path for each in group}
+            self.spark.run(CleanJob(sources, group[0].plan, self._drafts), self.progress)
+
+    def _place(self, fresh: _Fresh, content: str) -> Placed:
+        ledger = self.folder.ledger()
+        entry = new_entry(fresh.name, content, self._given, fresh.plan.assumed)
+        draft, forgotten = CleanJob.output(self._drafts, fresh.decoded.number), 0
+        if ledger.gaps and (found := (eraser := Eraser(ledger.gaps)).find(draft)).changes:
+            draft, forgotten = eraser.copy(draft, self._drafts / new_name()), len(found.ids) + found.rejected
+            entry = replace(entry, cut_by=ledger.gaps_digest)
+        summary = batches.read_summary(batches.place(draft, entry.batch, self.folder))
+        if summary.events + summary.rejected + forgotten != fresh.decoded.rows:
+            raise LpamiError(f"Spark did not return every row of {fresh.name}, so nothing was stored.")
+        if not summary.events and not forgotten:
+            raise _all_rejected(fresh.name, summary)
+        return Placed(fresh.name, entry, "replaced" if ledger.entry_for(content) else "new", forgotten)
 
 
-def _refuse_if_empty(report: SourceReport) -> None:
-    if report.rejected == report.read:
-        reasons = ", ".join(f"{count:,} for {reason!r}" for reason, count in report.reasons.items())
-        first = report.examples[0]
-        raise InputError(
-            f"Cannot import {report.source}: every row was rejected ({reasons}). "
-            f"Row {first.row} is {first.text[:120]!r}. Correct the file, or name its columns with "
-            "--time-column, --label-column and --person-column."
-        )
+def _all_rejected(name: str, summary: batches.Summary) -> InputError:
+    reasons = ", ".join(f"{count:,} for {reason!r}" for reason, count in summary.reasons.items())
+    row, _, text = summary.examples[0]
+    return InputError(
+        f"Cannot import {name}: every row was rejected ({reasons}). Row {row} is {text[:120]!r}. "
+        "Correct the file, or name its columns with --time-column, --label-column and --person-column."
+    )

@@ -9,7 +9,7 @@ from lpami.core.events import KINDS, Kind
 from lpami.core.selection import one_of
 from lpami.core.wording import did_you_mean
 
-DateOrder = Literal["dmy", "mdy"]
+DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +23,7 @@ class ImportOptions:
     kind: Kind | None = None
     timezone: str | None = None
     date_order: DateOrder | None = None
+    sheet: str | None = None
 
     def __post_init__(self) -> None:
         if self.person is not None and self.person_column is not None:

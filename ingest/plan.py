@@ -2,19 +2,19 @@
 
 import re
 import zoneinfo
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON, Kind
 from lpami.ingest.columns import find_columns, infer_kind, property_names
+from lpami.ingest.decoded import Decoded
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.readers.table import TextTable, cell_name
+from lpami.ingest.readers.table import TextTable
 from lpami.ingest.time_formats import (
     CLOCK_ONLY,
     DESCRIPTIONS,
@@ -24,11 +24,8 @@ from lpami.ingest.time_formats import (
     count_matches,
 )
 
-# Runs of blanks and control characters; the same to Arrow and to Spark.
-BLANKS = r"[\s\p{Z}\p{Cc}\x{200B}\x{FEFF}]+"
-NO_VALUE = r"(?i)^(|-|na|n/a|nan|nat|null|none)$"
-MIDNIGHT = r"[ T]00:00(:00(\.0+)?)?$"  # after a date whose time of day is in another column
-_WITH_OFFSET = r"(?i)\d:\d\d(:\d\d(\.\d+)?)?( ?[ap]m)? ?[+-]\d\d"
+DECIMAL_COMMA = r"^([+-]?\d+),(\d+)$"
+_WITH_OFFSET = r"(?i)\d:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)? ?(utc|gmt)?[+-]\d"
 _IN_UTC = r"(?i)\d ?(z|utc|gmt)( \d{4})?$"
 
 
@@ -61,12 +58,13 @@ class ReadPlan:
     zones: list[str]  # the zone names in the offset column
     coordinates: tuple[int, int] | None
     other: dict[str, int]  # Event property to column
-    assumed: list[str]
+    assumed: list[str] = field(compare=False)
+    decimal_commas: frozenset[int] = frozenset()  # other columns whose numbers have them
     photo: PhotoColumns | None = None
 
 
-def make_plan(table: TextTable, decoded: Path, options: ImportOptions, home_zone: str) -> ReadPlan:
-    """`decoded` is the Parquet file to which the table's blocks were written."""
+def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_zone: str) -> ReadPlan:
+    """`decoded` holds the table's blocks."""
     header = table.columns
     columns = find_columns(header, options)
     times = _TimePlanner(header, decoded, options)
@@ -82,8 +80,12 @@ def make_plan(table: TextTable, decoded: Path, options: ImportOptions, home_zone
     )
     used = {columns.label, columns.person, columns.offset, *start.columns, *(end.columns if end else ())}
 
-    assumed = [f"Labels are in {header[columns.label]!r}" + ("." if options.kind else f", of kind {kind} (--kind).")]
-    assumed += table.assumed
+    other = {name: column for column, name in enumerate(property_names(header)) if column not in used}
+
+    assumed = [f"It is read as {table.format}.", *table.assumed]
+    assumed.append(
+        f"Labels are in {header[columns.label]!r}" + ("." if options.kind else f", of kind {kind} (--kind).")
+    )
     if columns.person is not None:
         assumed.append(f"People are in {header[columns.person]!r}.")
     elif not options.person:
@@ -103,32 +105,44 @@ def make_plan(table: TextTable, decoded: Path, options: ImportOptions, home_zone
         offset_unit=60 if columns.offset is None else times.offset_unit(columns.offset),
         zones=[] if columns.offset is None else times.zones(columns.offset),
         coordinates=coordinates,
-        other={name: column for column, name in enumerate(property_names(header)) if column not in used},
+        other=other,
         assumed=assumed,
+        decimal_commas=frozenset(
+            column for column in other.values() if table.decimal_commas and _has_decimal_commas(decoded, column)
+        ),
     )
 
 
+def _has_decimal_commas(decoded: Decoded, column: int) -> bool:
+    """1,234 alone may be a thousand and more, and stays as it is written."""
+    sample = decoded.sample(column)
+    with_comma = sample.filter(pc.match_substring(sample, ","))
+    surely_decimal = count_matches(with_comma, r"^[+-]?(0,\d+|\d{4,},\d+|\d+,(\d\d?|\d{4,}))$")
+    return bool(surely_decimal) and count_matches(with_comma, DECIMAL_COMMA) == len(with_comma)
+
+
 class _TimePlanner:
-    def __init__(self, header: list[str], decoded: Path, options: ImportOptions) -> None:
+    def __init__(self, header: list[str], decoded: Decoded, options: ImportOptions) -> None:
         self._header = header
         self._decoded = decoded
         self._options = options
-        self._read: dict[tuple[int, ...], pa.ChunkedArray] = {}
 
     def plan(self, time: int, date: int | None, start: TimePlan | None = None) -> TimePlan | None:
         """None if the column is empty. An end column is given the plan of its `start`."""
-        values = self._values((time,))
+        values = self._decoded.sample(time)
         if not len(values):
             return None
         name = self._header[time]
         columns: tuple[int, ...] = (time,)
-        if count_matches(values[:1000], CLOCK_ONLY) * 2 > len(values[:1000]):
+        if count_matches(values, CLOCK_ONLY) * 2 > len(values):
             if date not in (None, time):
                 columns = (date, time)
             elif start:
-                return TimePlan(columns, "ymd", start.utc, within_start_day=True)
-        order = start.format if start and start.format in ("dmy", "mdy") else self._options.date_order
-        time_format = choose_format(self._values(columns), name, order)
+                return TimePlan(columns, "iso", start.utc, within_start_day=True)
+        order = start.format if start and start.format in ("dmy", "mdy", "ymd") else self._options.date_order
+        time_format = choose_format(
+            self._decoded.sample(*columns), partial(self._decoded.values, *columns), name, order
+        )
         utc = "utc" in re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=UTC)", " ", name).lower()) or bool(
             start and start.utc
         )
@@ -136,7 +150,7 @@ class _TimePlanner:
 
     def offset_unit(self, column: int) -> int | None:
         """Offsets reach 14 hours, and are whole quarters of an hour."""
-        values = self._values((column,))
+        values = pc.replace_substring(self._decoded.sample(column), ",", ".")
         if count_matches(values, r"^([+-]0\d|[+-]1[0-4])(00|30|45)$") * 2 > len(values):
             return None
         numbers = values.filter(pc.match_substring_regex(values, r"^[+-]?\d{1,6}(\.\d+)?$"))
@@ -145,7 +159,7 @@ class _TimePlanner:
         return 3600 if typical <= 14 else 60 if typical <= 14 * 60 else 1
 
     def zones(self, column: int) -> list[str]:
-        return sorted(zoneinfo.available_timezones().intersection(pc.unique(self._values((column,))).to_pylist()))
+        return sorted(zoneinfo.available_timezones().intersection(pc.unique(self._decoded.values(column)).to_pylist()))
 
     def describe(self, start: TimePlan, end: TimePlan | None) -> list[str]:
         def names(plan: TimePlan) -> str:
@@ -153,7 +167,7 @@ class _TimePlanner:
 
         ends = f", and ends in {names(end)}" if end else ""
         notes = [f"Times are in {names(start)} ({DESCRIPTIONS[start.format]}){ends}."]
-        values = self._values(start.columns)
+        values = self._decoded.sample(*start.columns)
         if count_matches(values, r"^\d+[-/.:]\d+[-/.:]\d{2,4}$") > count_matches(values, CLOCK_ONLY):
             notes.append("A date with no time of day is read as 00:00.")
         return notes
@@ -161,23 +175,13 @@ class _TimePlanner:
     def describe_zone(self, start: TimePlan, offset: int | None, zone: str) -> list[str]:
         if offset is not None:
             units = {3600: ", in hours east of UTC", 60: ", in minutes east of UTC", 1: ", in seconds east of UTC"}
-            numeric = count_matches(self._values((offset,)), r"^[+-]?[\d.]+$")
+            numeric = count_matches(self._decoded.sample(offset), r"^[+-]?[\d.,]+$")
             unit = units.get(self.offset_unit(offset) or 0, "") if numeric else ""
             return [f"Zones are in {self._header[offset]!r}{unit}; {zone} where that is empty."]
-        values = self._values(start.columns)
+        values = self._decoded.sample(*start.columns)
         zone += "" if self._options.timezone else ", the data folder's home zone (--timezone)"
         if start.utc or start.format in EPOCH_FORMATS or count_matches(values, _IN_UTC):
             return [f"Times in UTC were converted to local time in {zone}."]
         if count_matches(values, _WITH_OFFSET) < count_matches(values, r"\d[-/.:]\d"):
             return [f"Times with no offset are local to {zone}."]
         return ["Each time has its own offset."]
-
-    def _values(self, columns: tuple[int, ...]) -> pa.ChunkedArray:
-        """The columns' filled values, joined and tidied as Spark will."""
-        if columns not in self._read:
-            cells = pq.read_table(self._decoded, columns=[cell_name(column) for column in columns]).columns
-            cells[:-1] = [pc.replace_substring_regex(day, MIDNIGHT, "") for day in cells[:-1]]
-            joined = pc.binary_join_element_wise(*cells, " ", null_handling="replace")
-            tidy = pc.utf8_trim(pc.replace_substring_regex(joined, BLANKS, " "), " ")
-            self._read[columns] = tidy.filter(pc.invert(pc.match_substring_regex(tidy, NO_VALUE)))
-        return self._read[columns]

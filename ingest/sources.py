@@ -2,72 +2,54 @@
 
 import csv
 import hashlib
-import unicodedata
+import zipfile
 import zlib
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
-from lpami.core.errors import InputError
-from lpami.ingest.columns import find_columns, is_header
+from lpami.core.errors import InputError, NotALogError
+from lpami.ingest.columns import find_columns
+from lpami.ingest.decoded import Decoded, as_meant
+from lpami.ingest.finding import Source
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.plan import ReadPlan, make_plan
-from lpami.ingest.readers.parquet import read_parquet
-from lpami.ingest.readers.table import TextTable, text_schema
-from lpami.ingest.readers.text import read_text
+from lpami.ingest.readers.formats import read_table
+from lpami.ingest.readers.parquet import partition_values
 
 
 def content_hash(path: Path) -> str:
-    if not path.exists():
-        raise InputError(f"There is no file {path}. Check its name and folder.")
-    if not path.is_file():
-        raise InputError(f"{path} is not a file. Name the files to import.")
+    """A Parquet file's content includes the columns in its folders' names."""
     try:
         with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+            content = hashlib.file_digest(file, "sha256")
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file {path}. Check its name and folder.") from error
     except PermissionError as error:
         raise InputError(f"{path} cannot be read: permission denied.") from error
+    if in_path := partition_values(path):
+        content.update(ascii(in_path).encode())
+    return content.hexdigest()
 
 
-def decode(path: Path, decoded: Path, options: ImportOptions, home_zone: str) -> ReadPlan:
-    """Write the source's text columns to `decoded`."""
+def decode(
+    source: Source, decoded: Decoded, options: ImportOptions, home_zone: str, on_log: Callable[[], object]
+) -> ReadPlan:
+    """Write the source's text columns to `decoded`. `on_log` is called as soon as it is seen to be a log."""
     try:
-        table = _open(path, options)
-        find_columns(table.columns, options)  # fail before reading the rest
-        if not _write(table, decoded):
-            raise InputError("it has a header but no rows.")
+        table = read_table(source.path, options)
+        for block in table.blocks:
+            if not decoded.rows:
+                find_columns(table.columns, options)
+                on_log()
+            decoded.append(as_meant(block))
+        if not decoded.rows:
+            if table.columns:
+                find_columns(table.columns, options)
+            raise NotALogError("it has a header but no rows." if table.columns else "it holds no events.")
         return make_plan(table, decoded, options, home_zone)
-    except InputError as error:
-        raise InputError(f"Cannot import {path}: {error}") from error
-    except (OSError, EOFError, zlib.error, csv.Error, pa.ArrowException) as error:
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, csv.Error, pa.ArrowException) as error:
         if getattr(error, "errno", None):  # the disk's fault, not the file's
             raise
-        raise InputError(
-            f"Cannot import {path}: it is damaged or cut short ({error}). Copy or export it again."
-        ) from error
-
-
-def _open(path: Path, options: ImportOptions) -> TextTable:
-    with path.open("rb") as file:
-        is_parquet = file.read(4) == b"PAR1"
-    return read_parquet(path) if is_parquet else read_text(path, partial(is_header, options=options))
-
-
-def _write(table: TextTable, decoded: Path) -> int:
-    rows = 0
-    with pq.ParquetWriter(decoded, text_schema(len(table.columns))) as writer:
-        for block in table.blocks:
-            composed = [_composed(column) for column in block.columns[1:]]
-            writer.write_batch(pa.record_batch([block["row"], *composed], schema=block.schema))
-            rows += len(block)
-    return rows
-
-
-def _composed(column: pa.Array) -> pa.Array:
-    """macOS writes é as e and an accent; both spellings must be one label."""
-    if pc.all(pc.string_is_ascii(column)).as_py() is not False:
-        return column
-    return pa.array([text and unicodedata.normalize("NFC", text) for text in column.to_pylist()], pa.string())
+        raise InputError(f"it is damaged or cut short ({error}). Copy or export it again.") from error

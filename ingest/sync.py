@@ -1,162 +1,142 @@
-"""Brings the graph in line with the store, rewriting only the chunks that differ.
+"""Brings the graph in line with the store, rewriting only what differs.
 
-Every step compares what the graph holds with what it should hold, and commits whole chunks. So a sync
-that is cut short at any point is finished by the next one.
+Every step leaves whole chunks, and a sync begins by comparing those with the store. So one that is cut short at
+any point is finished by the next.
 """
 
-import hashlib
-import json
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
-from dataclasses import dataclass, field
-from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pyarrow.parquet as pq
 
+from lpami.core.errors import DatabaseError
 from lpami.core.events import MICROSECONDS
 from lpami.core.files import private_folder
-from lpami.core.machine import cores
 from lpami.core.progress import Progress
 from lpami.cypher.client import Client
 from lpami.cypher.library import procedure
-from lpami.cypher.marker import GRAPH_VERSION, begin_sync, finish_sync
-from lpami.ingest.chunks import CHUNK_SCHEMA, Chunks
+from lpami.cypher.marker import begin_sync, finish_sync
+from lpami.ingest.changes import LANES, ByPerson, Changes, Held
+from lpami.ingest.chunks import CHUNK_SCHEMA, Pieces
 from lpami.ingest.spark.jobs import WriteJob
 from lpami.ingest.spark.runner import Spark
-from lpami.store.batches import live_events, rows_by_person
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import Entry
+from lpami.store.ledger import digest
+from lpami.store.live import LiveEvents
 
-ROWS_IN_MEMORY = 1_000_000
-EVENTS_PER_TRANSACTION = 5_000
-LANES = min(cores(), 8)
+ROWS_IN_MEMORY = 1_200_000
+EVENTS_PER_TRANSACTION = 2_000
+UNFINISHED = "unfinished"
+_WRITE_CHUNK = "upkeep/write_chunk"
 
 
 def sync(folder: DataFolder, client: Client, spark: Spark, progress: Progress) -> None:
     """Call it while `folder.writing`."""
-    folder_id, revision = folder.settings().id, folder.revision()
+    revision = folder.revision()
     progress("Comparing the store with the graph")
-    number = begin_sync(client, folder_id)
-    people = _People(folder)
-    if stale := people.stale_in(client):
-        client.write("upkeep/open_people", people=stale)
-        changes = _Changes(private_folder(folder.scratch / "chunks"), number)
-        with ExitStack() as changes.open_files:
-            for group in people.in_groups(stale):
-                changes.add(people.chunks(group), client.read("upkeep/read_chunks", people=group)[0]["chunks"])
-        _apply(changes, client, spark, progress)
-        progress("Building the cumulated view")
-        _cumulate([[person, people.revision(person)] for person in stale], client)
+    _Sync(folder, client, spark, progress).run()
     finish_sync(client, revision)
 
 
-class _People:
-    """Which batches hold each person."""
-
-    def __init__(self, folder: DataFolder) -> None:
+class _Sync:
+    def __init__(self, folder: DataFolder, client: Client, spark: Spark, progress: Progress) -> None:
         self._folder = folder
-        self._rules = _rules(folder)
-        self._renames = folder.ledger().renames
-        self._shared = _digest(self._rules, json.dumps(self._renames, sort_keys=True))
-        self._entries: dict[str, list[Entry]] = defaultdict(list)
-        self._rows: Counter[str] = Counter()
-        for entry in folder.ledger().entries:
-            for person, rows in rows_by_person(folder.batches / entry.batch).items():
-                self._entries[person].append(entry)
-                self._rows[person] += rows
+        self._client = client
+        self._spark = spark
+        self._progress = progress
+        self._live = LiveEvents(folder)
+        self._merge_gap = round(folder.settings().merge_gap_minutes * 60 * MICROSECONDS)
+        self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
+        self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
 
-    def revision(self, person: str) -> str:
-        return _digest(self._shared, *sorted(entry.batch for entry in self._entries[person]))
+    def run(self) -> None:
+        held = {row["person"]: row["revision"] for row in self._client.read("upkeep/read_people")}
+        stale = sorted(person for person in {*held, *self._live.rows} if held.get(person) != self._revision(person))
+        if not stale:
+            return
+        self._open(stale)
+        changes = self._compare(stale)
+        # Adjusting a person's counts beats counting anew, if they were right before and little has changed.
+        adjusted = {
+            person
+            for person in stale
+            if held.get(person, UNFINISHED) != UNFINISHED and changes.churn[person] * 10 < self._live.rows[person]
+        }
+        self._remove(changes, adjusted)
+        self._write(changes)
+        self._progress("Building the cumulated view")
+        self._each("link_chunks", changes.linked, 500)
+        relinked = {person: [earlier for earlier, _ in links] for person, links in changes.linked.items()}
+        self._tally(adjusted, changes.written, relinked, +1)
+        self._each("cumulate", {person: [None] for person in stale if person not in adjusted}, 10)
+        self._client.write("upkeep/close_people", people=[[person, self._revision(person)] for person in stale])
 
-    def stale_in(self, client: Client) -> list[str]:
-        held = {row["person"]: row["revision"] for row in client.read("upkeep/read_people")}
-        return sorted(person for person in {*held, *self._rows} if held.get(person) != self.revision(person))
+    def _revision(self, person: str) -> str:
+        """A digest of all that the person's part of the graph is built from."""
+        return digest(" ".join([self._rules, *self._live.batches_of.get(person, ())]))[:32]
 
-    def in_groups(self, people: list[str]) -> Iterator[list[str]]:
-        group_of = np.cumsum([self._rows[person] for person in people]) // ROWS_IN_MEMORY
+    def _open(self, people: list[str]) -> None:
+        if taken := self._client.write("upkeep/open_people", people=people)[0]["taken"]:
+            raise DatabaseError(
+                f"The database already has a Person with the id {taken[0]!r} that is not LPaMI's. Give that node "
+                "another label, or import again with --person-prefix."
+            )
+
+    def _compare(self, people: list[str]) -> Changes:
+        def read_pieces(keys: list[int]) -> dict[int, list[list[int]]]:
+            return {key: pieces for key, *pieces in self._client.read("upkeep/read_pieces", keys=keys)[0]["chunks"]}
+
+        changes = Changes(private_folder(self._folder.scratch / f"sync-{self._number}"), self._number, read_pieces)
+        with changes.open_files, ThreadPoolExecutor(1) as thread:
+            for group in self._in_groups(people):
+                held = thread.submit(self._client.read, "upkeep/read_chunks", people=group)
+                wanted = Pieces(self._live.of(group), self._merge_gap, int(digest(str(self._merge_gap))[:15], 16))
+                changes.add(wanted, [Held(row["person"], *chunk) for row in held.result() for chunk in row["chunks"]])
+                del wanted
+        return changes
+
+    def _in_groups(self, people: list[str]) -> Iterator[list[str]]:
+        group_of = np.cumsum([self._live.rows[person] for person in people]) // ROWS_IN_MEMORY
         for members in np.split(np.arange(len(people)), np.flatnonzero(np.diff(group_of)) + 1):
             yield [people[member] for member in members]
 
-    def chunks(self, people: list[str]) -> Chunks:
-        entries = {entry.batch: entry for person in people for entry in self._entries[person]}
-        merge_gap = round(self._folder.settings().merge_gap_minutes * 60 * MICROSECONDS)
-        events = live_events(self._folder, entries.values(), people, self._renames)
-        return Chunks(events, merge_gap, int(self._rules[:15], 16))
+    def _remove(self, changes: Changes, adjusted: set[str]) -> None:
+        if changes.splits or changes.obsolete or changes.unlinked:
+            self._progress("Removing what changed from the graph")
+            self._each("split_chunks", changes.splits, 200)
+            self._tally(adjusted, changes.obsolete, changes.unlinked, -1)
+            self._each("unlink_chunks", changes.unlinked, 500)
+            self._each("delete_chunks", changes.obsolete, 40)
 
+    def _write(self, changes: Changes) -> None:
+        def held_chunks() -> int:
+            return int(self._client.read("upkeep/count_chunks")[0]["chunks"])
 
-@dataclass
-class _Changes:
-    """What turns the graph into what it should be. The chunks to write wait in one file per lane."""
-
-    lanes: Path
-    sync: int
-    obsolete: list[int] = field(default_factory=list)
-    links: list[tuple[int, int]] = field(default_factory=list)
-    chunks: int = 0
-    events: int = 0
-    open_files: ExitStack = field(init=False)
-    _writers: dict[int, pq.ParquetWriter] = field(default_factory=dict)
-
-    def add(self, wanted: Chunks, held: list[list[int]]) -> None:
-        successor = {chunk[0]: chunk[1] for chunk in held}
-        self.obsolete += successor.keys() - set(wanted.keys.tolist())
-        self.links += [link for link in wanted.links() if successor.get(link[0]) != link[1]]
-        missing = np.flatnonzero(~np.isin(wanted.keys, np.fromiter(successor, np.int64)))
-        self.chunks += len(missing)
-        self.events += int(wanted.sizes[missing].sum())
-        lane_of = _balanced_lanes(np.bincount(wanted.people[missing], wanted.sizes[missing]).tolist())
-        lanes = np.take(lane_of, wanted.people[missing]) if len(missing) else missing
-        for lane in np.unique(lanes).tolist():
-            packed = wanted.pack(missing[lanes == lane], self.sync)
-            if lane not in self._writers:
-                writer = pq.ParquetWriter(self.lanes / f"{lane}.parquet", packed.schema)
-                self._writers[lane] = self.open_files.enter_context(writer)
-            self._writers[lane].write_table(packed, row_group_size=1024)
-
-
-def _balanced_lanes(work: list[float]) -> list[int]:
-    """Give each person, the largest first, to the lane with the least work so far."""
-    lanes, loads = [0] * len(work), [0.0] * LANES
-    for person in sorted(range(len(work)), key=work.__getitem__, reverse=True):
-        lanes[person] = loads.index(min(loads))
-        loads[lanes[person]] += work[person]
-    return lanes
-
-
-def _apply(changes: _Changes, client: Client, spark: Spark, progress: Progress) -> None:
-    def held_chunks() -> int:
-        return int(client.read("upkeep/count_chunks")[0]["chunks"])
-
-    if changes.obsolete:
-        progress("Removing what changed from the graph")
-        client.write("upkeep/delete_chunks", keys=changes.obsolete)
-    if changes.chunks:
+        if not (chunks := sum(map(len, changes.written.values()))):
+            return
         stage, before = "Writing events to Neo4j", held_chunks()
-        per_transaction = max(1, EVENTS_PER_TRANSACTION * changes.chunks // changes.events)
-        query = procedure("upkeep/write_chunk")
-        progress(stage, 0, changes.chunks)
-        spark.run(
-            WriteJob(changes.lanes, CHUNK_SCHEMA, query, client.connection, per_transaction),
-            progress,
-            tick=lambda: progress(stage, held_chunks() - before, changes.chunks),
+        per_transaction = max(1, EVENTS_PER_TRANSACTION * chunks // changes.events)
+        self._progress(stage, 0, chunks)
+        self._spark.run(
+            WriteJob(changes.lanes, CHUNK_SCHEMA, procedure(_WRITE_CHUNK), self._client.connection, per_transaction),
+            self._progress,
+            tick=lambda: self._progress(stage, held_chunks() - before, chunks),
         )
-    if changes.links:
-        client.write("upkeep/link_chunks", pairs=changes.links)
+        if held_chunks() != before + chunks:
+            raise DatabaseError("Neo4j does not hold all that Spark sent it. Run the command again; nothing is lost.")
 
+    def _tally(self, people: Iterable[str], chunks: ByPerson, links: ByPerson, sign: int) -> None:
+        work = {person: [[chunks.get(person, []), links.get(person, []), sign]] for person in people}
+        self._each("tally", {person: items for person, items in work.items() if any(items[0][:2])}, 200)
 
-def _cumulate(people: list[list[str]], client: Client) -> None:
-    with ThreadPoolExecutor(LANES) as pool:
-        shares = [people[lane::LANES] for lane in range(min(LANES, len(people)))]
-        list(pool.map(lambda share: client.write("upkeep/cumulate", people=share), shares))
+    def _each(self, name: str, work: ByPerson, per_transaction: int) -> None:
+        """Run a procedure on each item. People are shared among threads, which so never wait for each other's nodes."""
 
+        def run(people: list[str]) -> None:
+            items: list[list[Any]] = [[person, item] for person in people for item in work[person]]
+            for start in range(0, len(items), per_transaction):
+                self._client.write(f"upkeep/{name}", sync=self._number, items=items[start : start + per_transaction])
 
-def _rules(folder: DataFolder) -> str:
-    """Everything but the events that decides what the graph holds."""
-    return _digest(str(GRAPH_VERSION), repr(float(folder.settings().merge_gap_minutes)))
-
-
-def _digest(*parts: str) -> str:
-    return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:32]
+        with ThreadPoolExecutor(LANES) as pool:
+            list(pool.map(run, [list(work)[lane::LANES] for lane in range(LANES)]))

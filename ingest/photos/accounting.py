@@ -13,7 +13,7 @@ _TIME_SOURCES = {"exif": "EXIF", "xmp": "XMP", "sidecar": "Takeout sidecars", "n
 
 
 def photo_report(
-    listing: Listing, before: Sequence[Photo], after: Sequence[Photo], recogniser: str, zone: str
+    listing: Listing, before: Sequence[Photo], after: Sequence[Photo], recogniser: str, zone: str, forgotten: int
 ) -> PhotoReport:
     paths = set(map(str, listing.photos))
     photos = [photo for photo in after if photo.path in paths and not photo.missing]
@@ -25,9 +25,10 @@ def photo_report(
     return PhotoReport(
         files=len(photos),
         **{status: statuses[status] for status in PHOTO_STATUSES},
+        forgotten=forgotten,
         already_known=sum((photo.person, photo.content) in known for photo in used),
-        sidecars=listing.sidecars,
-        other_files=listing.other_files,
+        sidecars=len(listing.sidecars),
+        other_files=len(listing.other_files),
         skipped_folders=listing.skipped_folders,
         people=people,
         assumed=[

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from lpami.core.files import private_folder
 from lpami.core.photos import Photo
 from lpami.core.progress import Progress
+from lpami.ingest.decoded import Decoded
 from lpami.ingest.photos.catalogue import printable
 from lpami.ingest.plan import PhotoColumns, ReadPlan, TimePlan
 from lpami.ingest.readers.table import text_schema
@@ -19,6 +19,7 @@ from lpami.store import batches
 from lpami.store.folder import DataFolder
 from lpami.store.photo_library import TRAINED_MODEL, write_library
 
+_SOURCE = 0
 _OWN = ("person", "taken", "label", "lat", "lon", "capture", "path", "confidence")
 _PROPERTIES = ("tag", "group", "time_source", "precision", "zone_source", "origin")
 _COLUMN = {name: position for position, name in enumerate((*_OWN, *_PROPERTIES))}
@@ -28,7 +29,7 @@ _PLAN = ReadPlan(
     label=_COLUMN["label"],
     person=_COLUMN["person"],
     person_prefix="",
-    start=TimePlan((_COLUMN["taken"],), "ymd", utc=False),
+    start=TimePlan((_COLUMN["taken"],), "iso", utc=False),
     end=None,
     zone="UTC",  # every time has its offset
     offset=None,
@@ -44,20 +45,21 @@ _PLAN = ReadPlan(
 def place_library(
     name: str, photos: Sequence[Photo], trained_model: Path | None, folder: DataFolder, spark: Spark, progress: Progress
 ) -> None:
-    draft = folder.scratch / name
+    drafts = folder.scratch / name
+    draft = CleanJob.output(drafts, _SOURCE)
     if used := [photo for photo in photos if photo.status == "used"]:
         progress("Cleaning the photos' events with Spark")
-        decoded = folder.scratch / "photos.parquet"
-        pq.write_table(_text_table(used), decoded)
-        spark.run(CleanJob(decoded, _PLAN, draft), progress)
+        decoded = Decoded(drafts, _SOURCE)
+        decoded.append(_text_table(used))
+        spark.run(CleanJob({_SOURCE: decoded.path}, _PLAN, drafts), progress)
     write_library(private_folder(draft), photos)
     if trained_model:
         shutil.copyfile(trained_model, draft / TRAINED_MODEL)
-    batches.place(draft, folder)
+    batches.place(draft, name, folder)
 
 
-def _text_table(photos: list[Photo]) -> pa.Table:
+def _text_table(photos: list[Photo]) -> pa.RecordBatch:
     rows = [vars(photo) | {"path": printable(photo.path), "origin": "recognised"} for photo in photos]
     cells = [[None if row[name] is None else str(row[name]) for row in rows] for name in _COLUMN]
     nothing = [None] * len(rows)
-    return pa.table([list(range(1, len(rows) + 1)), nothing, nothing, *cells], schema=text_schema(len(cells)))
+    return pa.record_batch([list(range(1, len(rows) + 1)), nothing, nothing, *cells], schema=text_schema(len(cells)))

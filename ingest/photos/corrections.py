@@ -7,6 +7,7 @@ from pathlib import Path
 
 from lpami.core.errors import InputError
 from lpami.core.photos import Photo
+from lpami.ingest.finding import absolute
 from lpami.recognition.photos.folders import list_photos
 from lpami.recognition.photos.pixels import LARGEST_FILE
 
@@ -23,7 +24,7 @@ def find_captures(library: Sequence[Photo], paths: Sequence[Path]) -> set[Captur
     by_content = {photo.content: photo for photo in library if photo.content}
     captures = set()
     for path in paths:
-        where = str(path.resolve() if path.is_dir() else path.parent.resolve() / path.name)
+        where = str(absolute(path))
         found = (
             [by_path[where]] if where in by_path else [p for p in by_path.values() if p.path.startswith(f"{where}/")]
         )

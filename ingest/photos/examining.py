@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +25,9 @@ class Facts(NamedTuple):
     embedded: Embedded
 
 
+Barred = Callable[[Path, Facts], bool]  # whether a file must be neither recognised nor cached
+
+
 class _Decoded(NamedTuple):
     facts: Facts
     thumbnail: bytes
@@ -42,7 +46,7 @@ class Examiner:
             if content in self.vectors
         }
 
-    def examine(self, paths: Sequence[Path]) -> dict[Path, Facts | str]:
+    def examine(self, paths: Sequence[Path], barred: Barred | None = None) -> dict[Path, Facts | str]:
         """Each file's facts, or why it is unreadable. A file that has not changed is not opened."""
         contents, stamps = self._cache.contents(), {path: _stamp(path) for path in paths}
         results: dict[Path, Facts | str] = {}
@@ -50,19 +54,21 @@ class Examiner:
             if facts := self._facts.get(contents.get((os.fsencode(path), stamp), "")):
                 results[path] = facts
         fresh = [path for path in paths if path not in results]
-        for done, (path, result) in enumerate(zip(fresh, on_all_cores(self._read, fresh), strict=True), start=1):
+        for done, (path, result) in enumerate(
+            zip(fresh, on_all_cores(partial(self._read, barred), fresh), strict=True), start=1
+        ):
             if isinstance(result, _Decoded):
                 facts = result.facts
                 self._cache.add_photo(facts.content, facts, result.thumbnail, self._encoder.name, result.vector)
                 self.vectors[facts.content], self._facts[facts.content] = result.vector, facts
             results[path] = outcome = result.facts if isinstance(result, _Decoded) else result
-            if isinstance(outcome, Facts):
+            if isinstance(outcome, Facts) and outcome.content in self._facts:
                 self._cache.add_file(os.fsencode(path), stamps[path], outcome.content)
             self._progress("Recognising photos", done, len(fresh))
         self._cache.save()
         return results
 
-    def _read(self, path: Path) -> _Decoded | Facts | str:
+    def _read(self, barred: Barred | None, path: Path) -> _Decoded | Facts | str:
         try:
             file = PhotoFile(path)
             content = hashlib.sha256(file.content).hexdigest()
@@ -72,6 +78,8 @@ class Examiner:
         except UnreadablePhotoError as error:
             return str(error)
         facts = Facts(content, file.pixel_count, fingerprint(picture).hex(), read_embedded(exif, xmp))
+        if barred and barred(path, facts):
+            return facts
         return _Decoded(facts, thumbnail(picture), self._encoder.encode(picture))
 
 

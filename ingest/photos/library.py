@@ -1,7 +1,7 @@
 """Adds photo files to the library, and works out the library again after any change."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lpami.core.errors import InputError
@@ -10,6 +10,7 @@ from lpami.core.labels import tidy_label
 from lpami.core.photos import Photo
 from lpami.core.progress import Progress
 from lpami.core.reports import PhotoReport
+from lpami.ingest.finding import Found
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.photos.accounting import photo_report
 from lpami.ingest.photos.batch import place_library
@@ -20,16 +21,15 @@ from lpami.ingest.photos.merging import History, merged
 from lpami.ingest.photos.reading import as_photo, read_photos
 from lpami.ingest.spark.runner import Spark
 from lpami.recognition.photos.dating import Dater
-from lpami.recognition.photos.folders import Listing
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry, new_entry
+from lpami.store.ledger import PHOTOS, Entry, Gap, new_entry, now
 from lpami.store.photo_cache import photo_cache
 from lpami.store.photo_library import library_table, read_library
 
 
 @dataclass(frozen=True)
 class Scan:
-    listing: Listing
+    found: Found
     files: dict[Path, Facts | str]
     options: ImportOptions
     labels: Path | None
@@ -43,25 +43,34 @@ class Library:
     progress: Progress
     check_database: Callable[[], object]
 
-    def scan(self, paths: Sequence[Path], options: ImportOptions, labels: Path | None, model: Path | None) -> Scan:
+    def scan(self, found: Found, options: ImportOptions, labels: Path | None, model: Path | None) -> Scan:
         """The long part of an import. It fills only the cache, so it needs no lock."""
         if options.kind not in (None, "scene"):
             raise InputError(f"Photos give events of kind scene, not {options.kind}. Leave out --kind.")
         choice = remembered_choice(self.folder).changed_by(labels, model)
-        reading = read_photos(paths, choice, self.folder, self.progress)
-        return Scan(reading.listing, reading.files, options, labels, model)
+        gaps = self.folder.ledger().gaps
+        as_seen = self._seer(options, History(read_library(self.folder) if gaps else []))
+        barred = (lambda path, facts: _is_forgotten(as_seen(path, facts), gaps)) if gaps else None
+        return Scan(
+            found, read_photos(found.photos, choice, self.folder, self.progress, barred).files, options, labels, model
+        )
 
     def add(self, scan: Scan) -> tuple[list[Entry], PhotoReport]:
         """Call it while `folder.writing`, and commit the entries that it returns."""
-        history, dater = History(read_library(self.folder)), Dater(self.folder.settings().home_zone)
-        seen = [
-            as_photo(path, facts, *_whose_and_where(path, facts, scan.options, history), dater)
-            for path, facts in scan.files.items()
-        ]
-        choice = remembered_choice(self.folder).changed_by(scan.labels, scan.model)
-        before, renames = history.library, self.folder.ledger().renames
-        entries, after, description = self.update(before, merged(history, seen), choice, renames)
-        return entries, photo_report(scan.listing, before, after, description, dater.home_zone)
+        ledger, history = self.folder.ledger(), History(read_library(self.folder))
+        seen = list(map(self._seer(scan.options, history), scan.files, scan.files.values()))
+        allowed = [photo for photo in seen if not _is_forgotten(photo, ledger.gaps)]
+        before, choice = history.library, remembered_choice(self.folder).changed_by(scan.labels, scan.model)
+        if len(allowed) < len(seen):  # the period may have been forgotten while they were scanned
+            self._uncache({photo.content for photo in seen} - {photo.content for photo in (*allowed, *before)})
+        entries, after, description = list[Entry](), list(before), ""
+        if allowed:
+            entries, after, description = self.update(before, merged(history, allowed), choice, ledger.renames)
+        if entry := entries[0] if entries else ledger.entry_for(PHOTOS):
+            roots = _roots(entry.roots, scan.found.photo_roots, after)
+            entries = [replace(entry, roots=roots)] if entries or roots != entry.roots else []
+        zone, forgotten = self.folder.settings().home_zone, len(seen) - len(allowed)
+        return entries, photo_report(scan.found.photos, before, after, description, zone, forgotten)
 
     def update(
         self, before: Sequence[Photo], photos: Sequence[Photo], choice: Choice, renames: Mapping[str, str]
@@ -79,9 +88,37 @@ class Library:
         if any(photo.status == "used" for photo in after):
             self.spark.start(self.progress)
         self.check_database()
-        entry = new_entry(PHOTOS, PHOTOS, choice.to_options(), [])
+        entry = replace(new_entry(PHOTOS, PHOTOS, choice.to_options(), []), roots=entry.roots if entry else {})
         place_library(entry.batch, after, choice.trained_model, self.folder, self.spark, self.progress)
         return [entry], after, recogniser.description
+
+    def _uncache(self, contents: set[str]) -> None:
+        with photo_cache(self.folder) as cache:
+            if held := contents.intersection(cache.facts()):
+                cache.remove(held)
+
+    def _seer(self, options: ImportOptions, history: History) -> Callable[[Path, Facts | str], Photo]:
+        dater = Dater(self.folder.settings().home_zone)
+        return lambda path, facts: as_photo(path, facts, *_whose_and_where(path, facts, options, history), dater)
+
+
+def is_under(path: str, root: str) -> bool:
+    return path == root or path.startswith(root.rstrip("/") + "/")
+
+
+def _is_forgotten(photo: Photo, gaps: Sequence[Gap]) -> bool:
+    return any(
+        gap.is_about(photo.person) and (photo.content in gap.photos or (photo.day and gap.period.holds(photo.day)))
+        for gap in gaps
+    )
+
+
+def _roots(known: dict[str, str], named: Sequence[Path], photos: Sequence[Photo]) -> dict[str, str]:
+    """The paths that were imported and still have photos. One that lies in another is not listed apart."""
+    roots = dict.fromkeys(map(str, named), now()) | known
+    with_photos = {str(place) for photo in photos for place in (photo.path, *Path(photo.path).parents)}
+    outermost = (root for root in roots if not any(str(parent) in roots for parent in Path(root).parents))
+    return {root: roots[root] for root in outermost if root in with_photos}
 
 
 def _whose_and_where(

@@ -8,7 +8,7 @@ from lpami.core.errors import InputError
 from lpami.core.photos import Floats, Photo
 from lpami.core.progress import Progress
 from lpami.ingest.photos.choice import Choice
-from lpami.ingest.photos.examining import Examiner, Facts
+from lpami.ingest.photos.examining import Barred, Examiner, Facts
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.photos.folders import Listing, list_photos
 from lpami.recognition.scenes.recogniser import Recogniser
@@ -23,19 +23,23 @@ class Reading(NamedTuple):
     vectors: dict[str, Floats]
 
 
-def read_photos(paths: Sequence[Path], choice: Choice, folder: DataFolder | None, progress: Progress) -> Reading:
-    """With no folder, nothing is cached."""
-    progress("Looking for photos")
+def find_photos(paths: Sequence[Path]) -> Listing:
     listing = list_photos(paths)
     if not listing.photos:
         raise InputError(
-            f"There are no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, paths))}. "
-            "Unpack any archives first; to import event logs, name their files."
+            f"There are no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, paths))}. Unpack any archives first."
         )
+    return listing
+
+
+def read_photos(
+    listing: Listing, choice: Choice, folder: DataFolder | None, progress: Progress, barred: Barred | None = None
+) -> Reading:
+    """With no folder, nothing is cached."""
     recogniser = choice.open(progress)
     with photo_cache(folder) as cache:
         examiner = Examiner(cache, recogniser.encoder, progress)
-        files = examiner.examine(listing.photos)
+        files = examiner.examine(listing.photos, barred)
     if all(isinstance(facts, str) for facts in files.values()):
         raise InputError(f"No photo could be read. {listing.photos[0]} is {files[listing.photos[0]]}.")
     return Reading(listing, {path: files[path] for path in listing.photos}, recogniser, examiner.vectors)

@@ -1,21 +1,40 @@
 """Parquet files."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import unquote
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lpami.ingest.readers.table import BLOCK_ROWS, TextTable, text_schema
+from lpami.ingest.readers import limits
+from lpami.ingest.readers.table import BLOCK_ROWS, TextTable, cell_text, text_schema
 
 
 def read_parquet(path: Path) -> TextTable:
     file = pq.ParquetFile(path)
     fields = [field for field in file.schema_arrow if not _is_row_index(field)]
+    limits.check_width(len(fields))
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    limits.check_unpacked(
+        max(file.metadata.num_rows, sum(group.total_byte_size for group in groups)), path.stat().st_size
+    )
     names = ["timestamp" if field.name.startswith("__index_level_") else field.name for field in fields]
-    return TextTable(names, _blocks(file, [field.name for field in fields]))
+    in_path = {name: value for name, value in partition_values(path).items() if name not in names}
+    blocks = _blocks(file, [field.name for field in fields], list(in_path.values()), path.stat().st_size)
+    return TextTable("Parquet", [*names, *in_path], blocks)
+
+
+def partition_values(path: Path) -> dict[str, str | None]:
+    """Spark and pandas keep a column in the names of the folders around the file, as in `person=7/part.parquet`."""
+    values: dict[str, str | None] = {}
+    for folder in path.absolute().parents if path.suffix == ".parquet" else ():
+        name, equals, value = map(unquote, folder.name.partition("="))
+        if not equals:
+            break
+        values[name] = None if value == "__HIVE_DEFAULT_PARTITION__" else value
+    return values
 
 
 def _is_row_index(field: pa.Field) -> bool:
@@ -23,13 +42,14 @@ def _is_row_index(field: pa.Field) -> bool:
     return bool(field.name.startswith("__index_level_") and not pa.types.is_timestamp(field.type))
 
 
-def _blocks(file: pq.ParquetFile, columns: list[str]) -> Iterator[pa.RecordBatch]:
-    first = 1
-    for block in file.iter_batches(BLOCK_ROWS, columns=columns):
+def _blocks(file: pq.ParquetFile, columns: list[str], same: list[str | None], size: int) -> Iterator[pa.RecordBatch]:
+    first, unpacked = 1, 0
+    for block in file.iter_batches(BLOCK_ROWS // 8, columns=columns):
+        limits.check_unpacked(unpacked := unpacked + block.nbytes, size * 10)  # dictionaries pack further than zip
         nothing = pa.nulls(len(block), pa.string())
-        cells = [_as_text(column) for column in block.columns]
+        cells = [*map(_as_text, block.columns), *(pa.repeat(pa.scalar(text, pa.string()), len(block)) for text in same)]
         numbers = np.arange(first, first + len(block))
-        yield pa.record_batch([numbers, nothing, nothing, *cells], schema=text_schema(len(columns)))
+        yield pa.record_batch([numbers, nothing, nothing, *cells], schema=text_schema(len(cells)))
         first += len(block)
 
 
@@ -37,19 +57,4 @@ def _as_text(column: pa.Array) -> pa.Array:
     casts_cleanly = (pa.types.is_string, pa.types.is_large_string, pa.types.is_integer, pa.types.is_temporal)
     if any(test(column.type) for test in casts_cleanly):
         return column.cast(pa.string())
-    return pa.array([_cell_text(value) for value in column.to_pylist()], pa.string())
-
-
-def _cell_text(value: object) -> str | None:
-    """Whole floats lose their `.0`: pandas turns a column of ids with one gap into floats."""
-    match value:
-        case None:
-            return None
-        case float():
-            return None if value != value else repr(value).removesuffix(".0")
-        case bytes():
-            return value.decode(errors="backslashreplace")
-        case list() | dict() | bool():
-            return json.dumps(value, default=str, ensure_ascii=False)
-        case _:
-            return str(value)
+    return pa.array(map(cell_text, column.to_pylist()), pa.string())

@@ -8,11 +8,14 @@ from pyspark.sql import DataFrame
 from pyspark.sql.functions import expr
 
 from lpami.core.labels import LONGEST_NAME
-from lpami.ingest.plan import BLANKS, MIDNIGHT, NO_VALUE, ReadPlan, TimePlan
+from lpami.ingest.decoded import BLANKS, MIDNIGHT, NO_VALUES
+from lpami.ingest.plan import DECIMAL_COMMA, ReadPlan, TimePlan
 from lpami.ingest.readers.table import cell_name
-from lpami.ingest.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS
+from lpami.ingest.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS, WITH_MONTH_NAMES
 
 _MONTHS = "'jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec'"
+# Before 1800 and from 2200 there are only placeholders and typing slips.
+_IN_RANGE = "BETWEEN -5364662400000000L AND 7258118400000000L"
 
 
 def clean(rows: DataFrame, plan: ReadPlan) -> DataFrame:
@@ -74,36 +77,27 @@ def _with_clock(rows: DataFrame, name: str, time: TimePlan) -> DataFrame:
     text, parts = f"{name}_text", f"{name}_parts"
     if time.format in EPOCH_FORMATS:
         pattern, unit = EPOCH_FORMATS[time.format]
-        clock = (
-            f"if({text} rlike {_literal(pattern)}, cast(try_cast({text} as decimal(20, 6)) * {unit} as bigint), null)"
-        )
+        number = f"try_cast(translate({text}, ',', '.') as decimal(25, 6))"
+        clock = f"if({text} rlike {_literal(pattern)}, cast({number} * {unit} as bigint), null)"
         return _add(rows, **{f"{name}_clock": clock, f"{name}_written": "cast(null as int)", f"{name}_in_utc": "true"})
     if time.within_start_day:
         text = f"concat(date_format(timestamp_micros(start_clock), 'yyyy-MM-dd '), {text})"
     pattern, replacement = CALENDAR_FORMATS[time.format]
     fields = f"regexp_replace(replace({text}, '|', '!'), {_literal(pattern)}, {_literal(replacement)})"
-    rows = _add(rows, **{parts: f"split(lower({fields}), '[|]')"})
-    year, month, day, time_of_day, half_day, offset = (f"get({parts}, {index})" for index in range(6))
-    if time.format == "ctime":
+    rows = _add(rows, **{parts: f"split(lower({fields}), '\\\\|')"})
+    year, month, day, hour, minute, seconds, half_day, offset, utc = (f"get({parts}, {index})" for index in range(9))
+    if time.format in WITH_MONTH_NAMES:
         month = f"find_in_set({month}, {_MONTHS})"
-    next_day = f"{time_of_day} IN ('24:00', '24:00:00')"
-    time_of_day = f"if({time_of_day} = '' OR {next_day}, '0:00', regexp_replace({time_of_day}, ':0(..)$', ':$1'))"
-    stamp = f"concat({year}, '-', {month}, '-', {day}, ' ', {time_of_day})"
-    hour = f"try_cast(substring_index({time_of_day}, ':', 1) as int)"
-    half_days = f"""CASE WHEN {next_day} THEN 2
-        WHEN {half_day} = 'p' AND {hour} < 12 THEN 1 WHEN {half_day} = 'a' AND {hour} = 12 THEN -1 ELSE 0 END"""
-    clock = f"unix_micros(try_cast({stamp} as timestamp)) + {half_days} * 43200000000L"
-    written, in_utc = _signed_offset(offset), f"{time.utc} OR {offset} IN ('z', 'utc', 'gmt')"
+    year = f"if(length({year}) = 2, concat(if({year} < '70', '20', '19'), {year}), {year})"
+    days = f"unix_date(try_cast(concat({year}, '-', {month}, '-', {day}) as date))"
+    hour, minute = (f"cast(concat('0', {part}) as bigint)" for part in (hour, minute))
+    hour = f"if({half_day} = '' OR {hour} > 12, {hour}, {hour} % 12 + if({half_day} = 'p', 12, 0))"
+    microseconds = f"cast(concat(rpad(left({seconds}, 2), 2, '0'), rpad(substr({seconds}, 4), 6, '0')) as bigint)"
+    reading = f"(({days} * 24L + {hour}) * 60 + {minute}) * 60000000L + {microseconds}"
+    written, in_utc = _signed_offset(offset), f"{time.utc} OR {utc} != ''"
     if time.within_start_day:
         written, in_utc = f"coalesce({written}, start_written)", f"{in_utc} OR start_in_utc"
-    rows = _add(
-        rows,
-        **{
-            f"{name}_reading": clock,
-            f"{name}_written": written,
-            f"{name}_in_utc": in_utc,
-        },
-    )
+    rows = _add(rows, **{f"{name}_reading": reading, f"{name}_written": written, f"{name}_in_utc": in_utc})
     reading = f"{name}_reading"
     if time.within_start_day:  # 23:00 to 07:00 ends on the next day
         reading = f"{reading} + if({reading} < start_clock, 86400000000L, 0)"
@@ -111,29 +105,29 @@ def _with_clock(rows: DataFrame, name: str, time: TimePlan) -> DataFrame:
 
 
 def _offset_seconds(text: str, unit: int | None) -> str:
-    number = f"try_cast(try_cast({text} as double) * {unit} as int)" if unit else _signed_offset(text)
+    number = (
+        f"try_cast(try_cast(translate({text}, ',', '.') as double) * {unit} as int)" if unit else _signed_offset(text)
+    )
     seconds = f"if(contains({text}, ':'), {_signed_offset(text)}, {number})"
     return f"if({seconds} BETWEEN -64800 AND 64800, {seconds}, null)"
 
 
 def _signed_offset(text: str) -> str:
-    """The seconds in +02, +0200 or +02:00."""
-    digits = f"replace({text}, ':', '')"
-    size = f"try_cast(substr({digits}, 2, 2) as int) * 3600 + try_cast(rpad(substr({digits}, 4), 2, '0') as int) * 60"
-    return f"CASE left({text}, 1) WHEN '+' THEN {size} WHEN '-' THEN -({size}) END"
+    """The seconds in +2, +02, +0200 or +02:00."""
+    number = f"try_cast(replace({text}, ':', '') as int)"
+    seconds = f"if(length({text}) <= 3, {number} * 3600, cast({number} div 100 as int) * 3600 + {number} % 100 * 60)"
+    return f"if(left({text}, 1) IN ('+', '-') AND length({text}) <= 6, {seconds}, null)"
 
 
 def _reason() -> str:
     def unreadable(name: str) -> str:
         return f"{name} IS NULL OR abs({name}_offset) > 64800"
 
-    # Before 1800 and from 2200 there are only placeholders and typing slips.
-    in_range = "BETWEEN -5364662400000000L AND 7258118400000000L"
     return f"""CASE
         WHEN flaw IS NOT NULL THEN flaw
         WHEN start_text IS NULL THEN 'no time'
         WHEN {unreadable("start")} THEN 'unreadable time'
-        WHEN start NOT {in_range} OR finish NOT {in_range} THEN 'a year before 1800 or after 2199'
+        WHEN start NOT {_IN_RANGE} OR finish NOT {_IN_RANGE} THEN 'a year before 1800 or after 2199'
         WHEN offset_text IS NOT NULL AND row_offset IS NULL AND row_zone IS NULL THEN 'unreadable offset'
         WHEN label IS NULL THEN 'no label'
         WHEN person IS NULL THEN 'no person'
@@ -151,17 +145,20 @@ def _located() -> str:
 def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
     def other_value(column: int) -> str:
         """Coordinates stay as text only where they made no location."""
-        return f"if(located, null, {_cell(column)})" if column in (plan.coordinates or ()) else _cell(column)
+        text = _cell(column)
+        if column in plan.decimal_commas:
+            text = f"regexp_replace({text}, {_literal(DECIMAL_COMMA)}, '$1.$2')"
+        return f"if(located, null, {text})" if column in (plan.coordinates or ()) else text
 
     pairs = ", ".join(f"{_literal(name)}, {other_value(column)}" for name, column in sorted(plan.other.items()))
     kind = _literal(plan.kind)
-    identity = cell_name(plan.photo.capture) if plan.photo else "start, label"
+    identity = cell_name(plan.photo.capture) if plan.photo else "start, lower(upper(label))"
     event = {
         "id": f"left(sha2(concat_ws(chr(31), person, {kind}, {identity}), 256), 16)",
         "person": "person",
         "kind": kind,
         "label": "label",
-        "at": "timestamp_micros(if(rejected IS NULL, start, null))",
+        "at": f"timestamp_micros(if(start {_IN_RANGE}, start, null))",
         "offset": "start_offset",
         "end": "timestamp_micros(if(rejected IS NULL, finish, null))",
         "end_offset": "if(finish IS NULL, null, finish_offset)",
@@ -173,7 +170,7 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
     }
     cells = ", ".join(f"coalesce({cell_name(column)}, '')" for column in range(plan.width))
     text = f"if(rejected IS NULL, null, coalesce(raw, concat_ws(',', {cells})))"
-    rows = rows.selectExpr("row", *_named(event), "rejected", f"{text} AS text")
+    rows = rows.selectExpr("source", "row", *_named(event), "rejected", f"{text} AS text")
     hashed = ", ".join("map_entries(other)" if name == "other" else f"`{name}`" for name in event)
     return _add(rows, digest=f"xxhash64({hashed})")
 
@@ -191,7 +188,7 @@ def _time_text(*columns: int | None) -> str:
     """A time, or a day and a time of day joined; null if one is missing."""
     *days, time = map(_cell, columns)
     days = [f"regexp_replace({day}, {_literal(MIDNIGHT)}, '') || ' ' || " for day in days]
-    return "".join(days) + f"nullif(regexp_replace({time}, {_literal(NO_VALUE)}, ''), '')"
+    return "".join(days) + f"if(lower({time}) IN {NO_VALUES}, null, {time})"
 
 
 def _tidy(text: str) -> str:

@@ -1,38 +1,52 @@
-"""The two jobs that Spark runs: text columns to a batch, and chunks to Neo4j."""
+"""The jobs that Spark runs. They use no Python on the executors, so a cluster needs nothing of LPaMI's installed."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Protocol
 
 from lpami.core.settings import Connection
 
 if TYPE_CHECKING:
-    from pyspark.sql import SparkSession
+    from pyspark.sql import DataFrame, SparkSession
 
     from lpami.ingest.plan import ReadPlan
 
-_ONE_PARTITION_PER_FILE = str(1 << 50)
+ONE_PARTITION_PER_FILE = str(1 << 50)
+
+
+class Job(Protocol):
+    def run(self, spark: "SparkSession") -> Any: ...
 
 
 @dataclass(frozen=True)
 class CleanJob:
-    decoded: Path
+    """Text columns to batches."""
+
+    sources: dict[int, Path]  # by the number in their `source` column
     plan: "ReadPlan"
-    batch: Path
+    drafts: Path
+
+    @staticmethod
+    def output(drafts: Path, source: int) -> Path:
+        return drafts / f"source={source}"
 
     def run(self, spark: "SparkSession") -> None:
         from lpami.ingest.readers.table import cell_name
         from lpami.ingest.spark.clean import clean
 
-        _split_files(spark, largest="64m", cost_of_opening="1m")
+        split_files(spark, largest="64m", cost_of_opening="64k")
         cells = "".join(f", {cell_name(column)} string" for column in range(self.plan.width))
-        rows = spark.read.schema(f"row bigint, flaw string, raw string{cells}").parquet(_pattern(self.decoded))
-        clean(rows, self.plan).write.parquet(str(self.batch))
+        reader = spark.read.schema(f"source int, row bigint, flaw string, raw string{cells}")
+        rows = clean(reader.parquet(*map(pattern, self.sources.values())), self.plan)
+        if len(self.sources) == 1:  # dividing rows among sources takes a sort
+            rows.drop("source").write.parquet(location(self.output(self.drafts, *self.sources)))
+        else:
+            rows.write.partitionBy("source").mode("append").parquet(location(self.drafts))
 
 
 @dataclass(frozen=True)
 class WriteJob:
-    """Each file in `lanes` is one partition. No two share a person, so their writes cannot deadlock."""
+    """Chunks to Neo4j. Each file in `lanes` is one partition. No two share a person, so none can deadlock."""
 
     lanes: Path
     schema: str
@@ -41,28 +55,33 @@ class WriteJob:
     chunks_per_transaction: int
 
     def run(self, spark: "SparkSession") -> None:
-        _split_files(spark, largest=_ONE_PARTITION_PER_FILE, cost_of_opening=_ONE_PARTITION_PER_FILE)
-        options: dict[str, str | int] = {
-            "url": self.connection.uri,
-            "query": self.query,
-            "batch.size": self.chunks_per_transaction,
-        }
-        if self.connection.password:
-            options["authentication.basic.username"] = self.connection.username
-            options["authentication.basic.password"] = self.connection.password
-        else:
-            options["authentication.type"] = "none"
-        if self.connection.database:
-            options["database"] = self.connection.database
-        chunks = spark.read.schema(self.schema).parquet(_pattern(self.lanes))
-        chunks.write.format("org.neo4j.spark.DataSource").mode("append").options(**options).save()
+        split_files(spark, largest=ONE_PARTITION_PER_FILE, cost_of_opening=ONE_PARTITION_PER_FILE)
+        chunks = spark.read.schema(self.schema).parquet(pattern(self.lanes))
+        write_to_neo4j(chunks, self.connection, self.query, self.chunks_per_transaction)
 
 
-def _split_files(spark: "SparkSession", largest: str, cost_of_opening: str) -> None:
+def write_to_neo4j(rows: "DataFrame", connection: Connection, query: str, per_transaction: int) -> None:
+    options: dict[str, str | int] = {"url": connection.uri, "query": query, "batch.size": per_transaction}
+    if connection.password:
+        options["authentication.basic.username"] = connection.username
+        options["authentication.basic.password"] = connection.password
+    else:
+        options["authentication.type"] = "none"
+    if connection.database:
+        options["database"] = connection.database
+    rows.write.format("org.neo4j.spark.DataSource").mode("append").options(**options).save()
+
+
+def split_files(spark: "SparkSession", largest: str, cost_of_opening: str) -> None:
     spark.conf.set("spark.sql.files.maxPartitionBytes", largest)
     spark.conf.set("spark.sql.files.openCostInBytes", cost_of_opening)
 
 
-def _pattern(path: Path) -> str:
+def location(path: Path) -> str:
+    """On a cluster, a bare path may mean HDFS."""
+    return f"file:{path}"
+
+
+def pattern(path: Path) -> str:
     """Spark reads a path as a glob."""
-    return "".join(f"\\{character}" if character in "{}[]*?\\" else character for character in str(path))
+    return "".join(f"\\{character}" if character in "{}[]*?\\" else character for character in location(path))

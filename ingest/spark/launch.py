@@ -1,4 +1,4 @@
-"""How the Spark worker is set up: private to this machine, and quick to start."""
+"""How the Spark worker is set up: quick to start and, with no cluster, private to this machine."""
 
 import hashlib
 import os
@@ -11,27 +11,39 @@ from typing import NamedTuple
 
 from lpami.core.jars import jar_folder
 from lpami.core.java import java_home
+from lpami.core.machine import cores
 from lpami.core.ports import LOOPBACK
 from lpami.core.progress import Progress
 from lpami.core.settings import cache_folder
+from lpami.ingest.spark.cluster import address_seen_by, is_cluster
 
+# What the jobs' results and privacy rest on, wherever they run.
 _SETTINGS = {
     "spark.app.name": "LPaMI",
-    "spark.master": "local[*]",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
-    "spark.driver.host": LOOPBACK,
-    "spark.driver.bindAddress": LOOPBACK,
-    "spark.driver.memory": "2g",
-    "spark.authenticate": "true",
     "spark.sql.session.timeZone": "UTC",
+    "spark.sql.ansi.enabled": "true",
+    "spark.sql.files.ignoreMissingFiles": "false",
+    "spark.sql.files.ignoreCorruptFiles": "false",
+    "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
     "spark.sql.parquet.outputTimestampType": "TIMESTAMP_MICROS",
     "spark.sql.parquet.datetimeRebaseModeInWrite": "CORRECTED",
-    "spark.sql.parquet.columnarReaderBatchSize": "512",
+    "spark.sql.parquet.columnarReaderBatchSize": "256",
     "spark.hadoop.fs.permissions.umask-mode": "077",
+    "spark.hadoop.parquet.block.size": str(16 << 20),
 }
-# The user's own Spark set-up is meant for another version and another cluster.
-_FOREIGN_VARIABLES = ("SPARK_", "PYSPARK_", "HADOOP_", "YARN_", "NEO4J_")
+_LOCAL_SETTINGS = {
+    "spark.driver.host": LOOPBACK,
+    "spark.driver.bindAddress": LOOPBACK,
+    "spark.driver.memory": f"{max(1024, 256 * cores())}m",
+    "spark.authenticate": "true",
+}
+# Executors would log the rows that they fail on.
+_CLUSTER_SETTINGS = {"spark.log.level": "OFF", "spark.executor.syncLogLevel.enabled": "true"}
+# Unless they name a master, the user's own Spark set-up is meant for another version and another cluster.
+_OWN_SET_UP = ("SPARK_", "HADOOP_", "YARN_")
+_NEVER_PASSED = ("PYSPARK_", "NEO4J_")
 _QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData")
 
 
@@ -41,28 +53,38 @@ class Launch(NamedTuple):
     new_archive: tuple[Path, Path] | None  # on the first run: where the JVM drafts it, and where it is kept
 
 
-def prepare_launch(progress: Progress) -> Launch:
+def prepare_launch(progress: Progress, master: str | None = None) -> Launch:
     java, package = java_home(progress), Path(str(files("lpami.ingest")))
     [connector] = jar_folder(package / "connector.lock", "the Neo4j Spark connector", progress).glob("*.jar")
     archive = _class_archive(java, connector)
-    draft = None if archive.exists() else archive.with_suffix(f".{uuid.uuid4().hex}")
+    draft = None if master or archive.exists() else archive.with_suffix(f".{uuid.uuid4().hex}")
     options = [
         *_QUICK_START,
         f"-XX:ArchiveClassesAtExit={draft}" if draft else f"-XX:SharedArchiveFile={archive}",
         "-Djava.io.tmpdir=.",
         f"-Dlog4j2.configurationFile={(package / 'spark' / 'log4j2.properties').as_uri()}",
     ]
-    environment = {key: value for key, value in os.environ.items() if not key.startswith(_FOREIGN_VARIABLES)}
+    withheld = _NEVER_PASSED if master else _NEVER_PASSED + _OWN_SET_UP
+    environment = {key: value for key, value in os.environ.items() if not key.startswith(withheld)}
     environment |= {
         "JAVA_HOME": str(java),
         "PYSPARK_PYTHON": sys.executable,
         "PYSPARK_DRIVER_PYTHON": sys.executable,
         "SPARK_HOME": str(_spark_home()),
-        "SPARK_LOCAL_IP": LOOPBACK,
         "SPARK_LAUNCHER_OPTS": " ".join(_QUICK_START),
         "SPARK_DIST_CLASSPATH": str(connector),  # last on the class path, because it bundles an older Netty
     }
-    settings = _SETTINGS | {"spark.driver.extraJavaOptions": " ".join(f'"{option}"' for option in options)}
+    settings = _SETTINGS | {
+        "spark.master": master or "local[*]",
+        "spark.driver.extraJavaOptions": " ".join(f'"{option}"' for option in options),
+    }
+    if master and is_cluster(master):
+        settings |= _CLUSTER_SETTINGS | {"spark.jars": connector.as_uri()}
+        if address := address_seen_by(master):
+            settings["spark.driver.host"] = environment.setdefault("SPARK_LOCAL_IP", address)
+    else:
+        settings |= _LOCAL_SETTINGS
+        environment["SPARK_LOCAL_IP"] = LOOPBACK
     return Launch(environment, settings, (draft, archive) if draft else None)
 
 

@@ -7,20 +7,25 @@ import tempfile
 import threading
 from collections.abc import Callable
 from multiprocessing.connection import wait
-from typing import IO, TYPE_CHECKING, cast
+from typing import IO, Any, cast
 
 from lpami.core.errors import LpamiError
 from lpami.core.progress import Progress
+from lpami.core.settings import Connection
+from lpami.ingest.spark.cluster import ReachJob, is_cluster
+from lpami.ingest.spark.jobs import Job
 from lpami.ingest.spark.launch import prepare_launch
-
-if TYPE_CHECKING:
-    from lpami.ingest.spark.jobs import CleanJob, WriteJob
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import new_name
 
 
 class Spark:
     """One worker process, kept until `close`, so that only the first job waits for a JVM."""
 
-    def __init__(self) -> None:
+    def __init__(self, master: str | None = None) -> None:
+        self._master = master
+        self.on_cluster = is_cluster(master)
+        self._checked: set[object] = set()
         self._worker: subprocess.Popen[bytes] | None = None
         self._log: IO[bytes] | None = None
         self._lock = threading.RLock()
@@ -31,7 +36,7 @@ class Spark:
             if self._worker and self._worker.poll() is None:
                 return
             self.close()
-            launch = prepare_launch(progress)
+            launch = prepare_launch(progress, self._master)
             self._log = tempfile.TemporaryFile()  # noqa: SIM115
             self._worker = subprocess.Popen(
                 [sys.executable, "-P", "-m", "lpami.ingest.spark.worker"],
@@ -46,7 +51,14 @@ class Spark:
             )
             self._send((launch.settings, launch.new_archive))
 
-    def run(self, job: "CleanJob | WriteJob", progress: Progress, tick: Callable[[], None] | None = None) -> None:
+    def check(self, folder: DataFolder, connection: Connection | None, progress: Progress) -> None:
+        """Fail now if a cluster's executors cannot reach these. Call it while `folder.writing`."""
+        if self.on_cluster and (folder.path, connection) not in self._checked:
+            progress("Checking the cluster")
+            self.run(ReachJob(folder.scratch / new_name(), folder.path, connection), progress)
+            self._checked.add((folder.path, connection))
+
+    def run(self, job: Job, progress: Progress, tick: Callable[[], None] | None = None) -> Any:
         """Run the job, calling `tick` now and then while it lasts."""
         with self._lock:
             self.start(progress)
@@ -57,14 +69,16 @@ class Spark:
                 while not wait([replies.fileno()], timeout=0.5):
                     if tick:
                         tick()
-                failure = pickle.load(replies)
+                reply = pickle.load(replies)
             except (EOFError, BrokenPipeError):
-                failure = self._last_words()
+                reply = LpamiError(f"Spark stopped: {self._last_words()}. Nothing is lost; run the command again.")
             except BaseException:  # closing its pipe ends the abandoned job
                 self.close()
                 raise
-        if failure:
-            raise LpamiError(f"Spark failed: {failure}. Nothing is lost; run the command again once that is mended.")
+            if isinstance(reply, LpamiError):
+                self.close()  # its JVM may be what failed
+                raise reply
+        return reply
 
     def close(self) -> None:
         """Tell the worker to end. It does so in the background."""
@@ -74,6 +88,7 @@ class Spark:
                     cast("IO[bytes]", stream).close()
                 threading.Thread(target=self._worker.wait, daemon=True).start()
             self._worker = None
+            self._checked.clear()
 
     def _send(self, message: object) -> None:
         pickle.dump(message, cast("IO[bytes]", self._worker and self._worker.stdin))

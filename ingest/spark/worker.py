@@ -12,12 +12,15 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 
-from py4j.protocol import Py4JJavaError
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
+
+from lpami.core.errors import LpamiError
+from lpami.ingest.spark.failures import root_cause
 
 
 def main() -> None:
@@ -27,14 +30,13 @@ def main() -> None:
     worked = False
     try:
         with suppress(EOFError, BrokenPipeError):
-            session = SparkSession.builder.config(map=configuration).getOrCreate
-            failed_start = _attempt(session)
+            session = _attempt(SparkSession.builder.config(map=configuration).getOrCreate)
             while True:
                 job = pickle.load(sys.stdin.buffer)
                 with _dying_with_parent():
-                    failure = failed_start or _attempt(lambda: job.run(session()))  # noqa: B023
-                worked |= not failure
-                pickle.dump(failure, replies)
+                    reply = session if isinstance(session, LpamiError) else _attempt(partial(job.run, session))
+                worked |= not isinstance(reply, LpamiError)
+                pickle.dump(reply, replies)
         if new_archive and SparkContext._gateway:
             _finish_archive(*new_archive, keep=worked)
     finally:
@@ -61,23 +63,16 @@ def _dying_with_parent() -> Iterator[None]:
             watcher.join()
 
 
-def _attempt(action: Callable[[], object]) -> str | None:
-    """Why the action failed, or None."""
+def _attempt(action: Callable[[], object]) -> object:
+    """What the action returns, or else an LpamiError."""
     try:
-        action()
+        return action()
+    except LpamiError as error:
+        return type(error)(str(error))
     except Exception as error:
-        return _root_cause(error)
-    return None
-
-
-def _root_cause(error: Exception) -> str:
-    if isinstance(error, Py4JJavaError):
-        with suppress(Exception):  # the JVM may be gone
-            cause = error.java_exception
-            while cause.getCause():
-                cause = cause.getCause()
-            return str(cause.toString()).splitlines()[0]
-    return (str(error).strip() or type(error).__name__).splitlines()[0]
+        return LpamiError(
+            f"Spark failed: {root_cause(error)}. Nothing is lost; run the command again once that is mended."
+        )
 
 
 def _finish_archive(draft: Path, archive: Path, *, keep: bool) -> None:

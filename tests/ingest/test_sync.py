@@ -16,8 +16,8 @@ from tests.conftest import Command
 from tests.lives import random_events, write_events
 
 EVERYTHING = """
-MATCH (n) WHERE NOT n:LPaMI OPTIONAL MATCH (n)-[r]->(m)
-RETURN labels(n), n {.*, revision: 0}, type(r), properties(r), m {.id, .key, .at, .seq, .date, .label}"""
+MATCH (n) WHERE NOT n:LPaMI AND NOT n:LPaMIChunk OPTIONAL MATCH (n)-[r]->(m)
+RETURN labels(n), n {.*, lpami_revision: 0}, type(r), properties(r), m {.id, .key, .at, .seq, .date, .label}"""
 
 
 def snapshot(cypher):
@@ -94,7 +94,7 @@ def test_a_late_event_rewrites_only_its_neighbourhood(log, cypher, tmp_path):
     cypher("MATCH (e:Event) SET e.untouched = true")
     log.imports.add(write_events(tmp_path / "late.csv", [late]))
     [[rewritten]] = cypher("MATCH (e:Event) WHERE e.untouched IS NULL RETURN count(e)")
-    assert 1 <= rewritten < 400
+    assert 1 <= rewritten < 20
     assert_graph_is(cypher, [*events, late])
 
 

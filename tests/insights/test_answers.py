@@ -4,7 +4,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from lpami import InputError
-from lpami.core.sides import parse_period, parse_side
+from lpami.core.periods import parse_period
+from lpami.core.sides import parse_side
 from lpami.insights.comparison import compare
 from lpami.insights.routines.life import Life
 from lpami.insights.suggestions import next_label_chances, suggest

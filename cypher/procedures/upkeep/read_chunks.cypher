@@ -1,5 +1,5 @@
-// The chunks that the graph holds for $people, each as [its key, the key of the chunk it is linked to].
+// The chunks of $people, each as [its key, the next one's key, its first piece's hash, how many pieces it has].
 UNWIND $people AS person
 MATCH (c:LPaMIChunk {person: person})
 OPTIONAL MATCH (c)-[:PRECEDES]->(next)
-RETURN collect([c.key, next.key]) AS chunks
+RETURN person, collect([c.key, next.key, c.head, c.pieces]) AS chunks

@@ -1,17 +1,17 @@
 // Writes one chunk of a chain: a run of whole visits. The Spark connector supplies it as `event`,
 // with one item in each list per event; `starts` and `ends` are microseconds since 1970.
 // The chunk's node is made in the same transaction, so a retried task writes nothing twice.
-// A writer left over from an earlier sync writes nothing: it locks the person, as a new sync does, and
-// then finds that the marker has moved on.
+// A writer left over from an earlier sync writes nothing, for the reason given in each_item.
 WITH event AS chunk
 CALL (chunk) {
   MATCH (p:Person {id: chunk.person})
-  SET p.revision = 'unfinished'
+  SET p.lpami_revision = 'unfinished'
   WITH p
   MATCH (m:LPaMI {name: 'marker'}) WHERE m.syncs = chunk.sync
   MERGE (c:LPaMIChunk {key: chunk.key})
   WITH c WHERE c.person IS NULL
-  SET c.person = chunk.person
+  SET c.person = chunk.person, c.head = chunk.hashes[0], c.pieces = size(chunk.hashes),
+      c.hashes = chunk.hashes, c.sizes = chunk.sizes
   WITH c, chunk.person AS person, chunk.kind AS kind, chunk.labels AS labels,
        chunk.starts AS starts, chunk.ends AS ends, size(chunk.ids) AS length
   CALL (chunk, person, kind, labels, starts, ends, length) {

@@ -26,7 +26,7 @@ class Corrections:
         self._folder = folder
         self._db = db
         self._progress = progress
-        self._library = Library(folder, spark, progress, db.client)
+        self._library = Library(folder, spark, progress, db.check_ready)
 
     @property
     def renames(self) -> dict[str, str]:
@@ -81,7 +81,7 @@ class Corrections:
         if photos:
             entries, after, _ = self._library.update(before, photos, remembered_choice(self._folder), renames)
             ledger = ledger.with_entries(entries) if entries else ledger
-        self._folder.commit(ledger if renames == ledger.renames else ledger.with_renames(dict(renames)))
+        self._folder.commit(ledger if renames == ledger.renames else ledger.changed(renames=dict(renames)))
         self._db.sync()
         was = {(photo.path, photo.content): photo for photo in before}
         pairs = [(was[photo.path, photo.content], photo) for photo in after if photo.status != "duplicate"]

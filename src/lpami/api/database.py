@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from lpami.core.errors import DatabaseError, LpamiError
@@ -83,6 +83,11 @@ class Database:
             up_to_date=self._completed_syncs(client) is not None,
         )
 
+    @property
+    def external_uri(self) -> str | None:
+        """The address of the server, if LPaMI does not run it."""
+        return self._external.uri if self._external else None
+
     def environment(self) -> dict[str, str]:
         """The variables that make `lpami.open()` in another process open this folder and database."""
         return environment_for(self._folder.path, self._external)
@@ -116,23 +121,61 @@ class Database:
         if (before := self._completed_syncs(client)) is not None:
             try:
                 result = reader(client)
-                if self._completed_syncs(client) == before:
+                if self._is_unchanged(client, before):
                     return result
             except LpamiError:  # a sync may have deleted what the reader was looking at
-                if self._completed_syncs(client) == before:
+                if self._is_unchanged(client, before):
                     raise
         with self._folder.writing(self._progress):
             self.sync()
             return reader(self.client())
 
+    def check_ready(self, *, start: bool = True) -> None:
+        """Fail now, before the store changes, if the graph could not follow. Call it while the folder is `writing`."""
+        if start or self._external or self._spark.on_cluster:
+            self._spark.check(self._folder, self.client().connection, self._progress)
+
+    def rebuild(self) -> DatabaseStatus:
+        """Make the graph anew from the store. LPaMI's own server starts from empty files."""
+        with self._folder.writing(self._progress):
+            if not self._external:
+                self._wipe_server()
+            elif self._marker(client := self.client()):
+                self.check_ready()
+                client.write("upkeep/condemn")
+            self.sync()
+        return self.status()
+
     def sync(self) -> None:
-        """Bring the graph in line with the store. Call it while the folder's write lock is held."""
+        """Bring the graph in line with the store. Call it while the folder is `writing`."""
+        if (ledger := self._folder.ledger()).unscrubbed:
+            from lpami.store.photo_library import scrub_cache
+
+            scrub_cache(self._folder)
+            self._wipe_server()
         if self._completed_syncs(client := self.client()) is None:
             from lpami.cypher.views import warm_up
             from lpami.ingest.sync import sync
 
+            self.check_ready()
             sync(self._folder, client, self._spark, self._progress)
             warm_up(client)
+        if ledger.unscrubbed:
+            self._folder.commit(replace(ledger, unscrubbed=False))
+
+    def _wipe_server(self) -> None:
+        """Neo4j keeps deleted values in its files."""
+        if self._server.home.exists():
+            self._progress("Emptying Neo4j's files")
+            self._server.wipe()
+
+    def _is_unchanged(self, client: "Client", syncs: int) -> bool:
+        try:
+            return self._completed_syncs(client) == syncs
+        except DatabaseError:
+            if self._external:
+                raise
+            return False  # it is being replaced
 
     def _marker(self, client: "Client") -> "Marker | None":
         from lpami.cypher.marker import read_marker

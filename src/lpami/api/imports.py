@@ -1,23 +1,32 @@
-"""`log.imports`: adding sources, and seeing what was rejected."""
+"""`log.imports`: adding sources, listing them, and seeing what was rejected."""
 
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
 from lpami.api.choices import optional_path
 from lpami.api.database import Database
-from lpami.core.errors import InputError
+from lpami.core.errors import InputError, NotALogError
 from lpami.core.events import Kind
 from lpami.core.progress import Progress
-from lpami.core.reports import ImportReport, RejectedRow
-from lpami.ingest.accounting import with_photos
-from lpami.ingest.logs import place_logs
+from lpami.core.reports import ForgottenPeriod, Import, ImportReport, RejectedRow
+from lpami.ingest.accounting import account, with_photos
+from lpami.ingest.finding import LOG_NAME, Found, Source, find_sources
+from lpami.ingest.logs import Logs
 from lpami.ingest.options import DateOrder, ImportOptions
-from lpami.ingest.photos.library import Library
-from lpami.ingest.sources import content_hash
+from lpami.ingest.photos.library import Library, is_under
+from lpami.ingest.spark.fetching import FetchJob
 from lpami.ingest.spark.runner import Spark
-from lpami.recognition.photos.folders import looks_like_photo
-from lpami.store.batches import read_rejected
+from lpami.store.batches import read_rejected, read_summary
 from lpami.store.folder import DataFolder
+from lpami.store.ledger import PHOTOS, Entry, digest
+from lpami.store.live import LiveEvents
+from lpami.store.photo_library import read_library
+
+ID_LENGTH = 8
 
 
 class Imports:
@@ -39,46 +48,114 @@ class Imports:
         kind: Kind | None = None,
         timezone: str | None = None,
         date_order: DateOrder | None = None,
+        sheet: str | None = None,
         labels: str | PathLike[str] | None = None,
         model: str | PathLike[str] | None = None,
+        dry_run: bool = False,
     ) -> ImportReport:
-        """Import event logs, photos and folders of photos. If a log cannot be read, nothing is stored.
+        """Import logs and photos from files, folders, globs or URLs. If a log cannot be read, nothing is stored.
 
         A file that is already imported changes nothing; with other options, it replaces its earlier import.
         `labels` and `model` choose the recogniser for all photos from now on; "default" chooses the built-in one.
+        A dry run reports how the logs would be read, counts the photos, and stores nothing.
         """
         if not paths:
             raise InputError("Name at least one file to import.")
-        options = ImportOptions(
-            person_column,
-            time_column,
-            end_column,
-            label_column,
-            person,
-            person_prefix,
-            kind,
-            timezone,
-            date_order,
-        )
-        named = [Path(each).expanduser() for each in paths]
-        of_photos = {path: path.is_dir() or (path.is_file() and looks_like_photo(path)) for path in named}
-        photos = [path for path in named if of_photos[path]]
-        logs = [(path, content_hash(path)) for path in named if not of_photos[path]]
-        if (labels or model) and not photos:
+        columns = (person_column, time_column, end_column, label_column)
+        options = ImportOptions(*columns, person, person_prefix, kind, timezone, date_order, sheet)
+        found = find_sources(paths)
+        if (labels or model) and not found.photos.photos:
             raise InputError("--labels and --model choose how photos are recognised, and no photos were named.")
-        library = Library(self._folder, self._spark, self._progress, self._db.client)
-        scan = library.scan(photos, options, optional_path(labels), optional_path(model)) if photos else None
+        if dry_run:
+            with self._rehearsal() as folder, folder.writing(self._progress):
+                _, report = self._place_logs(
+                    found, options, folder, lambda: self._spark.check(folder, None, self._progress), dry_run
+                )
+            return replace(report, photos_found=len(found.photos.photos))
+        library = Library(self._folder, self._spark, self._progress, self._db.check_ready)
+        scan = found.photos.photos and library.scan(found, options, optional_path(labels), optional_path(model))
         with self._folder.writing(self._progress):
-            entries, report = place_logs(logs, options, self._folder, self._spark, self._progress, self._db.client)
+            entries, report = self._place_logs(found, options, self._folder, self._db.check_ready, dry_run)
             if scan:
                 photo_entries, photo_report = library.add(scan)
                 entries, report = entries + photo_entries, with_photos(report, photo_report, self._folder)
+            if report.forgotten and not (report.stored or report.already_known or entries):
+                raise InputError("All of it lies in a forgotten period. To import it, use `lpami forget --lift`.")
             if entries:
                 self._folder.commit(self._folder.ledger().with_entries(entries))
             self._db.sync()
         return report
 
+    def all(self) -> list[Import]:
+        """Every log, and every path from which photos were imported; the oldest first."""
+        entries = self._folder.ledger().entries
+        listed = (
+            self._photo_imports(entry) if entry.content == PHOTOS else [self._log_import(entry)] for entry in entries
+        )
+        return sorted((each for some in listed for each in some), key=lambda each: each.imported_at)
+
+    def forgotten(self) -> list[ForgottenPeriod]:
+        """The periods that imports leave out."""
+        people = {None: None} | {digest(person): person for person in LiveEvents(self._folder).rows}
+        return [ForgottenPeriod(gap.days, people.get(gap.person, "?")) for gap in self._folder.ledger().gaps]
+
     def rejected(self) -> list[RejectedRow]:
         """Every row that an import rejected, with the reason."""
         entries = self._folder.ledger().entries
         return [row for entry in entries for row in read_rejected(self._folder.batches / entry.batch, entry.source)]
+
+    @contextmanager
+    def _rehearsal(self) -> Iterator[DataFolder]:
+        """A dry run makes no data folder, unless a cluster needs one to work in."""
+        if self._folder.exists or self._spark.on_cluster:
+            yield self._folder
+        else:
+            with tempfile.TemporaryDirectory(prefix="lpami-") as path:
+                yield DataFolder(Path(path))
+
+    def _place_logs(
+        self, found: Found, options: ImportOptions, folder: DataFolder, check_ready: Callable[[], object], dry_run: bool
+    ) -> tuple[list[Entry], ImportReport]:
+        sources = list(found.logs)
+        for number, url in enumerate(found.urls):
+            self._progress("Fetching logs with Spark")
+            copies = self._spark.run(FetchJob(url, LOG_NAME, folder.scratch / f"fetched-{number}"), self._progress)
+            sources += [Source(name, copy, () if named else (NotALogError,)) for name, copy, named in copies]
+        placed, passed_over = Logs(folder, options, self._spark, self._progress, check_ready).place(sources)
+        if not placed and not found.photos.photos:
+            name, reason = next(iter(passed_over.items()))
+            raise InputError(f"None of the {len(passed_over):,} files is a log. Take {name}: {reason}")
+        report = account(placed, passed_over, folder, dry_run=dry_run)
+        pairs = zip(placed, report.sources, strict=True)
+        return [log.entry for log, counts in pairs if log.outcome != "unchanged" and counts.period], report
+
+    def _log_import(self, entry: Entry) -> Import:
+        summary = read_summary(self._folder.batches / entry.batch)
+        return Import(
+            id=entry.content[:ID_LENGTH],
+            source=entry.source,
+            holds="log",
+            imported_at=entry.imported_at,
+            events=summary.events,
+            rejected=summary.rejected,
+            people=len(summary.people),
+            period=tuple(summary.period),
+            options=entry.options,
+        )
+
+    def _photo_imports(self, entry: Entry) -> Iterator[Import]:
+        library = read_library(self._folder)
+        for root, when in entry.roots.items():
+            photos = [photo for photo in library if is_under(photo.path, root)]
+            days = sorted(photo.day.isoformat() for photo in photos if photo.day and photo.label)
+            yield Import(
+                id=digest(root)[:ID_LENGTH],
+                source=root,
+                holds="photos",
+                imported_at=when,
+                events=sum(photo.label is not None for photo in photos),
+                rejected=sum(photo.label is None for photo in photos),
+                people=len({photo.person for photo in photos}),
+                period=tuple(days[:1] + days[-1:]),
+                options={},
+            )

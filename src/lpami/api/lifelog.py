@@ -11,28 +11,35 @@ from lpami.api.database import Database
 from lpami.core.events import Kind
 from lpami.core.overview import Contents
 from lpami.core.progress import Progress, silent
-from lpami.core.settings import Connection, connection_from_environment, default_data_folder
+from lpami.core.settings import Connection, connection_from_environment, default_data_folder, spark_master
 from lpami.core.windows import Granularity
 from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
     from lpami.api.corrections import Corrections
+    from lpami.api.forgetting import Forgetting
     from lpami.api.imports import Imports
     from lpami.api.photos import Photos
     from lpami.api.views import View
+    from lpami.core.reports import BackupReport, ForgetReport
 
 
 def open(
-    folder: str | PathLike[str] | None = None, *, neo4j: Connection | None = None, progress: Progress = silent
+    folder: str | PathLike[str] | None = None,
+    *,
+    neo4j: Connection | None = None,
+    master: str | None = None,
+    progress: Progress = silent,
 ) -> "Lifelog":
     """Open a data folder: by default LPAMI_HOME, or else the one in the user's data directory.
 
     The graph is kept in `neo4j`, or else in the server that NEO4J_URI names, or else in one that LPaMI
-    runs itself. Nothing is created or started until it is needed.
+    runs itself. Spark runs on the cluster of `master` or LPAMI_SPARK_MASTER, or else on this machine.
+    Nothing is created or started until it is needed.
     """
     path = default_data_folder() if folder is None else Path(folder).expanduser().resolve()
-    return Lifelog(DataFolder(path), neo4j or connection_from_environment(), Spark(), progress)
+    return Lifelog(DataFolder(path), neo4j or connection_from_environment(), Spark(master or spark_master()), progress)
 
 
 class Lifelog:
@@ -88,6 +95,43 @@ class Lifelog:
         from lpami.api.corrections import Corrections
 
         return Corrections(self._folder, self.db, self._spark, self._progress)
+
+    def forget(
+        self,
+        source: str | PathLike[str] | None = None,
+        *,
+        person: str | None = None,
+        period: str | None = None,
+        dry_run: bool = False,
+    ) -> "ForgetReport":
+        """Remove an import (by its id or path), a person or a period from everywhere. This cannot be undone.
+
+        A period, as in `2024-07` or `2024-07-01..2024-07-14`, is everyone's unless a person is given too.
+        It stays out of later imports until it is lifted. A dry run only counts.
+        """
+        return self._forgetting.forget(source, person, period, dry_run=dry_run)
+
+    def lift(self, period: str, *, person: str | None = None) -> None:
+        """Let later imports hold this forgotten period again."""
+        self._forgetting.lift(period, person)
+
+    def backup(self, file: str | PathLike[str], *, replace: bool = False) -> "BackupReport":
+        """Write the store, corrections, settings and photo cache to one file. The photos themselves are not in it."""
+        from lpami.api.backups import backup
+
+        return backup(self._folder, Path(file).expanduser(), self._progress, replace=replace)
+
+    def restore(self, file: str | PathLike[str], *, replace: bool = False) -> "BackupReport":
+        """Make this folder hold what the backup does. One that has data is refused, unless `replace` is set."""
+        from lpami.api.backups import restore
+
+        return restore(self._folder, self.db, Path(file).expanduser(), self._progress, replace=replace)
+
+    @cached_property
+    def _forgetting(self) -> "Forgetting":
+        from lpami.api.forgetting import Forgetting
+
+        return Forgetting(self._folder, self.db, self._spark, self._progress)
 
     def contents(self) -> list[Contents]:
         """What the log holds of each kind, the most visited kind first."""

@@ -15,7 +15,7 @@ from lpami.core.progress import Progress
 from lpami.core.reports import Recognition
 from lpami.core.selection import one_of
 from lpami.ingest.photos.choice import remembered_choice
-from lpami.ingest.photos.reading import as_photo, read_photos
+from lpami.ingest.photos.reading import as_photo, find_photos, read_photos
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.scenes.recogniser import Lessons
 from lpami.store.folder import DataFolder
@@ -80,7 +80,7 @@ class Photos:
         self, paths: Iterable[str | PathLike[str]], labels: Path | None, model: Path | None
     ) -> list[tuple[Photo, Guess | None]]:
         choice = remembered_choice(self._folder).changed_by(labels, model)
-        reading = read_photos([Path(path).expanduser() for path in paths], choice, None, self._progress)
+        reading = read_photos(find_photos([Path(path).expanduser() for path in paths]), choice, None, self._progress)
         contents, as_taught = sorted(reading.vectors), labels is None and model is None
         examples = self._examples(reading.recogniser.encoder.name) if as_taught else []
         lessons = Lessons(

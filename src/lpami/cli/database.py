@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from click import argument, command, group, option
 
-from lpami.cli.options import PORT, json_option
+from lpami.cli.options import PORT, json_option, master_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def query(cypher: str, as_json: bool) -> None:
 
 @group()
 def db() -> None:
-    """Start, stop or check Neo4j."""
+    """Start, stop, check or rebuild Neo4j."""
 
 
 @db.command()
@@ -72,6 +72,21 @@ def status(as_json: bool) -> None:
     """
     with opened_log() as log:
         state = log.db.status()
+    _print_status(state, as_json)
+
+
+@db.command()
+@master_option
+@json_option
+def rebuild(master: str | None, as_json: bool) -> None:
+    """Make the graph anew from the data folder's Parquet files.
+
+    Example: lpami db rebuild
+    """
+    with opened_log(master) as log:
+        state = log.db.rebuild()
+    if not as_json:
+        say("The graph is rebuilt.")
     _print_status(state, as_json)
 
 

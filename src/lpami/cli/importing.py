@@ -1,12 +1,13 @@
-"""`lpami import` and `lpami rejected`."""
+"""`lpami import`, `lpami imports` and `lpami rejected`."""
 
 from dataclasses import asdict
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from click import Choice, argument, command, option
 
-from lpami.cli.options import PATH, choice, json_option
+from lpami.cli.options import choice, json_option, master_option
 from lpami.cli.recognising import labels_option, model_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.core.events import PHOTO_STATUSES, Kind
@@ -15,13 +16,13 @@ from lpami.core.wording import counted
 
 _OUTCOMES = {
     "new": "",
-    "replaced": " (replaces its earlier import, which had other options)",
+    "replaced": " (replaces its earlier import)",
     "unchanged": " (already imported, so nothing changed)",
 }
 
 
 @command("import")
-@argument("paths", metavar="PATH...", nargs=-1, required=True, type=PATH)
+@argument("paths", metavar="PATH...", nargs=-1, required=True)
 @option("--person-column", metavar="NAME", help="The column that says who.")
 @option("--time-column", metavar="NAME", help="The column that says when.")
 @option("--end-column", metavar="NAME", help="The column that says until when.")
@@ -30,31 +31,67 @@ _OUTCOMES = {
 @option("--person-prefix", metavar="TEXT", help="Put this before each person, to keep two studies' ids apart.")
 @option("--kind", type=choice(Kind), help="What sort of labels these are.")
 @option("--timezone", metavar="ZONE", help="Where times with no offset were, as in Europe/Paris.")
-@option("--date-order", type=Choice(["dmy", "mdy"]), help="How to read 01/02/2024.")
+@option("--date-order", type=Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/2024, or 01/02/03.")
+@option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
+@option("--dry-run", is_flag=True, help="Show how the logs would be read, and store nothing.")
+@master_option
 @labels_option
 @model_option
 @json_option
-def import_(paths: tuple[Path, ...], as_json: bool, **options: Any) -> None:
-    """Import photos, folders of photos, and event logs: CSV, Parquet, or lines of a label and a timestamp.
+def import_(paths: tuple[str, ...], master: str | None, as_json: bool, **options: Any) -> None:
+    """Import photos and event logs from files, folders, globs, or URLs such as hdfs://host/logs.
+
+    A log is CSV, TSV, JSON Lines, Excel, XES, Parquet, or lines of a label and a timestamp.
 
     Example: lpami import ~/Pictures
 
     Example: lpami import checkins.csv --timezone America/New_York
     """
-    with opened_log() as log:
+    with opened_log(master) as log:
         report = log.imports.add(*paths, **options)
     if as_json:
         print_json(asdict(report))
         return
-    for source in report.sources:
-        _print_source(source)
+    for earlier, source in zip([None, *report.sources], report.sources, strict=False):
+        _print_source(source, as_before=earlier is not None and earlier.assumed == source.assumed)
+    for name, reason in report.passed_over.items():
+        say(f"Passed over {name}: {reason}")
     if report.photos:
         _print_photos(report.photos)
     if len(report.sources) > 1:
         say("In all")
         _print_counts(report)
-    if any(source.people_already_known and source.stored for source in report.sources) and not options["person"]:
+    if report.dry_run:
+        photos = f" {counted(report.photos_found, 'photo')} would be recognised too." * bool(report.photos_found)
+        say(f"This was a dry run, so nothing was stored.{photos}")
+    elif any(each.people_already_known and each.stored for each in report.sources) and not options["person"]:
         say("If the people already known are in fact others, import again with --person-prefix or --person.")
+
+
+@command()
+@json_option
+def imports(as_json: bool) -> None:
+    """List what has been imported, and the periods that are forgotten.
+
+    Example: lpami imports --json
+    """
+    with opened_log() as log:
+        listed, forgotten = log.imports.all(), log.imports.forgotten()
+    if as_json:
+        print_json({"imports": list(map(asdict, listed)), "forgotten": list(map(asdict, forgotten))})
+        return
+    if listed:
+        print_table(
+            ("id", "imported", "holds", "events", "rejected", "people", "period", "source"),
+            (
+                (i.id, _local(i.imported_at), i.holds, i.events, i.rejected, i.people, "..".join(i.period), i.source)
+                for i in listed
+            ),
+        )
+    else:
+        say("Nothing has been imported.")
+    for gap in forgotten:
+        say(f"Forgotten, and kept out of imports: {gap.period}" + (f" of {gap.person}" if gap.person else ""))
 
 
 @command()
@@ -77,11 +114,21 @@ def rejected(as_json: bool) -> None:
         say("No row has been rejected.")
 
 
-def _print_source(source: SourceReport) -> None:
+def _local(time: str) -> str:
+    return f"{datetime.fromisoformat(time).astimezone():%Y-%m-%d %H:%M}"
+
+
+def _print_source(source: SourceReport, *, as_before: bool) -> None:
     say(source.source + _OUTCOMES[source.outcome])
-    for assumption in source.assumed:
+    for assumption in ["It is read as the one before."] if as_before else source.assumed:
         say(f"  {assumption}")
-    say(f"  The events run from {' to '.join(source.period)}.")
+    if source.period:
+        say(f"  The events run from {' to '.join(source.period)}.")
+    for event in source.first_events:
+        until = f" to {event['end']}" * bool(event["end"])
+        place = f", at {event['lat']}, {event['lon']}" * (event["lat"] is not None)
+        others = "".join(f", {name} {value[:30]!r}" for name, value in list(event["other"].items())[:6])
+        say(f"    row {event['row']}: {event['person']!r}, {event['label']!r}, {event['at']}{until}{place}{others}")
     if source.rejected:
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in source.reasons.items())
         say(f"  Rejected rows are kept, and `lpami rejected` lists them ({reasons}).")
@@ -104,6 +151,8 @@ def _print_photos(report: PhotoReport) -> None:
     if report.skipped_folders:
         count = counted(len(report.skipped_folders), "thumbnail, system or closed folder")
         say(f"  Skipped {count}, such as {report.skipped_folders[0]}.")
+    if report.forgotten:
+        say(f"  Left out {counted(report.forgotten, 'photo')} in a forgotten period.")
     outcomes = ", ".join(f"{getattr(report, status):,} {status.replace('_', ' ')}" for status in PHOTO_STATUSES)
     say(f"  {counted(report.files, 'photo file')}: {outcomes}.")
     say(f"  {counted(report.used - report.already_known, 'new event')}. `lpami photos` lists every file.")
@@ -112,6 +161,7 @@ def _print_photos(report: PhotoReport) -> None:
 def _print_counts(counts: Counts) -> None:
     say(
         f"  {counted(counts.read, 'row')} read: {counts.stored:,} stored, "
-        f"{counts.already_known:,} already known, {counts.rejected:,} rejected."
+        f"{counts.already_known:,} already known, {counts.rejected:,} rejected"
+        + (f", {counts.forgotten:,} in a forgotten period." if counts.forgotten else ".")
     )
     say(f"  {counted(counts.people, 'person', 'people')}, {counts.people_already_known:,} already known.")

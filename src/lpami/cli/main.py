@@ -12,6 +12,7 @@ from lpami.core.errors import LpamiError
 
 _MODULES = {
     "import": "importing",
+    "imports": "importing",
     "rejected": "importing",
     "photos": "photos",
     "relabel": "photos",
@@ -31,6 +32,9 @@ _MODULES = {
     "dashboard": "serving",
     "demo": "serving",
     "db": "database",
+    "forget": "keeping",
+    "backup": "keeping",
+    "restore": "keeping",
 }
 
 

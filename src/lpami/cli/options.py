@@ -16,6 +16,7 @@ PATH = click.Path(readable=False, path_type=Path)  # the library checks it, and 
 PORT = click.IntRange(1, 65535)
 
 json_option = option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+master_option = option("--master", metavar="URL", help="Run Spark on this cluster, as in spark://host:7077.")
 
 
 def choice(literal: Any) -> "click.Choice[str]":

@@ -10,8 +10,8 @@ from lpami.cli.options import PATH, choice, json_option, limit_option, require_w
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.cli.view_options import ViewOptions, view_options
 from lpami.core.errors import InputError
+from lpami.core.periods import parse_period
 from lpami.core.queries import QueryShape
-from lpami.core.sides import parse_period
 from lpami.core.wording import counted
 
 if TYPE_CHECKING:
@@ -87,8 +87,7 @@ def story(
     if html:
         require_writable(html)
     if period:
-        first, _, last = period.partition("..")
-        options["since"], options["until"] = parse_period(first)[0], parse_period(last or first)[1]
+        options["since"], options["until"] = parse_period(period)
     with opened_log() as log:
         chosen = log.view(**options)
         if routine is None:

@@ -20,10 +20,10 @@ _SECONDS_BETWEEN_NOTES = 10
 
 
 @contextmanager
-def opened_log() -> Iterator["lpami.Lifelog"]:
+def opened_log(master: str | None = None) -> Iterator["lpami.Lifelog"]:
     """The data folder, with progress on show. Print results after the block."""
     _import_driver_lightly()
-    with shown_progress() as progress, lpami.open(progress=progress) as log:
+    with shown_progress() as progress, lpami.open(master=master, progress=progress) as log:
         yield log
 
 

@@ -1,6 +1,6 @@
 """The integer arrays that graphs are made of."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,11 @@ Ids = NDArray[np.int32]  # numbers of nodes, edges, labels or graphs
 
 def ids(values: ArrayLike) -> Ids:
     return np.ascontiguousarray(values, np.int32)
+
+
+def joined(parts: Iterable[Ints]) -> Ints:
+    """One after another. There may be none."""
+    return np.concatenate([np.zeros(0, np.int64), *parts])
 
 
 def offsets(lengths: NDArray[Any] | Sequence[int]) -> Ints:

@@ -9,6 +9,10 @@ class InputError(LpamiError):
     """A file, option or query cannot be used as given."""
 
 
+class NotALogError(InputError):
+    """A file holds something other than events. Among a folder's files, it is passed over."""
+
+
 class DatabaseError(LpamiError):
     """Neo4j cannot be started, reached or used."""
 

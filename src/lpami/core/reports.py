@@ -16,12 +16,13 @@ class RejectedRow:
 
 @dataclass(frozen=True)
 class Counts:
-    """Every row read is stored, already known (from the same source or another) or rejected."""
+    """Every row read is stored, already known (from the same source or another), rejected or forgotten."""
 
     read: int
     stored: int
     already_known: int
     rejected: int
+    forgotten: int  # left out, for lying in a forgotten period
     people: int
     people_already_known: int
 
@@ -34,6 +35,7 @@ class SourceReport(Counts):
     period: tuple[str, ...]  # the first and last local dates
     reasons: dict[str, int]
     examples: list[RejectedRow]  # the first few
+    first_events: list[dict[str, Any]]  # in a dry run
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,48 @@ class ImportReport(Counts):
     """A photo file counts as a row: a duplicate is already known, and one that gives no event is rejected."""
 
     sources: list[SourceReport]
+    passed_over: dict[str, str]  # why each file in a folder that looked like a log is none
+    dry_run: bool
     photos: "PhotoReport | None" = None
+    photos_found: int = 0  # by a dry run, which does not read them
+
+
+@dataclass(frozen=True)
+class Import:
+    """`events` counts the rows or photos that give an event, duplicates included, and `rejected` the others."""
+
+    id: str
+    source: str
+    holds: Literal["log", "photos"]
+    imported_at: str
+    events: int
+    rejected: int
+    people: int
+    period: tuple[str, ...]
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ForgottenPeriod:
+    period: str
+    person: str | None  # None for everyone, and "?" for someone who now has no events
+
+
+@dataclass(frozen=True)
+class ForgetReport:
+    events: int
+    rejected: int  # rows that go, or lose their text
+    photos: int  # files
+    logs: int  # that go whole
+    copies_may_remain_in: str | None = None  # a Neo4j that LPaMI does not run
+
+
+@dataclass(frozen=True)
+class BackupReport:
+    file: str
+    bytes: int
+    logs: int
+    photos: int
 
 
 @dataclass(frozen=True)
@@ -56,6 +99,7 @@ class PhotoReport:
     set_aside: int
     unreadable: int
     already_known: int  # of those used
+    forgotten: int  # not among the `files`
     sidecars: int
     other_files: int
     skipped_folders: list[str]

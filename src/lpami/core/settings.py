@@ -1,4 +1,4 @@
-"""What the environment chooses: the data folder, the download cache and an existing Neo4j."""
+"""What the environment chooses: the data folder, the download cache, an existing Neo4j and a Spark cluster."""
 
 import os
 from dataclasses import dataclass, field
@@ -42,6 +42,10 @@ def environment_for(folder: Path, connection: Connection | None) -> dict[str, st
     if connection:
         variables |= {f"NEO4J_{name.upper()}": value or "" for name, value in vars(connection).items()}
     return variables
+
+
+def spark_master() -> str | None:
+    return os.environ.get("LPAMI_SPARK_MASTER") or None
 
 
 def default_data_folder() -> Path:

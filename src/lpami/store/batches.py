@@ -1,8 +1,10 @@
 """Reading and placing batches. A batch has one Parquet row for every row of its source."""
 
-import zlib
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +17,6 @@ from lpami.core.errors import LpamiError
 from lpami.core.files import flush_to_disk
 from lpami.core.reports import RejectedRow
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import Entry
 
 EVENT_SCHEMA = pa.schema(
     {
@@ -37,71 +38,88 @@ EVENT_SCHEMA = pa.schema(
 )
 # `rejected` is the reason, or null for an event; `text` is what a rejected row held.
 BATCH_SCHEMA = pa.schema([("row", pa.int64()), *EVENT_SCHEMA, ("rejected", pa.string()), ("text", pa.string())])
+IS_EVENT = ds.field("rejected").is_null()
+EXAMPLES = 5
+_SUMMARY = "_summary.json"
 
 
-def place(draft: Path, folder: DataFolder) -> None:
-    """Move a finished batch into the store, under the draft's name."""
+@dataclass(frozen=True)
+class Summary:
+    """What a batch holds, kept beside its rows so that most commands need not read them."""
+
+    people: dict[str, int]  # each one's rows that are events
+    labels: list[list[str]]  # each [kind, label]
+    period: list[str]  # the first and last local dates
+    reasons: dict[str, int]  # of the rejected rows
+    examples: list[tuple[int, str, str]]  # the first few of those
+
+    @property
+    def events(self) -> int:
+        return sum(self.people.values())
+
+    @property
+    def rejected(self) -> int:
+        return sum(self.reasons.values())
+
+
+def place(draft: Path, name: str, folder: DataFolder) -> Path:
+    """Move a finished batch into the store. It counts once a ledger lists it."""
+    (draft / _SUMMARY).write_text(json.dumps(asdict(_summarise(draft))))
     for file in draft.iterdir():
         if file.suffix == ".crc" or file.name == "_SUCCESS":
             file.unlink()
         else:
             flush_to_disk(file)
     flush_to_disk(draft)
-    draft.rename(folder.batches / draft.name)
+    draft.rename(folder.batches / name)
     flush_to_disk(folder.batches)
+    return folder.batches / name
 
 
-def read_events(batch: Path, columns: Sequence[str], people: Collection[str] | None = None) -> pa.Table:
-    wanted = ds.field("rejected").is_null()
-    if people is not None:
-        wanted &= ds.field("person").isin(pa.array(list(people), pa.string()))
+def read_summary(batch: Path) -> Summary:
+    with reading(batch):
+        return Summary(**json.loads((batch / _SUMMARY).read_bytes()))
+
+
+def _summarise(batch: Path) -> Summary:
+    people, labels, days = Counter[str](), set[tuple[str, str]](), []
+    for events in scan(batch, ["person", "kind", "label", "at", "offset"], IS_EVENT):
+        people.update({each["values"]: each["counts"] for each in pc.value_counts(events["person"]).to_pylist()})
+        labels.update(tuple(pair.values()) for pair in events.group_by(["kind", "label"]).aggregate([]).to_pylist())
+        days += pc.min_max(local_days(events)).as_py().values()
+    rejected = _read(batch, ["row", "rejected"], ~IS_EVENT)
+    counts = Counter({each["values"]: each["counts"] for each in pc.value_counts(rejected["rejected"]).to_pylist()})
+    firsts = ds.field("row").isin(rejected["row"].sort()[:EXAMPLES])
+    examples = [(row.row, row.reason, row.text[:500]) for row in read_rejected(batch, "", firsts)] if counts else []
+    period = [min(days).isoformat(), max(days).isoformat()] if days else []
+    return Summary(dict(people), sorted(map(list, labels)), period, dict(counts.most_common()), examples)
+
+
+def local_days(rows: pa.Table) -> pa.ChunkedArray:
+    local = pc.add(rows["at"].cast(pa.timestamp("us")), rows["offset"].cast(pa.int64()).cast(pa.duration("s")))
+    return local.cast(pa.date32())
+
+
+def read_events(batch: Path, columns: Sequence[str], **among: Collection[str]) -> pa.Table:
+    """Each keyword names a column, and the values that it may have."""
+    wanted = IS_EVENT
+    for column, values in among.items():
+        wanted &= ds.field(column).isin(pa.array(list(values), pa.string()))
     return _read(batch, columns, wanted)
 
 
-def read_rejected(batch: Path, source: str) -> list[RejectedRow]:
-    rows = _read(batch, ["row", "rejected", "text"], ds.field("rejected").is_valid()).sort_by("row")
-    return [RejectedRow(source, *row.values()) for row in rows.to_pylist()]
+def read_rejected(batch: Path, source: str, wanted: ds.Expression = ~IS_EVENT) -> list[RejectedRow]:
+    rows = _read(batch, ["row", "rejected", "text"], wanted).sort_by("row")
+    return [RejectedRow(source, row["row"], row["rejected"], row["text"] or "") for row in rows.to_pylist()]
 
 
-def rows_by_person(batch: Path) -> dict[str, int]:
-    counts = pc.value_counts(read_events(batch, ["person"])["person"])
-    return dict(zip(counts.field("values").to_pylist(), counts.field("counts").to_pylist(), strict=True))
-
-
-def live_events(
-    folder: DataFolder, entries: Iterable[Entry], people: Collection[str], renames: Mapping[str, str]
-) -> pa.Table:
-    """These people's events, each once, ordered by person, kind and instant.
-
-    Among duplicates and among simultaneous events, the source with the lower content hash comes
-    first, and within a source the earlier row. So the order of imports never matters.
-    """
-    parts = [
-        read_events(folder.batches / entry.batch, ["row", *EVENT_SCHEMA.names], people)
-        for entry in sorted(entries, key=lambda entry: entry.content)
-    ]
-    if not parts:
-        return EVENT_SCHEMA.empty_table()
-    events = pa.concat_tables(parts).combine_chunks()
-    source = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-    by_precedence = np.lexsort((events["row"].to_numpy(), source))
-    _, firsts = np.unique(codes(events["id"])[by_precedence], return_index=True)
-    kept = by_precedence[np.sort(firsts)]
-    keys = (events["at"].cast(pa.int64()).to_numpy(), codes(events["kind"]), codes(events["person"]))
-    return _renamed(events.select(EVENT_SCHEMA.names).take(kept[np.lexsort([key[kept] for key in keys])]), renames)
-
-
-def _renamed(events: pa.Table, renames: Mapping[str, str]) -> pa.Table:
-    """Photos are left alone: they were renamed before their occasions voted on a label."""
-    if not renames:
-        return events
-    which = pc.if_else(events["photo"].is_null(), pc.index_in(events["label"], pa.array(list(renames))), None)
-    hashes = pa.array([zlib.crc32(label.encode()) + 1 for label in renames.values()], pa.int64())
-    columns = {name: events[name] for name in events.column_names} | {
-        "label": pc.coalesce(pa.array(list(renames.values())).take(which), events["label"]),
-        "digest": pc.bit_wise_xor(events["digest"], hashes.take(which).fill_null(0)),
-    }
-    return pa.table(columns)
+def scan(batch: Path, columns: Sequence[str], wanted: ds.Expression | None = None) -> Iterator[pa.Table]:
+    """A part at a time."""
+    with reading(batch):
+        dataset = ds.dataset(batch, BATCH_SCHEMA, "parquet")
+        for part in dataset.to_batches(list(columns), wanted, batch_readahead=2, fragment_readahead=1):
+            if len(part):
+                yield pa.table(part)
 
 
 def codes(column: pa.ChunkedArray) -> Ints:
@@ -109,14 +127,24 @@ def codes(column: pa.ChunkedArray) -> Ints:
     return np.asarray(column.combine_chunks().dictionary_encode().indices, dtype=np.int64)
 
 
+def id_numbers(events: pa.Table) -> Ints:
+    """Ids are 16 hexadecimal digits."""
+    ids = (chunk.cast(pa.binary(16)) for chunk in events["id"].chunks if len(chunk))
+    digits = (chunk.buffers()[1].slice(16 * chunk.offset, 16 * len(chunk)).to_pybytes().decode() for chunk in ids)
+    return np.frombuffer(b"".join(map(bytes.fromhex, digits)), np.int64)
+
+
 @contextmanager
 def reading(batch: Path) -> Iterator[None]:
     try:
         yield
-    except (FileNotFoundError, pa.ArrowInvalid) as error:
-        raise LpamiError(f"The batch {batch} is missing or damaged. Restore it from a backup.") from error
+    except (OSError, ValueError) as error:
+        if getattr(error, "errno", None) and not isinstance(error, FileNotFoundError):
+            raise
+        raise LpamiError(
+            f"The batch {batch} is missing or damaged. Bring back a backup with `lpami restore --replace`."
+        ) from error
 
 
 def _read(batch: Path, columns: Sequence[str], wanted: ds.Expression) -> pa.Table:
-    with reading(batch):
-        return ds.dataset(batch, BATCH_SCHEMA, "parquet").to_table(list(columns), wanted)
+    return pa.concat_tables([BATCH_SCHEMA.empty_table().select(columns), *scan(batch, columns, wanted)])

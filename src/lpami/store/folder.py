@@ -41,18 +41,18 @@ class DataFolder:
         self.cache = path / "cache"
         self.server = path / "neo4j"
         self.scratch = path / "scratch"
-        self._settings_file = path / "lpami.json"
-        self._ledger_file = path / "ledger.json"
+        self.settings_file = path / "lpami.json"
+        self.ledger_file = path / "ledger.json"
         self._synthetic = synthetic
 
     @property
     def exists(self) -> bool:
-        return self._settings_file.exists()
+        return self.settings_file.exists()
 
     def settings(self) -> Settings:
         self.create()
         try:
-            stored = json.loads(self._settings_file.read_bytes())
+            stored = json.loads(self.settings_file.read_bytes())
             if stored["format"] > FORMAT_VERSION:
                 raise LpamiError(
                     f"{self.path} has format {stored['format']}, but this LPaMI reads up to format "
@@ -60,18 +60,18 @@ class DataFolder:
                 )
             return Settings(**stored)
         except (ValueError, KeyError, TypeError) as error:
-            raise _damaged(self._settings_file, error) from error
+            raise _damaged(self.settings_file, error) from error
 
     def ledger(self) -> Ledger:
         if not self.exists:
             return Ledger()
         self.settings()  # refuses a newer format
-        if not self._ledger_file.exists() and not self.batches.exists():
+        if not self.ledger_file.exists() and not self.batches.exists():
             return Ledger()
         try:
-            return Ledger.from_dict(json.loads(self._ledger_file.read_bytes()))
+            return Ledger.from_dict(json.loads(self.ledger_file.read_bytes()))
         except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
-            raise _damaged(self._ledger_file, error) from error
+            raise _damaged(self.ledger_file, error) from error
 
     def revision(self) -> str:
         """Changes with the ledger, and with the settings that shape the graph."""
@@ -79,7 +79,11 @@ class DataFolder:
 
     def commit(self, ledger: Ledger) -> None:
         """Make `ledger` the truth, in one step. Call it while `writing`."""
-        write_json(self._ledger_file, asdict(ledger))
+        write_json(self.ledger_file, asdict(ledger))
+        self._remove_unlisted()
+
+    def save_settings(self, settings: Settings) -> None:
+        write_json(self.settings_file, asdict(settings))
 
     def create(self) -> None:
         if self.exists:
@@ -111,7 +115,7 @@ class DataFolder:
     def writing(self, progress: Progress) -> Iterator[None]:
         """Hold the lock, with an empty `scratch`. What no ledger lists is cleared away before and after."""
         with self.locked(progress):
-            if not self._ledger_file.exists():
+            if not self.ledger_file.exists():
                 self.commit(self.ledger())
             self._sweep()
             private_folder(self.scratch)
@@ -127,7 +131,7 @@ class DataFolder:
     def _write_settings(self) -> None:
         import tzlocal
 
-        for reserved in (self.batches, self.cache, self.server, self.scratch, self._ledger_file):
+        for reserved in (self.batches, self.cache, self.server, self.scratch, self.ledger_file):
             if reserved.exists():
                 raise InputError(
                     f"{self.path} has no lpami.json, so it is not a data folder, yet it holds "
@@ -139,16 +143,22 @@ class DataFolder:
             raise InputError(
                 f"This machine's time zone has no usable name ({error}). Set TZ, as in TZ=Europe/Paris."
             ) from error
-        settings = Settings(FORMAT_VERSION, uuid.uuid4().hex, zone, synthetic=self._synthetic)
-        write_json(self._settings_file, asdict(settings))
+        self.save_settings(Settings(FORMAT_VERSION, uuid.uuid4().hex, zone, synthetic=self._synthetic))
 
     def _sweep(self) -> None:
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        for draft in self.path.glob(f".{self.ledger_file.name}.*"):
+            draft.unlink()
+        self._remove_unlisted()
+
+    def _remove_unlisted(self) -> None:
         listed = {entry.batch for entry in self.ledger().entries}
         for batch in private_folder(self.batches).iterdir():
             if batch.name not in listed:
                 shutil.rmtree(batch, ignore_errors=True)
-        shutil.rmtree(self.scratch, ignore_errors=True)
 
 
 def _damaged(file: Path, error: Exception) -> LpamiError:
-    return LpamiError(f"{file} cannot be read ({error}). Correct it or restore it from a backup; nothing was changed.")
+    return LpamiError(
+        f"{file} cannot be read ({error}). Correct it, or use `lpami restore --replace`; nothing was changed."
+    )

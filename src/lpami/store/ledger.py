@@ -1,10 +1,13 @@
-"""The list of the batches that make up the store."""
+"""The list of the batches that make up the store, and of what the user has said about them."""
 
+import hashlib
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Self
+
+from lpami.core.periods import Period, parse_period
 
 PHOTOS = "photos"  # the `content` of the photo library's entry
 
@@ -19,10 +22,40 @@ class Entry:
     options: dict[str, Any]
     assumed: list[str]
     imported_at: str
+    cut_by: str | None = None  # set if forgotten rows are missing; see `Ledger.is_current`
+    roots: dict[str, str] = field(default_factory=dict)  # for photos: each path that was imported, and when
 
 
 def new_entry(source: str, content: str, options: dict[str, Any], assumed: list[str]) -> Entry:
-    return Entry(uuid.uuid4().hex, source, content, options, assumed, datetime.now(UTC).isoformat(timespec="seconds"))
+    return Entry(new_name(), source, content, options, assumed, now())
+
+
+def new_name() -> str:
+    return uuid.uuid4().hex
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A forgotten period, which later imports leave out."""
+
+    days: str
+    person: str | None = None  # a digest of the id, since the person may be forgotten too
+    photos: list[str] = field(default_factory=list)  # the contents of undated copies of its photos
+
+    @property
+    def period(self) -> Period:
+        return parse_period(self.days)
+
+    def is_about(self, person: str) -> bool:
+        return self.person is None or self.person == digest(person)
 
 
 @dataclass(frozen=True)
@@ -30,18 +63,28 @@ class Ledger:
     revision: str = "empty"  # new with every change
     entries: tuple[Entry, ...] = ()
     renames: dict[str, str] = field(default_factory=dict)  # from a label as imported to the user's name for it
+    gaps: tuple[Gap, ...] = ()
+    unscrubbed: bool = False  # the cache and the server may still hold something that was forgotten
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
-        return cls(stored["revision"], tuple(Entry(**entry) for entry in stored["entries"]), stored["renames"])
+        entries, gaps = (Entry(**each) for each in stored["entries"]), (Gap(**each) for each in stored["gaps"])
+        return cls(stored["revision"], tuple(entries), stored["renames"], tuple(gaps), stored["unscrubbed"])
+
+    @property
+    def gaps_digest(self) -> str:
+        return digest(repr(self.gaps))[:16]
+
+    def is_current(self, entry: Entry) -> bool:
+        """Whether importing the entry's source again would give the batch that it has."""
+        return entry.cut_by in (None, self.gaps_digest)
 
     def entry_for(self, content: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.content == content), None)
 
     def with_entries(self, entries: Iterable[Entry]) -> "Ledger":
         """Add the entries. Each replaces an earlier one for the same content."""
-        by_content = {entry.content: entry for entry in (*self.entries, *entries)}
-        return replace(self, revision=uuid.uuid4().hex, entries=tuple(by_content.values()))
+        return self.changed(entries=tuple({entry.content: entry for entry in (*self.entries, *entries)}.values()))
 
-    def with_renames(self, renames: dict[str, str]) -> "Ledger":
-        return replace(self, revision=uuid.uuid4().hex, renames=renames)
+    def changed(self, **fields: Any) -> "Ledger":
+        return replace(self, revision=new_name(), **fields)

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from lpami.core.files import private_folder
 from lpami.core.photos import Floats
 from lpami.store.folder import DataFolder
 
+CACHE_FILE = "photos.sqlite"
 _SCHEMA = """
 PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS files (path BLOB PRIMARY KEY, stamp TEXT, content TEXT);
@@ -55,6 +56,35 @@ class PhotoCache:
         self._add("vectors", encoder, content, vector.astype(np.float32).tobytes())
         self._add("facts", content, json.dumps(facts))
 
+    def remove(self, contents: Collection[str]) -> None:
+        """Leave no trace of these files, in free pages or in the write-ahead log."""
+        self.save()
+        with self._database:
+            for table in ("files", "facts", "thumbnails", "vectors"):
+                self._database.execute(
+                    f"DELETE FROM {table} WHERE content IN (SELECT value FROM json_each(?))", (json.dumps([*contents]),)
+                )
+        self._compact()
+
+    def keep_only(self, files: Collection[tuple[bytes, str]]) -> None:
+        """Remove all but these (path, content) pairs, and those contents' own rows."""
+        others = [(path,) for (path, _), content in self.contents().items() if (path, content) not in files]
+        with self._database:
+            self._database.executemany("DELETE FROM files WHERE path = ?", others)
+        held = self._database.execute(
+            " UNION ".join(f"SELECT content FROM {t}" for t in ("facts", "thumbnails", "vectors"))
+        )
+        self.remove({content for (content,) in held} - {content for _, content in files})
+
+    def copy_to(self, path: Path) -> Path:
+        self._database.execute("VACUUM INTO ?", (str(path),))
+        return path
+
+    def _compact(self) -> None:
+        self._database.execute("VACUUM")
+        if self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            raise LpamiError("Another LPaMI command is holding the photo cache. Run this one again when that ends.")
+
     def save(self) -> None:
         with self._database:
             for table, row in self._unsaved:
@@ -73,7 +103,7 @@ def photo_cache(folder: DataFolder | None) -> Iterator[PhotoCache]:
     file = Path(":memory:")
     if folder:
         folder.create()
-        file = private_folder(folder.cache) / "photos.sqlite"
+        file = private_folder(folder.cache) / CACHE_FILE
         file.touch(0o600)
     try:
         with closing(sqlite3.connect(file, timeout=60)) as database:

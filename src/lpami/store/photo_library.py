@@ -12,6 +12,7 @@ from lpami.core.photos import Photo
 from lpami.store.batches import reading
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS
+from lpami.store.photo_cache import CACHE_FILE, photo_cache
 
 CATALOGUE = "_photos.parquet"
 TRAINED_MODEL = "_model.safetensors"
@@ -38,6 +39,13 @@ def read_library(folder: DataFolder) -> list[Photo]:
     columns["path"] = map(os.fsdecode, columns["path"])
     columns["taken"] = (taken and datetime.fromisoformat(taken) for taken in columns["taken"])
     return list(map(Photo, *(columns[name] for name in _SCHEMA.names)))
+
+
+def scrub_cache(folder: DataFolder) -> None:
+    """Remove from the photo cache every file that is not in the library."""
+    if (folder.cache / CACHE_FILE).exists():
+        with photo_cache(folder) as cache:
+            cache.keep_only({(os.fsencode(photo.path), photo.content) for photo in read_library(folder)})
 
 
 def library_table(photos: Sequence[Photo]) -> pa.Table:

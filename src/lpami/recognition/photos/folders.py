@@ -21,8 +21,8 @@ _SKIPPED_FOLDER = re.compile(
 @dataclass
 class Listing:
     photos: list[Path] = field(default_factory=list)  # by their content, or failing that by their name
-    sidecars: int = 0
-    other_files: int = 0
+    sidecars: list[Path] = field(default_factory=list)
+    other_files: list[Path] = field(default_factory=list)
     skipped_folders: list[str] = field(default_factory=list)
 
 
@@ -54,7 +54,7 @@ def _walk(root: Path, listing: Listing, entered: set[str]) -> None:
 
     for where, folders, names in os.walk(root, onerror=unlisted, followlinks=True):
         folder = Path(where).resolve()
-        if str(folder) in entered:
+        if str(folder) in entered or {"lpami.json", "ledger.json"} <= set(names):  # a data folder is no source
             folders.clear()
             continue
         entered.add(str(folder))
@@ -64,11 +64,11 @@ def _walk(root: Path, listing: Listing, entered: set[str]) -> None:
         for name in sorted(names):
             path = folder / name
             if name.lower().endswith(sidecars.SUFFIXES):
-                listing.sidecars += 1
+                listing.sidecars.append(path)
             elif not name.startswith(".") and path.is_file() and looks_like_photo(path):
                 listing.photos.append(path)
             else:
-                listing.other_files += 1
+                listing.other_files.append(path)
 
 
 def _is_skipped(parent: Path, name: str) -> bool:

@@ -1,0 +1,33 @@
+// Adds some visits and transitions to a person's cumulated view, or takes them from it. An item is
+// [the keys of whole chunks, the keys of chunks whose link to the next one counts, 1 or -1].
+// include upkeep/each_item
+CALL (p, item) {
+  CALL (item) {
+    UNWIND item[0] AS key
+    MATCH (first)-[:MADE_OF]->()<-[:FIRST]-(c:LPaMIChunk {key: key})
+    MATCH (c)-[:LAST]->()<-[:MADE_OF]-(last)
+    MATCH path = shortestPath((first)-[:THEN*0..]->(last))
+    WITH nodes(path) AS visits
+    UNWIND range(0, size(visits) - 1) AS i
+    RETURN visits[i] AS v, visits[i + 1] AS next, 1 AS counts
+    UNION ALL
+    UNWIND item[1] AS key
+    MATCH (:LPaMIChunk {key: key})-[:LAST]->()<-[:MADE_OF]-(v)-[:THEN]->(next)
+    RETURN v, next, 0 AS counts
+  }
+  WITH v.kind AS kind, v.label AS label, next.label AS next_label,
+       sum(counts * item[2]) AS visits, sum(item[2]) AS transitions
+  MERGE (p)-[:HAS]->(o:OOI {kind: kind, label: label})
+  SET o.person = p.id, o.visits = coalesce(o.visits, 0) + visits
+  WITH o, kind, next_label, transitions
+  CALL (p, o, kind, next_label, transitions) {
+    WITH * WHERE next_label IS NOT NULL
+    MERGE (p)-[:HAS]->(target:OOI {kind: kind, label: next_label})
+    MERGE (o)-[leads:LEADS_TO]->(target)
+    SET leads.count = coalesce(leads.count, 0) + transitions
+    WITH leads WHERE leads.count = 0
+    DELETE leads
+  }
+  WITH collect(DISTINCT o) AS touched
+  FOREACH (o IN [o IN touched WHERE o.visits = 0] | DETACH DELETE o)
+}

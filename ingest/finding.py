@@ -1,0 +1,76 @@
+"""From the files, folders, globs and URLs that a user names to the logs and photos among them."""
+
+import glob
+import re
+from collections.abc import Iterable
+from os import PathLike, fspath
+from pathlib import Path
+from typing import NamedTuple
+
+from lpami.core.errors import InputError, NotALogError
+from lpami.recognition.photos.folders import Listing, list_photos, looks_like_photo
+
+_TABLE = r"[^._~].*\.(csv|tsv|tab|jsonl|ndjson|xlsx|xlsm|xlsb|xls|ods|xes|parquet)(\.gz)?"
+_OTHER_TEXT = r"[^._~].*\.(txt|log|json)(\.gz)?|part-[\w-]+(\.gz)?"
+LOG_NAME = re.compile(f"{_TABLE}|{_OTHER_TEXT}", re.IGNORECASE)
+_LOG_NAME_AMONG_PHOTOS = re.compile(_TABLE, re.IGNORECASE)
+_URL = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]+:/")
+
+
+class Source(NamedTuple):
+    name: str  # as the user knows it
+    path: Path
+    excused: tuple[type[InputError], ...] = ()  # the errors for which it is passed over, as nobody named it
+
+
+class Found(NamedTuple):
+    logs: list[Source]
+    urls: list[str]
+    photos: Listing
+    photo_roots: list[Path]
+
+
+def find_sources(named: Iterable[str | PathLike[str]]) -> Found:
+    logs, urls, roots = list[Source](), list[str](), list[Path]()
+    for text in (fspath(each) for each in named):
+        path = Path(text).expanduser()
+        if _URL.match(text) and not path.exists():
+            urls.append(text)
+            continue
+        by_pattern = not path.exists() and glob.has_magic(text)
+        for match in _matches(path) if by_pattern else [path]:
+            if match.is_dir() or (match.is_file() and looks_like_photo(match)):
+                roots.append(match)
+            else:
+                logs.append(_source(match, (NotALogError,) if by_pattern else ()))
+    listing = list_photos(roots)
+    # What lies among photos is seldom meant as a log.
+    names, excused = (_LOG_NAME_AMONG_PHOTOS, InputError) if listing.photos else (LOG_NAME, NotALogError)
+    inside = [path for path in listing.other_files + listing.sidecars if names.fullmatch(path.name) and path.is_file()]
+    logs += [_source(path, (excused,)) for path in sorted(inside)]
+    if not (logs or urls or listing.photos):
+        raise InputError(
+            f"There are no logs and no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, roots))}. "
+            "Unpack any archives first, and name a log itself if its name ends unusually."
+        )
+    return Found(list({source.name: source for source in logs}.values()), urls, listing, list(map(absolute, roots)))
+
+
+def absolute(path: Path) -> Path:
+    """A link to a file keeps its own name."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _source(path: Path, excused: tuple[type[InputError], ...]) -> Source:
+    if not path.exists():
+        raise InputError(f"There is no file {path}. Check its name and folder.")
+    if not path.is_file():
+        raise InputError(f"{path} is not a file. Save its content as one, and import that.")
+    return Source(str(absolute(path)), path, excused)
+
+
+def _matches(pattern: Path) -> list[Path]:
+    matches = sorted(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
+    if not matches:
+        raise InputError(f"No file matches {pattern}. Check the pattern and its folder.")
+    return [match for match in matches if not match.name.startswith("~$")]  # Excel's mark on an open workbook

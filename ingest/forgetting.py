@@ -1,0 +1,123 @@
+"""Works out the store without an import, a person or a period."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from lpami.core.arrays import joined
+from lpami.core.periods import Period
+from lpami.core.photos import Photo
+from lpami.core.reports import ForgetReport
+from lpami.ingest.accounting import unseen_events
+from lpami.ingest.photos.choice import remembered_choice
+from lpami.ingest.photos.corrections import capture_of
+from lpami.ingest.photos.library import Library, is_under
+from lpami.store import batches
+from lpami.store.erasing import Eraser
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import PHOTOS, Entry, Gap, Ledger, digest, new_name
+from lpami.store.photo_library import read_library
+
+BY_HAND = "by hand"  # as `cut_by`: importing the source again brings the rows back
+
+
+@dataclass(frozen=True)
+class Loss:
+    """What is to go. Finding it changes nothing."""
+
+    report: ForgetReport
+    dropped: list[Entry]  # logs that go whole
+    cut: list[Entry]  # logs that lose some rows, to the eraser
+    eraser: Eraser
+    photos: list[Photo]
+    root: str | None = None
+
+
+def loss_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> Loss:
+    """Of some logs, and of the photos under `root`. An event lives on while another import holds it."""
+    gone = [folder.batches / entry.batch for entry in logs]
+    others = [folder.batches / entry.batch for entry in folder.ledger().entries if entry not in logs]
+    library = read_library(folder) if root else []
+    photos = [photo for photo in library if is_under(photo.path, root or "")]
+    elsewhere = set(map(capture_of, set(library).difference(photos)))
+    report = ForgetReport(
+        events=sum(unseen_events(others, gone))
+        + sum(photo.status == "used" and capture_of(photo) not in elsewhere for photo in photos),
+        rejected=sum(batches.read_summary(batch).rejected for batch in gone),
+        photos=len(photos),
+        logs=len(logs),
+    )
+    return Loss(report, logs, [], Eraser(), photos, root)
+
+
+def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) -> Loss:
+    """Of all of a person, or of a period of everyone or of one person."""
+    photos = _with_copies(
+        read_library(folder),
+        lambda photo: (
+            person in (None, photo.person) and (period is None or bool(photo.day and period.holds(photo.day)))
+        ),
+    )
+    eraser = Eraser(person=person)
+    logs = {folder.batches / entry.batch: entry for entry in folder.ledger().entries if entry.content != PHOTOS}
+    if period:
+        copies = sorted({photo.content for photo in photos if not (photo.day and period.holds(photo.day))})
+        eraser = Eraser([Gap(str(period), None if person is None else digest(person), copies)])
+        eraser = replace(eraser, ids=joined(eraser.find(log).ids for log in logs))
+    found = [(entry, eraser.find(batch)) for batch, entry in logs.items()]
+    dropped = [entry for entry, finding in found if not finding.left]
+    events = len(np.unique(joined(finding.ids for _, finding in found)))
+    rejected = sum(finding.rejected + finding.blanked for _, finding in found)
+    report = ForgetReport(events + sum(photo.status == "used" for photo in photos), rejected, len(photos), len(dropped))
+    return Loss(
+        report, dropped, [entry for entry, finding in found if finding.left and finding.changes], eraser, photos
+    )
+
+
+def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
+    """Place the batches that it needs. Call it while `folder.writing`."""
+    before = folder.ledger()
+    after = before.changed(gaps=(*before.gaps, *(gap for gap in loss.eraser.gaps if gap not in before.gaps)))
+    entries = {entry.content: entry for entry in before.entries if entry not in loss.dropped}
+    for entry in loss.cut:
+        name = new_name()
+        batches.place(loss.eraser.copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
+        current = loss.eraser.gaps and before.is_current(entry)
+        entries[entry.content] = replace(entry, batch=name, cut_by=after.gaps_digest if current else BY_HAND)
+    if loss.photos or loss.root:
+        del entries[PHOTOS]
+        entries |= {entry.content: entry for entry in _library_after(loss, folder, library)}
+    lost_labels = _labels(folder, before.entries) - _labels(folder, tuple(entries.values()))
+    renames = {old: new for old, new in before.renames.items() if old not in lost_labels}
+    return replace(after, entries=tuple(entries.values()), renames=renames if entries else {}, unscrubbed=True)
+
+
+def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...]:
+    """The gaps, less these days: of every gap, or of those that are one person's."""
+    return tuple(
+        replace(gap, days=str(left))
+        for gap in ledger.gaps
+        for left in (gap.period.without(period) if person is None or gap.person == digest(person) else [gap.period])
+    )
+
+
+def _with_copies(library: list[Photo], goes: Callable[[Photo], bool]) -> list[Photo]:
+    captures = {capture_of(photo) for photo in library if photo.content and goes(photo)}
+    return [photo for photo in library if goes(photo) or capture_of(photo) in captures]
+
+
+def _library_after(loss: Loss, folder: DataFolder, library: Library) -> list[Entry]:
+    before, gone = read_library(folder), set(loss.photos)
+    if not (photos := [photo for photo in before if photo not in gone]):
+        return []
+    placed, _, _ = library.update(before, photos, remembered_choice(folder), folder.ledger().renames)
+    [entry] = placed or [entry for entry in folder.ledger().entries if entry.content == PHOTOS]
+    roots = {root: when for root, when in entry.roots.items() if any(is_under(photo.path, root) for photo in photos)}
+    return [replace(entry, roots=roots)]
+
+
+def _labels(folder: DataFolder, entries: tuple[Entry, ...]) -> set[str]:
+    logs: list[Path] = [folder.batches / entry.batch for entry in entries if entry.content != PHOTOS]
+    return {label for batch in logs for _, label in batches.read_summary(batch).labels}

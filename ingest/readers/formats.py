@@ -1,0 +1,36 @@
+"""Tells a file's format from its content, whatever its name."""
+
+import re
+from pathlib import Path
+
+from lpami.core.errors import NotALogError
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.readers.delimited import read_delimited
+from lpami.ingest.readers.json_records import read_json
+from lpami.ingest.readers.limits import LONGEST_LINE
+from lpami.ingest.readers.parquet import read_parquet
+from lpami.ingest.readers.streams import TextFile
+from lpami.ingest.readers.table import TextTable
+from lpami.ingest.readers.xes import read_xes
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def read_table(path: Path, options: ImportOptions) -> TextTable:
+    with path.open("rb") as file:
+        signature = file.read(4)
+    if signature == b"PAR1":
+        return read_parquet(path)
+    if signature in (_ZIP, _OLD_EXCEL):
+        from lpami.ingest.readers.workbooks import read_workbook
+
+        return read_workbook(path, options)
+    text = TextFile(path)
+    head = next(text.pieces(LONGEST_LINE), "")
+    if not head.strip():
+        raise NotALogError("it is empty.")
+    if re.match(r"\s*<(\?xml|!|[\w:]+\s+[\w:.]+=|log>)", head):
+        return read_xes(text)
+    if re.match(r"\s*(\{|\[\s*[\[\]{])", head):
+        return read_json(text, head)
+    return read_delimited(text, options)

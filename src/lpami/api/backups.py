@@ -1,0 +1,80 @@
+"""`log.backup` and `log.restore`."""
+
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from lpami.api.database import Database
+from lpami.core.errors import InputError, LpamiError
+from lpami.core.files import private_folder
+from lpami.core.progress import Progress
+from lpami.core.reports import BackupReport
+from lpami.store.backups import adopt, unpack_backup, write_backup
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import Gap, Ledger
+from lpami.store.photo_library import read_library, scrub_cache
+
+
+def backup(folder: DataFolder, target: Path, progress: Progress, *, replace: bool) -> BackupReport:
+    if target.is_dir() or not target.parent.is_dir():
+        raise InputError(f"{target} cannot be written: give the name of a file in a folder that exists.")
+    if target.is_file() and not replace:
+        raise InputError(f"{target} exists. Choose another name, or add --replace.")
+    if not folder.ledger().entries:
+        raise InputError(f"Nothing has been imported into {folder.path}, so there is nothing to back up.")
+    if target.resolve().is_relative_to(folder.path):
+        raise InputError(f"A backup inside {folder.path} would be lost with it. Put it somewhere else.")
+    with folder.writing(progress):
+        progress("Writing the backup")
+        if folder.ledger().unscrubbed:
+            scrub_cache(folder)
+        write_backup(folder, target)
+        return _report(folder, target)
+
+
+def restore(folder: DataFolder, db: Database, source: Path, progress: Progress, *, replace: bool) -> BackupReport:
+    if not source.is_file():
+        raise InputError(f"There is no file {source}. Check its name and folder.")
+    with folder.locked(progress):
+        present, folder_id = _present_state(folder)
+        if (present is None or present.entries) and not replace:
+            raise InputError(
+                f"{folder.path} already holds data. Add --replace to lose that, or set LPAMI_HOME to a new folder."
+            )
+        progress("Reading the backup")
+        shutil.rmtree(folder.scratch, ignore_errors=True)
+        try:
+            unpacked = unpack_backup(source, private_folder(folder.scratch) / "backup")
+            _refuse_to_recall(present.gaps if present else (), unpacked.ledger())
+            adopt(unpacked, folder, folder_id or unpacked.settings().id)
+        finally:
+            shutil.rmtree(folder.scratch, ignore_errors=True)
+        with folder.writing(progress):
+            db.sync()
+        return _report(folder, source)
+
+
+def _present_state(folder: DataFolder) -> tuple[Ledger | None, str | None]:
+    """The ledger, and the id if a database may be bound to it. Either may be what is damaged."""
+    ledger = folder_id = None
+    with suppress(LpamiError):
+        folder_id = folder.settings().id
+        ledger = folder.ledger()
+    return ledger, None if ledger and ledger.revision == "empty" else folder_id
+
+
+def _refuse_to_recall(gaps: tuple[Gap, ...], restored: Ledger) -> None:
+    for gap in gaps:
+        open_days = [gap.period]
+        for other in (other for other in restored.gaps if other.person in (None, gap.person)):
+            open_days = [left for days in open_days for left in days.without(other.period)]
+        if open_days:
+            raise InputError(
+                f"{gap.days} was forgotten after this backup was made, and restoring would bring it back. "
+                f"To go on, run `lpami forget --lift --period {gap.days}`; you can forget it again afterwards."
+            )
+
+
+def _report(folder: DataFolder, file: Path) -> BackupReport:
+    logs = sum(not entry.roots for entry in folder.ledger().entries)
+    return BackupReport(str(file), file.stat().st_size, logs, len(read_library(folder)))

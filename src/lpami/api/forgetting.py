@@ -1,0 +1,84 @@
+"""`log.forget` and `log.lift`."""
+
+from dataclasses import replace
+from os import PathLike, fspath
+from pathlib import Path
+
+from lpami.api.choices import require
+from lpami.api.database import Database
+from lpami.api.imports import ID_LENGTH
+from lpami.core.errors import InputError
+from lpami.core.periods import parse_period
+from lpami.core.progress import Progress
+from lpami.core.reports import ForgetReport
+from lpami.ingest import forgetting
+from lpami.ingest.finding import absolute
+from lpami.ingest.photos.library import Library, is_under
+from lpami.ingest.spark.runner import Spark
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import PHOTOS, digest
+from lpami.store.live import LiveEvents
+from lpami.store.photo_library import read_library
+
+
+class Forgetting:
+    def __init__(self, folder: DataFolder, db: Database, spark: Spark, progress: Progress) -> None:
+        self._folder = folder
+        self._db = db
+        self._progress = progress
+        self._library = Library(folder, spark, progress, db.check_ready)
+
+    def forget(
+        self, source: str | PathLike[str] | None, person: str | None, period: str | None, *, dry_run: bool
+    ) -> ForgetReport:
+        if (source is None) == (person is None and period is None):
+            raise InputError("Say what to forget: an import, or else a person, a period or both.")
+        with self._folder.writing(self._progress):
+            interrupted = self._folder.ledger().unscrubbed
+            try:
+                loss = self._find(source, person, period)
+            except InputError:
+                if not interrupted:
+                    raise
+                loss = None  # the store has lost it already, and the rest remains to be done
+            if not dry_run:
+                if loss:
+                    self._db.check_ready(start=False)
+                    self._progress("Removing it from the store")
+                    self._folder.commit(forgetting.ledger_after(loss, self._folder, self._library))
+                self._db.sync()
+        return replace(loss.report if loss else ForgetReport(0, 0, 0, 0), copies_may_remain_in=self._db.external_uri)
+
+    def lift(self, period: str, person: str | None) -> None:
+        with self._folder.writing(self._progress):
+            ledger = self._folder.ledger()
+            gaps = forgetting.lifted(ledger, person, parse_period(period))
+            if gaps == ledger.gaps:
+                whose = "" if person is None else f" for {person!r} alone"
+                raise InputError(f"No day of {period} is forgotten{whose}. `lpami imports` lists the periods that are.")
+            self._folder.commit(replace(ledger, gaps=gaps))
+
+    def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> forgetting.Loss:
+        if source is not None:
+            return self._import(fspath(source))
+        if person is not None:
+            require(
+                [person], {*LiveEvents(self._folder).rows, *(p.person for p in read_library(self._folder))}, "person"
+            )
+        return forgetting.loss_of_life(self._folder, person, None if period is None else parse_period(period))
+
+    def _import(self, name: str) -> forgetting.Loss:
+        """By its id, or by a path: all the logs and photos at or under that."""
+        entries, path = self._folder.ledger().entries, str(absolute(Path(name).expanduser()))
+        logs = [entry for entry in entries if entry.content != PHOTOS]
+        roots = [root for entry in entries for root in entry.roots if digest(root)[:ID_LENGTH] == name]
+        chosen = [entry for entry in logs if entry.content[:ID_LENGTH] == name] or [
+            entry for entry in logs if name and (is_under(entry.source, path) or is_under(entry.source, name))
+        ]
+        root = roots[0] if roots else path
+        has_photos = name and any(is_under(photo.path, root) for photo in read_library(self._folder))
+        if not (chosen or roots or has_photos):
+            raise InputError(
+                f"Nothing was imported from {name!r}, and it is no import's id. `lpami imports` lists them."
+            )
+        return forgetting.loss_of_imports(self._folder, chosen, root if roots or has_photos else None)

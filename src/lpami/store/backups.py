@@ -1,0 +1,68 @@
+"""A backup is a zip file of the data folder, less what is derived or under way."""
+
+import re
+import shutil
+import zipfile
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+from lpami.core.errors import InputError
+from lpami.core.files import flush_to_disk, private_folder, writing
+from lpami.store.batches import place, read_summary
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import Ledger, new_name
+from lpami.store.photo_cache import CACHE_FILE, photo_cache
+
+_MEMBER = re.compile(rf"lpami\.json|ledger\.json|cache/{re.escape(CACHE_FILE)}|batches/[0-9a-f]{{32}}/\w[\w.-]*")
+
+
+def write_backup(folder: DataFolder, target: Path) -> None:
+    """Call it while `folder.writing`. The photo cache goes too, as it cannot be made again for photos that are gone."""
+    files = [folder.settings_file, folder.ledger_file]
+    for entry in folder.ledger().entries:
+        read_summary(folder.batches / entry.batch)  # a damaged store must not pass for a backup
+        files += sorted((folder.batches / entry.batch).glob("[!.]*"))
+    members = {file.relative_to(folder.path).as_posix(): file for file in files}
+    if (folder.cache / CACHE_FILE).exists():
+        with photo_cache(folder) as cache:
+            members[f"cache/{CACHE_FILE}"] = cache.copy_to(folder.scratch / CACHE_FILE)
+    with writing(target) as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+        for name, file in members.items():
+            archive.write(file, name)
+
+
+def unpack_backup(backup: Path, target: Path) -> DataFolder:
+    """The backup as a data folder of its own, checked."""
+    try:
+        with zipfile.ZipFile(backup) as archive:
+            members = [member for member in archive.infolist() if _MEMBER.fullmatch(member.filename)]
+            if not {"lpami.json", "ledger.json"} <= {member.filename for member in members}:
+                raise InputError(f"{backup} is a zip file, but `lpami backup` did not make it.")
+            if (size := sum(member.file_size for member in members)) > shutil.disk_usage(private_folder(target)).free:
+                raise InputError(f"{backup} unpacks to {size >> 20:,} MB, which is more than the disk has free.")
+            for member in members:
+                Path(archive.extract(member, target)).chmod(0o600)
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{backup} is damaged, or is not a backup ({error}). Nothing was changed.") from error
+    unpacked = DataFolder(target)
+    for entry in unpacked.ledger().entries:
+        if not _MEMBER.fullmatch(f"batches/{entry.batch}/part") or not (unpacked.batches / entry.batch).is_dir():
+            raise InputError(f"{backup} lacks the rows of {entry.source}. Nothing was changed.")
+    return unpacked
+
+
+def adopt(unpacked: DataFolder, folder: DataFolder, folder_id: str) -> Ledger:
+    """Make `folder` hold just what `unpacked` does. Its earlier batches stay until the last step."""
+    ledger = unpacked.ledger()
+    entries = tuple(replace(entry, batch=new_name()) for entry in ledger.entries)
+    private_folder(folder.batches)
+    for old, new in zip(ledger.entries, entries, strict=True):
+        place(unpacked.batches / old.batch, new.batch, folder).chmod(0o700)
+    if (unpacked.cache / CACHE_FILE).exists():
+        flush_to_disk(unpacked.cache / CACHE_FILE)
+        shutil.rmtree(folder.cache, ignore_errors=True)
+        unpacked.cache.rename(folder.cache).chmod(0o700)
+    folder.save_settings(replace(unpacked.settings(), id=folder_id))
+    folder.commit(ledger.changed(entries=entries, unscrubbed=True))
+    return ledger

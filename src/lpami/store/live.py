@@ -1,0 +1,110 @@
+"""The events that the batches hold between them: each once, in order, under the label that is shown for it.
+
+Nothing here depends on the order of imports, or on how the events are divided among the sources.
+"""
+
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.core.arrays import Ints
+from lpami.store.batches import EVENT_SCHEMA, codes, id_numbers, read_events, read_summary
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import PHOTOS, Entry
+
+
+class LiveEvents:
+    def __init__(self, folder: DataFolder) -> None:
+        ledger = folder.ledger()
+        self._batches = folder.batches
+        self._renames = ledger.renames
+        entries = sorted(ledger.entries, key=lambda entry: entry.content)
+        self._summaries = [(entry, read_summary(folder.batches / entry.batch)) for entry in entries]
+        self.rows = Counter[str]()  # by person, duplicates included
+        self.batches_of: dict[str, list[str]] = defaultdict(list)
+        for entry, summary in self._summaries:
+            self.rows.update(summary.people)
+            for person in summary.people:
+                self.batches_of[person].append(entry.batch)
+
+    def of(self, people: Collection[str]) -> pa.Table:
+        """Ordered by person, kind and instant.
+
+        Among duplicates and among simultaneous events, the source with the lower content hash comes
+        first, and within a source the earlier row.
+        """
+        parts = [
+            read_events(self._batches / entry.batch, ["row", *EVENT_SCHEMA.names], person=people)
+            for entry, summary in self._summaries
+            if not summary.people.keys().isdisjoint(people)
+        ]
+        if not parts:
+            return EVENT_SCHEMA.empty_table()
+        precedence = np.concatenate([part["row"].to_numpy() + (rank << 40) for rank, part in enumerate(parts)])
+        events = pa.concat_tables(parts).select(EVENT_SCHEMA.names)
+        del parts
+        return self._relabelled(events.take(_in_order_once(events, precedence)))
+
+    @cached_property
+    def shown_labels(self) -> dict[tuple[str, str], str]:
+        """For each (kind, label) that is shown otherwise: its new name, or else its commonest spelling."""
+        spellings: dict[tuple[str, str], set[str]] = defaultdict(set)
+        for _, summary in self._summaries:
+            for kind, label in summary.labels:
+                spellings[kind, label.upper().lower()].add(label)
+        rivals = {(kind, label) for (kind, _), group in spellings.items() if len(group) > 1 for label in group}
+        votes, shown = self._votes(rivals), dict[tuple[str, str], str]()
+        for (kind, _), group in spellings.items():
+            # A tie goes to the spelling with the fewest capitals.
+            ranked = sorted(group, key=lambda label: (votes[kind, label], label), reverse=True)
+            name = next((self._renames[label] for label in ranked if label in self._renames), ranked[0])
+            shown |= {(kind, label): name for label in group if label != name}
+        return shown
+
+    def _votes(self, rivals: set[tuple[str, str]]) -> Counter[tuple[str, str]]:
+        """How many events have each spelling. The photos' spelling always wins, as their catalogue has it too."""
+        ids: list[pa.Table] = []
+        votes = Counter[tuple[str, str]]()
+        for entry, summary in self._summaries:
+            if held := rivals.intersection((kind, label) for kind, label in summary.labels):
+                votes.update(dict.fromkeys(held, (entry.content == PHOTOS) << 60))
+                ids.append(self._ids(entry, {label for _, label in held}))
+        if ids:
+            counts = pa.concat_tables(ids).group_by(["kind", "label"]).aggregate([("id", "count_distinct")])
+            votes.update({(row["kind"], row["label"]): row["id_count_distinct"] for row in counts.to_pylist()})
+        return votes
+
+    def _ids(self, entry: Entry, labels: set[str]) -> pa.Table:
+        events = read_events(self._batches / entry.batch, ["kind", "label", "id"], label=labels)
+        return events.set_column(2, "id", [id_numbers(events)])
+
+    def _relabelled(self, events: pa.Table) -> pa.Table:
+        """Photos are left alone: they were renamed before their occasions voted on a label."""
+        if not (shown := self.shown_labels):
+            return events
+        pairs = pc.binary_join_element_wise(events["kind"], events["label"], " ")
+        which = pc.if_else(events["photo"].is_null(), pc.index_in(pairs, pa.array(map(" ".join, shown))), None)
+        hashes = pa.array([zlib.crc32(label.encode()) + 1 for label in shown.values()], pa.int64())
+        columns = {name: events[name] for name in events.column_names} | {
+            "label": pc.coalesce(pa.array(list(shown.values())).take(which), events["label"]),
+            "digest": pc.bit_wise_xor(events["digest"], hashes.take(which).fill_null(0)),
+        }
+        return pa.table(columns)
+
+
+def _in_order_once(events: pa.Table, precedence: Ints) -> Ints:
+    kinds = codes(events["kind"])
+    chains, at = codes(events["person"]) * (kinds.max() + 1) + kinds, events["at"].cast(pa.int64()).to_numpy()
+    order = np.argsort(precedence, kind="stable")
+    for key in (at, chains.astype(np.min_scalar_type(chains.max()))):  # each is quick where the rows are in order
+        order = order[np.argsort(key[order], kind="stable")]
+    # Only simultaneous rows can be one event.
+    tied = np.flatnonzero(np.diff(at[order]) == 0)
+    suspects = np.union1d(tied, tied + 1)
+    _, firsts = np.unique(id_numbers(events.select(["id"]).take(order[suspects])), return_index=True)
+    return np.delete(order, np.delete(suspects, firsts))
