@@ -16,6 +16,8 @@ from lpami.core.settings import connection_from_environment
 from lpami.cypher.client import Client
 from lpami.ingest.spark.launch import prepare_launch
 
+_TUNED = ("spark.driver.extraJavaOptions", "spark.sql.codegen.wholeStage")  # it gets the defaults
+
 
 def main(source: str) -> None:
     connection = connection_from_environment()
@@ -23,7 +25,8 @@ def main(source: str) -> None:
         session.run("CREATE CONSTRAINT FOR (e:Event) REQUIRE e.id IS UNIQUE").consume()
     launch = prepare_launch(silent)
     os.environ.update(launch.environment)
-    settings = {name: value for name, value in launch.settings.items() if "JavaOptions" not in name}
+    settings = {name: value for name, value in launch.settings.items() if name not in _TUNED}
+    settings["spark.driver.memory"] = "4g"
     spark = SparkSession.builder.config(map=settings).getOrCreate()
     chain = Window.partitionBy("person").orderBy("at")
     events = (

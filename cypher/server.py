@@ -17,7 +17,7 @@ from filelock import FileLock
 from lpami.core.errors import DatabaseError
 from lpami.core.files import private_folder, write_json, write_text
 from lpami.core.jars import jar_folder
-from lpami.core.java import java_home
+from lpami.core.java import THRIFTY_COMPILER, java_home
 from lpami.core.ports import LOOPBACK, choose_port
 from lpami.core.progress import Progress
 from lpami.core.settings import Connection
@@ -28,8 +28,7 @@ _ENTRY_POINT = "org.neo4j.server.CommunityEntryPoint"
 _JVM_OPTIONS = (
     "-XX:+UseParallelGC",
     "-XX:+UseTransparentHugePages",
-    # Less inlining: compiling Neo4j's code would take a fifth of the time of a first large import.
-    *("-XX:MaxInlineLevel=5", "-XX:FreqInlineSize=80", "-XX:InlineSmallCode=700"),
+    *THRIFTY_COMPILER,
     "-XX:+IgnoreUnrecognizedVMOptions",
     "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",

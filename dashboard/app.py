@@ -3,13 +3,15 @@
 import streamlit as st
 
 from lpami.core.errors import LpamiError
-from lpami.dashboard import data, graph, patterns, sidebar
+from lpami.dashboard import data, graph, login, patterns, sidebar
 from lpami.dashboard.text import literal
 
 
 def main() -> None:
     st.set_page_config(page_title="LPaMI", layout="wide")
     st.title("LPaMI", anchor=False)
+    if not login.is_admitted():
+        return
     try:
         if data.lifelog().synthetic:
             st.warning("Synthetic demo data: a made-up year with planted routines. It is no real person's life.")

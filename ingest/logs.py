@@ -21,6 +21,8 @@ from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, new_entry, new_name
 
+_LARGE_FILE = 15_000_000
+
 
 class Placed(NamedTuple):
     """A source whose batch is in the store, though no ledger may list it yet."""
@@ -91,7 +93,8 @@ class Logs:
 
     def _decode(self, source: Source, number: int) -> _Fresh:
         decoded, zone = Decoded(self.folder.scratch, number), self.folder.settings().home_zone
-        plan = decode(source, decoded, self.options, zone, lambda: self.spark.start(self.progress))
+        large = source.path.stat().st_size > _LARGE_FILE
+        plan = decode(source, decoded, self.options, zone, lambda: self.spark.start(self.progress, large=large))
         decoded.release()
         return _Fresh(source.name, decoded, plan)
 
@@ -103,7 +106,8 @@ class Logs:
         for done, group in enumerate(alike.values()):
             self.progress("Cleaning the rows with Spark", done, len(alike) if len(alike) > 1 else None)
             sources = {each.decoded.number: each.decoded.path for each in group}
-            self.spark.run(CleanJob(sources, group[0].plan, self._drafts), self.progress)
+            rows = sum(each.decoded.rows for each in group)
+            self.spark.run(CleanJob(sources, group[0].plan, self._drafts, rows), self.progress)
 
     def _place(self, fresh: _Fresh, content: str) -> Placed:
         ledger = self.folder.ledger()

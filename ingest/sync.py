@@ -28,7 +28,6 @@ from lpami.store.live import LiveEvents
 ROWS_IN_MEMORY = 1_200_000
 EVENTS_PER_TRANSACTION = 2_000
 UNFINISHED = "unfinished"
-_WRITE_CHUNK = "upkeep/write_chunk"
 
 
 def sync(folder: DataFolder, client: Client, spark: Spark, progress: Progress) -> None:
@@ -118,8 +117,10 @@ class _Sync:
         stage, before = "Writing events to Neo4j", held_chunks()
         per_transaction = max(1, EVENTS_PER_TRANSACTION * chunks // changes.events)
         self._progress(stage, 0, chunks)
+        query = procedure("upkeep/write_chunk")
+        self._spark.start(self._progress, large=changes.events > 300_000)
         self._spark.run(
-            WriteJob(changes.lanes, CHUNK_SCHEMA, procedure(_WRITE_CHUNK), self._client.connection, per_transaction),
+            WriteJob(changes.lanes, CHUNK_SCHEMA, query, self._client.connection, per_transaction, changes.events),
             self._progress,
             tick=lambda: self._progress(stage, held_chunks() - before, chunks),
         )

@@ -12,10 +12,10 @@ from hypothesis import settings
 from lpami.api.lifelog import Lifelog
 from lpami.core.progress import silent
 from lpami.core.settings import environment_for
-from lpami.cypher.client import Client
 from lpami.cypher.server import ManagedServer
 from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
+from tests.graphs import connected
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -49,14 +49,8 @@ def neo4j(tmp_path_factory, spark):
 @pytest.fixture(scope="session")
 def cypher(neo4j):
     """Runs any statement on the shared server, as an outside client would."""
-    client = Client(neo4j)
-
-    def run(query, **parameters):
-        with client.session(write=True) as session:
-            return session.run(query, parameters).values()
-
-    yield run
-    client.close()
+    with connected(neo4j) as run:
+        yield run
 
 
 @pytest.fixture(scope="session")
@@ -87,6 +81,14 @@ def write(tmp_path):
     return written
 
 
+@pytest.fixture
+def managed(tmp_path):
+    """Commands on a data folder that has a server of its own."""
+    command = Command(tmp_path / "my data")
+    yield command
+    ManagedServer(command.folder / "neo4j").kill()
+
+
 class Command:
     """Runs `lpami` as a real process."""
 
@@ -98,10 +100,16 @@ class Command:
         return subprocess.Popen(
             [sys.executable, "-m", "lpami", *map(str, arguments)],
             env=self.environment | variables,
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
         )
+
+    def start_until(self, stage, *arguments):
+        process = self.start(*arguments)
+        assert any(line.startswith(stage) for line in process.stderr)
+        return process
 
     def text(self, *arguments, **variables):
         process = self.start(*arguments, **variables)

@@ -51,7 +51,7 @@ def place_library(
         progress("Cleaning the photos' events with Spark")
         decoded = Decoded(drafts, _SOURCE)
         decoded.append(_text_table(used))
-        spark.run(CleanJob({_SOURCE: decoded.path}, _PLAN, drafts), progress)
+        spark.run(CleanJob({_SOURCE: decoded.path}, _PLAN, drafts, decoded.rows), progress)
     write_library(private_folder(draft), photos)
     if trained_model:
         shutil.copyfile(trained_model, draft / TRAINED_MODEL)

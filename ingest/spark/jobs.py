@@ -25,6 +25,7 @@ class CleanJob:
     sources: dict[int, Path]  # by the number in their `source` column
     plan: "ReadPlan"
     drafts: Path
+    rows: int
 
     @staticmethod
     def output(drafts: Path, source: int) -> Path:
@@ -34,6 +35,7 @@ class CleanJob:
         from lpami.ingest.readers.table import cell_name
         from lpami.ingest.spark.clean import clean
 
+        compile_for(spark, self.rows)
         split_files(spark, largest="64m", cost_of_opening="64k")
         cells = "".join(f", {cell_name(column)} string" for column in range(self.plan.width))
         reader = spark.read.schema(f"source int, row bigint, flaw string, raw string{cells}")
@@ -53,8 +55,10 @@ class WriteJob:
     query: str
     connection: Connection
     chunks_per_transaction: int
+    events: int
 
     def run(self, spark: "SparkSession") -> None:
+        compile_for(spark, self.events)
         split_files(spark, largest=ONE_PARTITION_PER_FILE, cost_of_opening=ONE_PARTITION_PER_FILE)
         chunks = spark.read.schema(self.schema).parquet(pattern(self.lanes))
         write_to_neo4j(chunks, self.connection, self.query, self.chunks_per_transaction)
@@ -70,6 +74,11 @@ def write_to_neo4j(rows: "DataFrame", connection: Connection, query: str, per_tr
     if connection.database:
         options["database"] = connection.database
     rows.write.format("org.neo4j.spark.DataSource").mode("append").options(**options).save()
+
+
+def compile_for(spark: "SparkSession", rows: int) -> None:
+    """Interpreting a few rows is quicker than generating code for them."""
+    spark.conf.set("spark.sql.codegen.factoryMode", "NO_CODEGEN" if rows < 10_000 else "FALLBACK")
 
 
 def split_files(spark: "SparkSession", largest: str, cost_of_opening: str) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lpami.core.jars import jar_folder
-from lpami.core.java import java_home
+from lpami.core.java import THRIFTY_COMPILER, java_home
 from lpami.core.machine import cores
 from lpami.core.ports import LOOPBACK
 from lpami.core.progress import Progress
@@ -24,6 +24,8 @@ _SETTINGS = {
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.ansi.enabled": "true",
+    "spark.sql.icu.caseMappings.enabled": "false",  # its tables take two seconds to build
+    "spark.sql.codegen.wholeStage": "false",  # its one long method is slow to compile, and no faster
     "spark.sql.files.ignoreMissingFiles": "false",
     "spark.sql.files.ignoreCorruptFiles": "false",
     "spark.sql.sources.parallelPartitionDiscovery.threshold": "1000000",
@@ -44,7 +46,9 @@ _CLUSTER_SETTINGS = {"spark.log.level": "OFF", "spark.executor.syncLogLevel.enab
 # Unless they name a master, the user's own Spark set-up is meant for another version and another cluster.
 _OWN_SET_UP = ("SPARK_", "HADOOP_", "YARN_")
 _NEVER_PASSED = ("PYSPARK_", "NEO4J_")
-_QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData")
+_LEAN = ("-XX:+UseSerialGC", "-XX:-UsePerfData")
+_QUICK_START = (*_LEAN, "-XX:TieredStopAtLevel=1")
+_OPTIMISING = (*_LEAN, *THRIFTY_COMPILER, "-Xmn300m")
 
 
 class Launch(NamedTuple):
@@ -53,15 +57,17 @@ class Launch(NamedTuple):
     new_archive: tuple[Path, Path] | None  # on the first run: where the JVM drafts it, and where it is kept
 
 
-def prepare_launch(progress: Progress, master: str | None = None) -> Launch:
+def prepare_launch(progress: Progress, master: str | None = None, *, large: bool = False) -> Launch:
+    """For `large` work the JVM optimises, which pays only after some seconds."""
     java, package = java_home(progress), Path(str(files("lpami.ingest")))
     [connector] = jar_folder(package / "connector.lock", "the Neo4j Spark connector", progress).glob("*.jar")
     archive = _class_archive(java, connector)
     draft = None if master or archive.exists() else archive.with_suffix(f".{uuid.uuid4().hex}")
     options = [
-        *_QUICK_START,
+        *(_OPTIMISING if large else _QUICK_START),
         f"-XX:ArchiveClassesAtExit={draft}" if draft else f"-XX:SharedArchiveFile={archive}",
         "-Djava.io.tmpdir=.",
+        "-Duser.language=en",  # in Turkish, I is not the capital of i
         f"-Dlog4j2.configurationFile={(package / 'spark' / 'log4j2.properties').as_uri()}",
     ]
     withheld = _NEVER_PASSED if master else _NEVER_PASSED + _OWN_SET_UP

@@ -30,13 +30,13 @@ class Spark:
         self._log: IO[bytes] | None = None
         self._lock = threading.RLock()
 
-    def start(self, progress: Progress) -> None:
+    def start(self, progress: Progress, *, large: bool = False) -> None:
         """Begin starting the worker, without waiting for it."""
         with self._lock:
             if self._worker and self._worker.poll() is None:
                 return
             self.close()
-            launch = prepare_launch(progress, self._master)
+            launch = prepare_launch(progress, self._master, large=large)
             self._log = tempfile.TemporaryFile()  # noqa: SIM115
             self._worker = subprocess.Popen(
                 [sys.executable, "-P", "-m", "lpami.ingest.spark.worker"],

@@ -66,3 +66,16 @@ def test_from_no_data_to_patterns_under_the_slider(page, log, tmp_path):
         )
         expect(page.get_by_test_id("stGraphVizChart").last).to_contain_text('<b>"a"</b>')
         assert page.get_by_test_id("stMain").locator("a[href], img").count() == 0
+
+
+def test_beyond_loopback_nothing_shows_without_the_password(page, log, monkeypatch):
+    assert "needs a login" in Command(log.path).error("dashboard", "--host", "0.0.0.0")
+    monkeypatch.setenv("LPAMI_DASHBOARD_PASSWORD", "sésame, ouvre-toi")
+    with serve(log, free_port()) as dashboard:
+        page.goto(dashboard.url)
+        for guess, shown in (("sesame", "not the password"), ("sésame, ouvre-toi", "There are no events yet")):
+            expect(page.get_by_role("button", name="Log in")).to_be_visible()
+            expect(page.get_by_text("There are no events yet")).to_have_count(0)
+            page.get_by_label("Password", exact=True).fill(guess)
+            page.get_by_role("button", name="Log in").click()
+            expect(page.get_by_text(shown)).to_be_visible()

@@ -43,6 +43,15 @@ def times(log):
         ("time", "01/02/2024 6:30:00 pm", {"date_order": "dmy"}, "2024-02-01T18:30:00+01:00"),
         ("time", "2024-03-31 02:30", {}, "2024-03-31T02:30:00+01:00"),  # a skipped hour
         ("time", "2024-10-27 02:30", {}, "2024-10-27T02:30:00+02:00"),  # a repeated hour
+        ("time", "7/13/24 18:30", {}, "2024-07-13T18:30:00+02:00"),
+        ("time", "24/07/13 18:30", {"date_order": "ymd"}, "2024-07-13T18:30:00+02:00"),
+        ("time", "13.7.2024 18.30.05", {}, "2024-07-13T18:30:05+02:00"),
+        ("time", "13-Jul-24 18:30", {}, "2024-07-13T18:30:00+02:00"),
+        ("time", '"Sat, 13 Jul 2024 16:30:00 GMT"', {}, "2024-07-13T18:30:00+02:00"),
+        ("time", '"July 13th, 2024 at 6:30PM GMT-3"', {}, "2024-07-13T18:30:00-03:00"),
+        ("time", '"2024-07-13 18:30:00,25"', {}, "2024-07-13T18:30:00.250000+02:00"),
+        ("time", "1720888200250000000", {}, "2024-07-13T18:30:00.250000+02:00"),
+        ("time,tz", '2024-07-13 18:30,"5,5"', {}, "2024-07-13T18:30:00+05:30"),
         ("when", "2024-07-13", {"time_column": "when"}, "2024-07-13T00:00:00+02:00"),
     ],
 )
@@ -197,6 +206,10 @@ def test_the_same_events_in_other_containers_are_already_known(log, write, tmp_p
         ("time,label\n2024-01-01,b\n", "log.csv", {"person_column": "who"}, "no column 'who'"),
         ("time,label\nnoon,b\n", "log.csv", {}, "no time that LPaMI can read, such as 'noon'"),
         ("time,label\n01/02/2024,b\n", "log.csv", {}, "--date-order"),
+        ("time,label\n13/02/24,b\n", "log.csv", {}, "day from the year.*--date-order dmy or --date-order ymd"),
+        ("time,label\n13/02/2024,b\n02/14/2024,b\n", "log.csv", {}, "both orders"),
+        ("time,label\n45486.77,b\n", "log.csv", {}, "format them as dates"),
+        ("date,time,label\n2024-01-01,8.50,b\n", "log.csv", {}, "no time that LPaMI can read"),
         ('time,label\n2024-01-01,"a\n2024-01-02,b\n', "log.csv", {}, "line 2 opens a quote"),
         ('time,label\n2024-01-01 08:00,"a\n2024-01-02 08:00,b"\n', "log.csv", {}, "line 2 opens a quote"),
         pytest.param("time,label\n2024-01-01," + "a" * 200_000, "log.csv", {}, "line 2 has a field of over", id="long"),

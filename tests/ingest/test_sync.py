@@ -1,57 +1,16 @@
-"""However the events arrive, and whatever interrupts them, the graph ends up the same."""
+"""However the events arrive, the graph ends up the same."""
 
 import json
 import random
 import shutil
-import threading
-from collections import Counter
-from itertools import groupby, pairwise
+from itertools import groupby
 
-import psutil
 import pytest
 
-from lpami.core.errors import InputError
+from lpami.core.errors import DatabaseError, InputError
 from tests import oracle
-from tests.conftest import Command
+from tests.graphs import assert_graph_is, snapshot
 from tests.lives import random_events, write_events
-
-EVERYTHING = """
-MATCH (n) WHERE NOT n:LPaMI AND NOT n:LPaMIChunk OPTIONAL MATCH (n)-[r]->(m)
-RETURN labels(n), n {.*, lpami_revision: 0}, type(r), properties(r), m {.id, .key, .at, .seq, .date, .label}"""
-
-
-def snapshot(cypher):
-    return Counter(json.dumps(row, sort_keys=True, default=str) for row in cypher(EVERYTHING))
-
-
-def assert_graph_is(cypher, events, **rules):
-    chains = oracle.chains(events, **rules)
-    visits = cypher("""
-        MATCH (p:Person)-[:LIVED]->(d:Day)-[:INCLUDES]->(v:Visit) OPTIONAL MATCH (v)-[t:THEN]->(next)
-        RETURN p.id, v.label, v.at, v.end, v.events, COUNT { (v)-[:MADE_OF]->() }, d.date, next.label, t.seconds
-        ORDER BY p.id, v.at, v.seq""")
-    assert [[cell.to_native() if hasattr(cell, "to_native") else cell for cell in row] for row in visits] == [
-        [
-            person,
-            v.label,
-            v.at,
-            v.end,
-            v.events,
-            v.events,
-            v.at.date(),
-            then and then.label,
-            then and oracle.gap(v, then),
-        ]
-        for person in sorted(chains)
-        for v, then in pairwise([*chains[person], None])
-    ]
-    linked = cypher(
-        "MATCH (e:Event) OPTIONAL MATCH (e)-[:NEXT]->(n) RETURN e.person, e.id, n.id ORDER BY e.person, e.at, e.seq"
-    )
-    for _, chain in groupby(linked, key=lambda row: row[0]):
-        _, ids, next_ids = zip(*chain, strict=True)
-        assert next_ids == (*ids[1:], None)
-    assert cypher("MATCH (d:Day) WHERE NOT (d)-->() RETURN count(d)") == [[0]]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -143,55 +102,58 @@ def test_a_lost_graph_is_rebuilt_from_the_store(log, cypher, tmp_path):
     assert snapshot(cypher) == before
 
 
-def test_a_reader_finishes_an_import_that_was_killed(log, cypher, neo4j, tmp_path):
-    events = random_events(8, people=4, each=3000)
-    importer = Command(log.path, neo4j).start("import", write_events(tmp_path / "life.csv", events))
-    while cypher("MATCH (e:Event) RETURN count(e)") == [[0]]:
-        assert importer.poll() is None
-    importer.kill()
-    importer.communicate()
-    assert cypher("MATCH (m:LPaMI) RETURN m.revision") == [[None]]
-    visits = sum(map(len, oracle.chains(events).values()))
-    assert log.db.query("MATCH (v:Visit) RETURN count(v) AS visits") == [{"visits": visits}]
-    assert_graph_is(cypher, events)
-
-
-def test_a_killed_import_stops_writing_and_cannot_spoil_the_next(log, cypher, neo4j, tmp_path):
-    events = random_events(8, people=4, each=6000)
-    source = write_events(tmp_path / "life.csv", events)
-    importer = Command(log.path, neo4j).start("import", source, "--kind", "place")
-    while cypher("MATCH (e:Event) RETURN count(e)") == [[0]]:
-        assert importer.poll() is None
-    spark = psutil.Process(importer.pid).children(recursive=True)
-    importer.terminate()
-    importer.communicate()
-    log.imports.add(source, kind="activity")
-    assert all(not process.is_running() or process.status() == psutil.STATUS_ZOMBIE for process in spark)
-    assert cypher("MATCH (e:Event) RETURN DISTINCT e.kind") == [["activity"]]
-    assert_graph_is(cypher, events)
-
-
-def test_a_reader_waits_for_a_running_import(new_log, tmp_path):
-    seen = []
-    reader = threading.Thread(target=lambda: seen.extend(log.db.query("MATCH (o:OOI) RETURN count(o) AS labels")))
-    waiting = threading.Event()
-
-    def read_in_the_middle(stage, done=0, total=None):
-        if stage.startswith("Waiting"):
-            waiting.set()
-        if stage.startswith("Building"):
-            reader.start()
-            assert waiting.wait(60)
-
-    with new_log(read_in_the_middle) as log:
-        log.imports.add(write_events(tmp_path / "life.csv", random_events(9, each=100)))
-        reader.join()
-    assert seen == [{"labels": 15}]
-
-
 def test_one_bad_file_stores_none(log, write):
     good = write("time,label\n2024-01-01 08:00,home\n", "good.csv")
     with pytest.raises(InputError, match=r"bad\.csv: every row was rejected \(1 for 'no label'\)"):
         log.imports.add(good, write("time,label\n2024-01-01 08:00,\n", "bad.csv"))
     assert log.contents() == []
     assert list((log.path / "batches").iterdir()) == []
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_few_rows_at_a_time_come_and_go(log, cypher, tmp_path, seed):
+    """Small changes split chunks and adjust the counts, where large ones write and count anew."""
+    chance = random.Random(seed)
+    moments = [list(together) for _, together in groupby(random_events(seed, 2, 400), lambda e: (e[0], e[2]))]
+    parts = {number: [] for number in range(5)}
+    for moment in moments:
+        rare = [(person, f"rare {chance.randrange(4)}", *times) for person, _, *times in moment]
+        part = chance.choices(range(5), [60, 1, 1, 1, 1])[0]
+        parts[part] += rare if part and chance.random() < 0.3 else moment
+    held = set()
+    for part in (0, 1, 2, 1, 3, 4, 2, 1, 3):
+        file = write_events(tmp_path / f"{part}.csv", parts[part])
+        log.forget(file) if part in held else log.imports.add(file)
+        held ^= {part}
+        assert_graph_is(cypher, [event for each in held for event in parts[each]])
+
+
+def test_spellings_of_a_label_are_one_and_the_commonest_shows(new_log, cypher, write):
+    rows = [
+        f"2024-01-01 {8 + hour}:00,{label}\n" for hour, label in enumerate(["Gym", "GYM", "Straße", "Gym", "STRASSE"])
+    ]
+    shouted = write("time,label\n" + rows[1] * 3 + rows[4], "shouted.csv")
+    with new_log() as log:
+        log.imports.add(shouted)
+        log.imports.add(write("time,label\n" + "".join(rows)))
+        assert sorted(cypher("MATCH (o:OOI) RETURN o.label, o.visits")) == [["Gym", 3], ["Straße", 2]]
+        log.corrections.rename("Gym", "sport")
+        assert sorted(cypher("MATCH (o:OOI) RETURN o.label, o.visits")) == [["Straße", 2], ["sport", 3]]
+
+
+def test_a_rebuild_mends_any_damage_and_spares_the_nodes_of_others(log, cypher, tmp_path):
+    source = write_events(tmp_path / "life.csv", random_events(7, each=200))
+    log.imports.add(source)
+    cypher("CREATE (:Person {id: 'theirs'})-[:WENT_TO]->(:Event {person: 'p0'}), (:Person {name: 'n'}), (:OOI), (:Day)")
+    before = snapshot(cypher)
+    cypher("MATCH (e:Event {label: 'gym'}) DETACH DELETE e")
+    cypher("MATCH (v:Visit {label: 'cafe'}) SET v.label = 'altered'")
+    cypher("MATCH (p:Person {id: 'p1'}) DETACH DELETE p")
+    assert log.db.rebuild().up_to_date
+    assert snapshot(cypher) == before
+    assert [held.people for held in log.contents()] == [("p0", "p1", "p2")]
+
+    with pytest.raises(DatabaseError, match="a Person with the id 'theirs' that is not LPaMI's"):
+        log.imports.add(source, person="theirs")
+    assert log.forget(source).copies_may_remain_in == log.db.status().uri
+    assert cypher("MATCH (n) WHERE NOT n:LPaMI RETURN count(n), count(n.lpami_revision)") == [[5, 0]]

@@ -11,25 +11,29 @@ from click import command, option
 import lpami
 from lpami.cli.options import PATH, PORT, json_option
 from lpami.cli.terminal import note, opened_log, print_json, say, shown_progress
-from lpami.core.ports import choose_port
+from lpami.core.ports import LOOPBACK, choose_port
 
 port_option = option("--port", type=PORT, help="By default 8501, or any free port if that is taken.")
 browser_option = option("--browser/--no-browser", default=True, help="Open it in a browser.")
 
 
 @command()
+@option("--host", default=LOOPBACK, help="Listen on this address. Any but loopback needs LPAMI_DASHBOARD_PASSWORD.")
 @port_option
 @browser_option
 @json_option
-def dashboard(port: int | None, browser: bool, as_json: bool) -> None:
-    """Open the dashboard, which only this machine can reach.
+def dashboard(host: str, port: int | None, browser: bool, as_json: bool) -> None:
+    """Open the dashboard, which by default only this machine can reach.
 
     Example: lpami dashboard --port 8600
     """
+    from lpami.api.dashboard import listening_options
+
     choose_port(port, None)  # fail before anything is started
+    listening_options(host)
     with opened_log() as log:
         log.contents()  # a problem with the database is best told here
-    _serve(log, port, browser, as_json)
+    _serve(log, port, browser, as_json, host)
 
 
 @command()
@@ -53,14 +57,14 @@ def demo(folder: Path | None, port: int | None, browser: bool, as_json: bool) ->
         log.db.stop()
 
 
-def _serve(log: "lpami.Lifelog", port: int | None, browser: bool, as_json: bool) -> None:
+def _serve(log: "lpami.Lifelog", port: int | None, browser: bool, as_json: bool, host: str = LOOPBACK) -> None:
     import webbrowser
 
     from lpami.api.dashboard import serve
 
     for ending in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(ending, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), serve(log, port) as served:
+    with suppress(KeyboardInterrupt), serve(log, port, host) as served:
         if as_json:
             print_json({"url": served.url, "folder": str(log.path)})
         else:

@@ -14,6 +14,8 @@ from lpami.core.progress import Progress
 from lpami.core.settings import cache_folder
 
 SUPPORTED_VERSIONS = ("17", "21")
+# Less inlining. With the usual amount, the compiler takes a fifth of the time of a large import.
+THRIFTY_COMPILER = ("-XX:MaxInlineLevel=5", "-XX:FreqInlineSize=80", "-XX:InlineSmallCode=700")
 
 
 def java_home(progress: Progress) -> Path:

@@ -29,8 +29,8 @@ class Period(NamedTuple):
 def parse_period(text: str) -> Period:
     """Read 2024, 2024-03, 2024-W10 or 2024-03-09; or FIRST..LAST, where either end may be left out."""
     first, is_range, last = map(str.strip, text.partition(".."))
-    if not is_range:
-        return _calendar_unit(first)
+    if not (is_range and (first or last)):
+        return _calendar_unit(text.strip())
     period = Period(
         _calendar_unit(first).since if first else date.min, _calendar_unit(last).until if last else date.max
     )

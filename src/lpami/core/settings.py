@@ -44,6 +44,10 @@ def environment_for(folder: Path, connection: Connection | None) -> dict[str, st
     return variables
 
 
+def dashboard_password() -> str:
+    return os.environ.get("LPAMI_DASHBOARD_PASSWORD", "")
+
+
 def spark_master() -> str | None:
     return os.environ.get("LPAMI_SPARK_MASTER") or None
 
