@@ -9,7 +9,7 @@ from typing import Any
 import neo4j
 from neo4j import exceptions
 
-from lpami.core.errors import DatabaseError
+from lpami.core.errors import BrokenDatabaseError, DatabaseError
 from lpami.core.settings import Connection
 from lpami.cypher.library import procedure
 
@@ -82,7 +82,8 @@ class Client:
         try:
             yield
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
-            raise DatabaseError(self._explain(error)) from error
+            is_broken = isinstance(error, exceptions.DatabaseError | exceptions.DatabaseUnavailable)
+            raise (BrokenDatabaseError if is_broken else DatabaseError)(self._explain(error)) from error
 
     def _explain(self, error: exceptions.Neo4jError | exceptions.DriverError) -> str:
         uri = self.connection.uri

@@ -24,7 +24,7 @@ from lpami.ingest.time_formats import (
     count_matches,
 )
 
-DECIMAL_COMMA = r"^([+-]?\d+),(\d+)$"
+DECIMAL_COMMA = r"^[+-]?(\d+|\d{1,3}([. ]\d{3})+),\d+$"
 _WITH_OFFSET = r"(?i)\d:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)? ?(utc|gmt)?[+-]\d"
 _IN_UTC = r"(?i)\d ?(z|utc|gmt)( \d{4})?$"
 
@@ -92,6 +92,7 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
         assumed.append(f"There is no person column, so the events belong to {person!r} (--person).")
     assumed += times.describe(start, end)
     assumed += times.describe_zone(start, columns.offset, zone)
+    assumed += _odd_coordinates(decoded, coordinates or ())
     return ReadPlan(
         width=len(header),
         kind=kind,
@@ -113,11 +114,19 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
     )
 
 
+def _odd_coordinates(decoded: Decoded, columns: tuple[int, ...]) -> list[str]:
+    for values in map(decoded.values, columns):
+        is_number = pc.match_substring_regex(values, r"^[-+\x{2212}]?(1[0-7]\d|\d?\d?|180)([.,]\d*)?([eE]-\d+)?$")
+        if len(odd := values.filter(pc.invert(is_number))):
+            return [f"Coordinates such as {odd[0].as_py()[:40]!r} are not decimal degrees, so they give no location."]
+    return []
+
+
 def _has_decimal_commas(decoded: Decoded, column: int) -> bool:
     """1,234 alone may be a thousand and more, and stays as it is written."""
     sample = decoded.sample(column)
     with_comma = sample.filter(pc.match_substring(sample, ","))
-    surely_decimal = count_matches(with_comma, r"^[+-]?(0,\d+|\d{4,},\d+|\d+,(\d\d?|\d{4,}))$")
+    surely_decimal = count_matches(with_comma, r"^[+-]?0,|\d{4},|[. ]|,(\d\d?|\d{4,})$")
     return bool(surely_decimal) and count_matches(with_comma, DECIMAL_COMMA) == len(with_comma)
 
 

@@ -31,6 +31,6 @@ def read_table(path: Path, options: ImportOptions) -> TextTable:
         raise NotALogError("it is empty.")
     if re.match(r"\s*<(\?xml|!|[\w:]+\s+[\w:.]+=|log>)", head):
         return read_xes(text)
-    if re.match(r"\s*(\{|\[\s*[\[\]{])", head):
+    if re.match(r"\s*((#|//|```).*\n\s*){0,9}(\{|\[\s*[\[\]{])", head):
         return read_json(text, head)
     return read_delimited(text, options)

@@ -18,14 +18,14 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 def read_json(text: TextFile, head: str) -> TextTable:
     """`head` is how the text begins."""
-    first_lines = islice(filter(str.strip, head.splitlines()), 2)
+    first_lines = islice(filter(str.strip, head.splitlines()), 10)
     if head.lstrip().startswith("[") or not any(map(_is_one_record, first_lines)):
         return table_of_records("JSON", _spread_records(text), text.assumed)
     return table_of_records("JSON Lines", _line_records(text), text.assumed)
 
 
 def _is_one_record(line: str) -> bool:
-    return line.lstrip().startswith("{") and line.rstrip().endswith(("}", "},"))
+    return line.startswith("{") and line.rstrip().endswith(("}", "},"))
 
 
 def _line_records(text: TextFile) -> Iterator[Record]:

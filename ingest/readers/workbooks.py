@@ -47,7 +47,9 @@ def read_workbook(path: Path, options: ImportOptions) -> TextTable:
             yield from _records(name, grids[name], headers.best_header(scores[name]), before, options)
             before += len(grids.pop(name))
 
-    return table_of_records(f"a workbook, from {', '.join(map(repr, logs))}", records(), assumed)
+    table = table_of_records(f"a workbook, from {', '.join(map(repr, logs))}", records(), assumed)
+    table.decimal_commas = True
+    return table
 
 
 def _inspect(path: Path) -> bool:

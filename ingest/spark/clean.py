@@ -147,7 +147,7 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
         """Coordinates stay as text only where they made no location."""
         text = _cell(column)
         if column in plan.decimal_commas:
-            text = f"regexp_replace({text}, {_literal(DECIMAL_COMMA)}, '$1.$2')"
+            text = f"if({text} rlike {_literal(DECIMAL_COMMA)}, translate({text}, ',. ', '.'), {text})"
         return f"if(located, null, {text})" if column in (plan.coordinates or ()) else text
 
     pairs = ", ".join(f"{_literal(name)}, {other_value(column)}" for name, column in sorted(plan.other.items()))

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 SECONDS_FOR_AN_EXECUTOR = 60
-_NO_CHANGE = "WITH event WHERE false MATCH (m:LPaMI) SET m.syncs = m.syncs"
+_NO_CHANGE = "WITH event WHERE event.probe < 0 MATCH (m:LPaMI) SET m.syncs = m.syncs"
 
 
 def is_cluster(master: str | None) -> bool:

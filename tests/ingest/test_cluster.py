@@ -82,15 +82,18 @@ def hdfs(tmp_path_factory):
     for address in ("namenode.http-address", "datanode.address", "datanode.http.address", "datanode.ipc.address"):
         settings[f"dfs.{address}"] = f"{LOOPBACK}:0"
     settings["dfs.datanode.hostname"] = LOOPBACK
+    properties = "".join(
+        f"<property><name>{key}</name><value>{value}</value></property>" for key, value in settings.items()
+    )
+    for name in ("core-site.xml", "hdfs-site.xml"):
+        (folder / name).write_text(f"<configuration>{properties}</configuration>")
 
     def hadoop(name, *arguments):
-        options = (f"-D{key}={value}" for key, value in settings.items())
         return [
             java_home(silent) / "bin" / "java",
             "-cp",
-            f"{SPARK}/jars/*:{jars}/*",
+            f"{SPARK}/jars/*:{jars}/*:{folder}",
             f"org.apache.hadoop.{name}",
-            *options,
             *arguments,
         ]
 

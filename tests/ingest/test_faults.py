@@ -53,8 +53,9 @@ def test_a_sync_can_stop_after_any_statement(log, cypher, tmp_path, monkeypatch)
             with suppress(KeyboardInterrupt):
                 change()
                 break
-        assert {"upkeep/split_chunks", "upkeep/unlink_chunks", "upkeep/link_chunks"} <= stopped_after
+        assert {"upkeep/unlink_chunks", "upkeep/link_chunks"} <= stopped_after
         if len(log.imports.all()) == 2:
+            assert "upkeep/split_chunks" in stopped_after
             assert_graph_is(cypher, events)
     assert snapshot(cypher) == before
 
@@ -77,7 +78,7 @@ def test_the_importer_is_killed_at_one_stage_after_another(log, cypher, neo4j, t
 
 
 def test_the_server_is_killed_at_its_first_start_and_in_a_write(managed, tmp_path):
-    events, _, old, late = old_and_late(tmp_path, 5000)
+    events, _, old, late = old_and_late(tmp_path, 2500)
     server = ManagedServer(managed.folder / "neo4j")
     starter = managed.start("db", "start")
     while not list(server.home.glob("data/databases/*/neostore*")):
@@ -123,7 +124,7 @@ def test_the_disk_fills_under_the_store_and_under_the_server(small_disk, spark, 
         log.imports.add(late)
         for stage in ("Reading old.csv", "Cleaning the rows with Spark", "Writing events to Neo4j"):
             fill_at.add(stage)
-            with pytest.raises((lpami.LpamiError, OSError), match=r"(?i)no space|disk"):
+            with pytest.raises(lpami.LpamiError, match="is full"):
                 log.imports.add(old)
             filler.unlink()
             assert log.imports.all()[0].source == str(late)

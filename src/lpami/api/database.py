@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from lpami.core.errors import DatabaseError, LpamiError
+from lpami.core.errors import BrokenDatabaseError, DatabaseError, LpamiError
 from lpami.core.progress import Progress
 from lpami.core.settings import Connection, environment_for
 from lpami.cypher.server import ManagedServer
@@ -99,20 +99,17 @@ class Database:
 
     def client(self) -> "Client":
         """A connection to a database that is this folder's, or free. It starts the server if need be."""
-        from lpami.cypher.client import Client
-        from lpami.cypher.marker import read_marker
-
         with self._connecting:
             if self._client is None or (not self._external and self._server_pid() != self._client_pid):
                 self.close()
-                folder_id = self._folder.settings().id
-                client = Client(self._external or self._server.start(self._progress), managed=not self._external)
                 try:
-                    read_marker(client, folder_id)
-                except DatabaseError:
-                    client.close()
-                    raise
-                self._client, self._client_pid = client, self._server_pid()
+                    self._client = self._connect()
+                except BrokenDatabaseError:
+                    if self._external:
+                        raise
+                    self._server.kill()
+                    self._client = self._connect()
+                self._client_pid = self._server_pid()
             return self._client
 
     def read(self, reader: Callable[["Client"], Result]) -> Result:
@@ -158,10 +155,26 @@ class Database:
             from lpami.ingest.sync import sync
 
             self.check_ready()
-            sync(self._folder, client, self._spark, self._progress)
+            try:
+                sync(self._folder, client, self._spark, self._progress)
+            except LpamiError:
+                self._client_pid = None  # connect anew, which restarts a server that has failed
+                raise
             warm_up(client)
         if ledger.unscrubbed:
             self._folder.commit(replace(ledger, unscrubbed=False))
+
+    def _connect(self) -> "Client":
+        from lpami.cypher.client import Client
+
+        self._folder.settings()
+        client = Client(self._external or self._server.start(self._progress), managed=not self._external)
+        try:
+            self._marker(client)
+        except DatabaseError:
+            client.close()
+            raise
+        return client
 
     def _wipe_server(self) -> None:
         """Neo4j keeps deleted values in its files."""

@@ -17,5 +17,9 @@ class DatabaseError(LpamiError):
     """Neo4j cannot be started, reached or used."""
 
 
+class BrokenDatabaseError(DatabaseError):
+    """Neo4j answers, but has failed inside. After a full disk it stays so until it is restarted."""
+
+
 class LimitError(LpamiError):
     """A search reached its pattern, memory or time limit, so its result would be incomplete."""

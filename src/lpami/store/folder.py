@@ -118,9 +118,15 @@ class DataFolder:
             if not self.ledger_file.exists():
                 self.commit(self.ledger())
             self._sweep()
-            private_folder(self.scratch)
             try:
+                private_folder(self.scratch)
                 yield
+            except (LpamiError, OSError) as error:  # Spark and Neo4j have many words for this
+                if isinstance(error, InputError) or shutil.disk_usage(self.path).free > 1 << 20:
+                    raise
+                raise LpamiError(
+                    f"The disk of {self.path} is full. Make room and run the command again; nothing is lost."
+                ) from error
             finally:
                 self._sweep()
 
