@@ -24,9 +24,10 @@ _PADDED_FORMAT = re.compile(rb'formatCode="00+"')
 
 
 def read_workbook(path: Path, options: ImportOptions) -> TextTable:
-    padded = zipfile.is_zipfile(path) and _inspect(path)
+    is_zip = zipfile.is_zipfile(path)
+    padded, is_open_document = is_zip and _inspect(path), is_zip and zipfile.Path(path, "content.xml").exists()
     grids = {
-        name: _with_zeros(grid, path, name) if padded else grid for name, grid in _grids(path, options.sheet).items()
+        name: _with_zeros(grid, path, name) if padded else grid for name, grid in _grids(path, options.sheet, not is_open_document).items()
     }
     if not grids:
         raise NotALogError("it is empty.")
@@ -79,13 +80,13 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _grids(path: Path, only: str | None) -> dict[str, _Grid]:
+def _grids(path: Path, only: str | None, merges: bool) -> dict[str, _Grid]:
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             if only is not None and only not in book.sheet_names:
                 raise InputError(f"it has no sheet {only!r}. {did_you_mean(only, book.sheet_names)}")
             visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            grids = {name: _unmerged(book.get_sheet_by_name(name)) for name in (visible if only is None else [only])}
+            grids = {name: _unmerged(book.get_sheet_by_name(name, load_merged_cells=merges)) for name in (visible if only is None else [only])}
     except PasswordError as error:
         raise InputError("it is protected by a password. Save a copy with none.") from error
     except CalamineError as error:
