@@ -1,66 +1,161 @@
-"""Runs an analyst's own Cypher, if it only reads the graph."""
+"""Runs an analyst's own Cypher, if it only reads the graph.
+
+A query is judged by what the server says of it, never by its own words, which escapes can disguise.
+"""
 
 import re
+import threading
+import time
 from collections.abc import Iterator, Mapping
-from typing import Any
+from concurrent.futures import Future, wait
+from itertools import islice
+from typing import Any, NamedTuple
 
-from neo4j import exceptions, graph, spatial, time
+import neo4j
+import psutil
+from neo4j import exceptions
 
-from lpami.core.errors import InputError
-from lpami.cypher.client import Client, Row
+from lpami.core.errors import InputError, LimitError, RunawayQueryError
+from lpami.core.limits import QueryLimits
+from lpami.cypher.client import Client
 
 # These count as reading, yet reach files, the network or the server's other clients.
 _REFUSED_OPERATORS = ("LoadCSV", "ShowSettings", "ShowTransactions", "TerminateTransactions")
-_PLAN_PREFIX = re.compile(r"\s*(EXPLAIN|PROFILE)\b", re.IGNORECASE)
+_HARMLESS_PROCEDURE = re.compile(
+    r"db\.(labels|relationshipTypes|propertyKeys|schema\.\w+|index\.(fulltext|vector)\.query\w+)|dbms\.components"
+)
+_PLAN_PREFIX = re.compile(r"(?:\s|//[^\n]*\n)*(EXPLAIN|PROFILE)\b", re.IGNORECASE)
+_GRACE_SECONDS = 2
+
+Plan = Mapping[str, Any]
 
 
-def run_query(client: Client, query: str, parameters: Mapping[str, Any]) -> list[Row]:
-    """Rows of plain values: nodes and relationships become their properties, and times ISO 8601 text."""
+class Answer(NamedTuple):
+    columns: list[str]
+    records: list[Any]  # sequences of the driver's values
+    truncated: bool = False
+
+
+def run_query(client: Client, query: str, parameters: Mapping[str, Any], limits: QueryLimits) -> Answer:
+    """With EXPLAIN or PROFILE before it, the rows are those of the plan.
+
+    The server applies the limits. It overlooks them inside one long expression, so they are watched from here too.
+    """
     if not query.strip():
         raise InputError("The query is empty.")
-    if _PLAN_PREFIX.match(query):
-        raise InputError("This runs queries for their rows. Leave out EXPLAIN or PROFILE.")
-    with client.session(write=False) as session, session.begin_transaction() as transaction:
+    answer: Future[Answer] = Future()
+    sessions: list[neo4j.Session] = []
+
+    def run() -> None:
         try:
-            plan = transaction.run(f"EXPLAIN\n{query}", dict(parameters)).consume()
-            if plan.query_type != "r" or any(name.startswith(_REFUSED_OPERATORS) for name in _operators(plan.plan)):
-                raise InputError(
-                    "Queries may only read the graph, because it is derived from the data folder. "
-                    "Add events with `lpami import`."
-                )
-            return [_plain(dict(record)) for record in transaction.run(query, dict(parameters))]
-        except exceptions.ClientError as error:
-            raise InputError(f"Neo4j refused the query: {_without_prefix(error.message or '')}") from error
+            with client.session(write=False) as session:
+                sessions.append(session)
+                answer.set_result(_run(session, client, query, dict(parameters), limits))
+        except BaseException as error:
+            if not answer.done():
+                answer.set_exception(error)
+
+    process, deadline = psutil.Process(), time.monotonic() + limits.seconds + _GRACE_SECONDS
+    most_memory = process.memory_info().rss + (limits.megabytes << 20)
+    threading.Thread(target=run, daemon=True).start()
+    try:
+        while not wait([answer], 0.05).done:
+            if time.monotonic() > deadline:
+                raise RunawayQueryError(_too_slow(limits))
+            if process.memory_info().rss > most_memory:
+                raise LimitError(f"The result passed {limits.megabytes:,} MB. Return less, or raise --max-memory.")
+    except BaseException:
+        for session in sessions:  # the driver has no public way to abandon a query
+            if connection := session._connection:
+                connection.kill()  # type: ignore[no-untyped-call]
+        raise
+    return answer.result()
+
+
+def _run(session: neo4j.Session, client: Client, query: str, parameters: dict[str, Any], limits: QueryLimits) -> Answer:
+    prefix = _PLAN_PREFIX.match(query)
+    mode = prefix[1].upper() if prefix else ""
+    body = query[: prefix.start(1)] + " " * len(mode) + query[prefix.end(1) :] if prefix else query
+    try:
+        with session.begin_transaction(timeout=limits.seconds) as transaction:
+            explained = transaction.run(f"EXPLAIN\n{body}", parameters).consume()
+            _judge(explained.query_type, explained.plan, [] if client.managed else _added_functions(transaction))
+            if mode == "EXPLAIN":
+                return _plan_rows(explained.plan)
+            result = transaction.run(f"{mode}\n{body}", parameters)
+            if mode:
+                return _plan_rows(result.consume().profile)
+            answer = Answer(list(result.keys()), list(islice(result, limits.rows)), result.peek() is not None)
+            transaction.rollback()
+            return answer
+    except exceptions.Neo4jError as error:
+        code, message = error.code or "", error.message or ""
+        if "TransactionTimedOut" in code:
+            raise LimitError(_too_slow(limits)) from error
+        if "Memory" in code or "StackOverFlow" in code:
+            raise LimitError("The query needs more memory than Neo4j allows one. Narrow it, or add a LIMIT.") from error
+        if (isinstance(error, exceptions.ClientError) and "Security" not in code) or ".Statement." in code:
+            raise InputError(f"Neo4j refused the query: {_without_prefix(message)}") from error
+        raise
+    except (TypeError, OverflowError) as error:
+        raise InputError(f"A parameter has a value that Cypher does not: {error}") from error
+
+
+def _judge(query_type: str | None, plan: Plan | None, added_functions: list[str]) -> None:
+    """A subquery inside an expression has no operators of its own, so the server's wording of each step counts too."""
+    steps = [step for _, step in _steps(plan)]
+    details = "\n".join(str(step.get("args", {}).get("Details", "")) for step in steps)
+    words = details.replace("`", "").lower()
+    details = re.sub(r"`[^`]*`|\"(?:[^\"\\]|\\.)*\"", "`…`", details)  # names and text
+    called = [
+        step["args"]["Details"].partition("(")[0] for step in steps if step["operatorType"].startswith("ProcedureCall")
+    ]
+    called += re.findall(r"\bCALL (?![({])([^\s(]+)", details)
+    if (
+        query_type != "r"
+        or any(step["operatorType"].startswith(_REFUSED_OPERATORS) for step in steps)
+        or "LOAD CSV" in details
+    ):
+        raise InputError(
+            "Queries may only read the graph, because it is derived from the data folder. They cannot write, read "
+            "files or URLs, or manage the server. Add events with `lpami import`."
+        )
+    unknown = [name for name in called if not _HARMLESS_PROCEDURE.fullmatch(name.replace("`", ""))]
+    if unknown := unknown + [name for name in added_functions if f"{name.lower()}(" in words]:
+        raise InputError(f"Queries may only read the graph, and {unknown[0]} is not known to do just that.")
+
+
+def _added_functions(transaction: neo4j.Transaction) -> list[str]:
+    """A plug-in's function can do anything."""
+    return transaction.run("SHOW USER DEFINED FUNCTIONS YIELD name").value()
+
+
+def _steps(plan: Plan | None, depth: int = 0) -> Iterator[tuple[int, Plan]]:
+    if plan:
+        yield depth, plan
+        for branch, child in reversed([*enumerate(plan.get("children", ()))]):
+            yield from _steps(child, depth + branch)
+
+
+def _plan_rows(plan: Plan | None) -> Answer:
+    rows = [
+        (
+            "| " * depth + step["operatorType"].partition("@")[0],
+            round(step["args"].get("EstimatedRows", 0)),
+            step.get("rows"),
+            step.get("dbHits"),
+            step["args"].get("Details", ""),
+        )
+        for depth, step in _steps(plan)
+    ]
+    return Answer(["operator", "estimated_rows", "rows", "db_hits", "details"], rows)
+
+
+def _too_slow(limits: QueryLimits) -> str:
+    return f"The query did not finish in {limits.seconds:g} s. Narrow it, or raise --max-seconds."
 
 
 def _without_prefix(message: str) -> str:
-    """Renumber an error's position as if the query had no EXPLAIN line before it."""
+    """Renumber an error's position as if the query had no line before it."""
     position = r"\(line (\d+), column (\d+) \(offset: \d+\)\)"
     return re.sub(position, lambda match: f"(line {int(match[1]) - 1}, column {match[2]})", message)
-
-
-def _operators(plan: Mapping[str, Any] | None) -> Iterator[str]:
-    if plan:
-        yield plan["operatorType"]
-        for child in plan.get("children", ()):
-            yield from _operators(child)
-
-
-def _plain(value: Any) -> Any:
-    match value:
-        case time.DateTime() | time.Time():
-            return re.sub(r"\.0{9}|(?<=\.\d{6})000", "", value.iso_format())
-        case time.Date() | time.Duration():
-            return value.iso_format()
-        case spatial.WGS84Point():
-            return dict(zip(("longitude", "latitude", "height"), value, strict=False))
-        case graph.Path():
-            return [_plain(node) for node in value.nodes]
-        case Mapping():
-            return {key: _plain(item) for key, item in value.items()}
-        case list() | tuple() | bytes():
-            return [_plain(item) for item in value]
-        case float() if value - value != 0:  # JSON has no NaN or infinity
-            return str(value)
-        case _:
-            return value

@@ -1,12 +1,113 @@
-"""Loads procedures: named, parameterised Cypher files that need no plug-in."""
+"""Loads procedures: named, parameterised Cypher files that need no plug-in.
 
+A file opens with comment lines: its purpose, then `Parameters:` and `Columns:`, each with indented lines. A parameter's
+line is `$name: type = default   description`, where the default is JSON; with none, the parameter is required.
+"""
+
+import json
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from lpami.core.errors import InputError
+from lpami.core.text_files import decode_text
+from lpami.cypher.literals import literal
+
+_BUILT_IN = Path(str(files(__package__))) / "procedures"
+_PARAMETER = re.compile(
+    r"^ *// +\$(?P<name>\w+)(?:: *(?P<type>\w+))?"
+    r'(?: *= *(?P<default>"(?:[^"\\]|\\.)*"|\[.*?\]|\{.*?\}|\S+))? *(?P<about>.*)$',
+    re.MULTILINE,
+)
+# What may hold a `$` that is no parameter comes first.
+_TOKEN = re.compile(
+    r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|`[^`]*`|(?P<comment>//[^\n]*|/\*.*?\*/)|\$(?P<name>\w+)""", re.DOTALL
+)
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    type: str = "any"
+    required: bool = True
+    default: Any = None
+    description: str = ""
+
+
+@dataclass(frozen=True)
+class Procedure:
+    name: str
+    purpose: str
+    parameters: tuple[Parameter, ...]
+    columns: tuple[str, ...]  # the header's lines about them
+    text: str
+    file: str | None = None  # of an analyst's own
 
 
 @cache
 def procedure(name: str) -> str:
-    """The text of `procedures/NAME.cypher`, with each `// include OTHER` line replaced by that file."""
-    text = (files(__package__) / "procedures" / f"{name}.cypher").read_text(encoding="utf-8")
-    return re.sub(r"^ *// include (\S+)$", lambda match: procedure(match[1]), text, flags=re.MULTILINE)
+    """The text of the built-in `procedures/NAME.cypher`, with its includes."""
+    return _with_includes((_BUILT_IN / f"{name}.cypher").read_text(encoding="utf-8"))
+
+
+def procedure_files(own: Path) -> dict[str, Path]:
+    """Those for analysts, by name. A file in `own` takes the place of a built-in one of its name."""
+    return {file.stem: file for folder in (_BUILT_IN, own) for file in sorted(folder.glob("[!.]*.cypher"))}
+
+
+def read_procedure(file: Path) -> Procedure:
+    try:
+        written = decode_text(file.read_bytes())[0].replace("\r\n", "\n")
+        text = _with_includes(written)
+        declared = {match["name"]: _parameter(match) for match in reversed([*_PARAMETER.finditer(text)])}
+    except InputError as error:
+        raise InputError(f"Cannot use the procedure {file}: {error}") from error
+    sections: dict[str, list[str]] = {"": []}
+    for line in re.match(r"\s*(?://.*\n)*", re.sub(r"(?m)^ *// include .*", "", written))[0].strip().splitlines():  # type: ignore[index]
+        if (line := line.removeprefix("//").strip()) in ("Parameters:", "Columns:"):
+            sections[line] = []
+        else:
+            sections[next(reversed(sections))].append(line)
+    used = parameters_in(text)
+    parameters = [*(declared[name] for name in reversed(declared) if name in used)]
+    parameters += [Parameter(name) for name in used if name not in declared]
+    own = None if file.parent == _BUILT_IN else str(file)
+    return Procedure(
+        file.stem, " ".join(sections[""]), tuple(parameters), tuple(sections.get("Columns:", ())), text, own
+    )
+
+
+def parameters_in(text: str) -> list[str]:
+    return list(dict.fromkeys(token["name"] for token in _TOKEN.finditer(text) if token["name"]))
+
+
+def filled_in(text: str, values: Mapping[str, object]) -> str:
+    """With each parameter as a literal, and no comments."""
+    bare = _TOKEN.sub(lambda token: "" if token["comment"] else token[0], text)
+    bare = "\n".join(line for line in bare.splitlines() if line.strip())
+    return _TOKEN.sub(lambda token: literal(values[token["name"]]) if token["name"] else token[0], bare)
+
+
+def _with_includes(text: str) -> str:
+    """Each `// include NAME` line is replaced by that built-in file."""
+
+    def included(line: re.Match[str]) -> str:
+        if not (_BUILT_IN / f"{line[1]}.cypher").is_file():
+            raise InputError(f"it includes {line[1]!r}, which is not among the built-in procedures and fragments.")
+        return procedure(line[1])
+
+    return re.sub(r"^ *// include ([\w/]+) *$", included, text, flags=re.MULTILINE)
+
+
+def _parameter(line: re.Match[str]) -> Parameter:
+    try:
+        default = json.loads(line["default"] or "null")
+    except ValueError:
+        raise InputError(
+            f'the default of ${line["name"]} is not JSON. Put text in double quotes, as in "gym".'
+        ) from None
+    return Parameter(line["name"], line["type"] or "any", line["default"] is None, default, line["about"].strip())

@@ -1,56 +1,18 @@
 """Writes a query as Cypher that can be pasted into any client, and returns the windows that match."""
 
-import re
-from datetime import date
-
 from lpami.core.queries import Query
 from lpami.core.selection import Selection
-from lpami.cypher.library import procedure
+from lpami.cypher.library import filled_in, procedure
+from lpami.cypher.literals import Verbatim, literal
 from lpami.cypher.views import view_parameters
-
-_WINDOW_NAMES = {
-    "day": "window",
-    "week": "start.weekYear + '-W' + right('0' + start.week, 2)",
-    "month": "left(window, 7)",
-    "quarter": "start.year + '-Q' + start.quarter",
-    "year": "toString(start.year)",
-    "all": "'all'",
-}
 
 
 def query_cypher(query: Query, selection: Selection, directed: bool = True) -> str:
     """Its columns are `person` and `window`, named as in LPaMI's own results."""
-    renames = "".join(f" WHEN {literal(old)} THEN {literal(new)}" for old, new in (selection.groups or {}).items())
     condition = _in_sequence(query, directed) if query.shape == "sequence" else _in_merged(query, directed)
-    values = {f"${name}": literal(value) for name, value in view_parameters(selection).items() if name != "groups"}
-    values |= {
-        "$groups[name]": f"CASE name{renames} END" if renames else "null",
-        "$condition": condition,
-        "$window_name": _WINDOW_NAMES[selection.granularity],
-    }
-    template = re.sub(r"^ *//.*\n|^\n", "", procedure("fragments/match_windows"), flags=re.MULTILINE)
-    return re.sub(r"\$groups\[name]|\$\w+", lambda match: values[match[0]], template).replace("\n\n", "\n")
-
-
-def literal(value: object) -> str:
-    match value:
-        case None | bool():
-            return "null" if value is None else str(value).lower()
-        case str():
-            return "'" + "".join(map(_escaped, value)) + "'"
-        case date():
-            return f"date('{value.isoformat()}')"
-        case tuple() | list():
-            return f"[{', '.join(map(literal, value))}]"
-        case _:
-            return repr(value)
-
-
-def _escaped(character: str) -> str:
-    """Cypher replaces \\u escapes before it looks for strings, so a backslash is itself written with those."""
-    if character in "'\\":
-        return "\\'" if character == "'" else "\\u005C\\u005C"
-    return character if character.isprintable() or ord(character) > 0xFFFF else f"\\u{ord(character):04X}"
+    return filled_in(
+        procedure("fragments/match_windows"), view_parameters(selection) | {"condition": Verbatim(condition)}
+    )
 
 
 def _in_sequence(query: Query, directed: bool) -> str:

@@ -30,7 +30,6 @@ _JVM_OPTIONS = (
     "-XX:+UseTransparentHugePages",
     *THRIFTY_COMPILER,
     "-XX:+IgnoreUnrecognizedVMOptions",
-    "-XX:+ExitOnOutOfMemoryError",
     "-XX:-UsePerfData",
     "-Dfile.encoding=UTF-8",
     "-Dio.netty.tryReflectionSetAccessible=true",
@@ -62,7 +61,11 @@ class ManagedServer:
     def connection(self) -> Connection:
         return Connection(f"bolt://{LOOPBACK}:{self._recorded('port')}", "neo4j", self._password.read_text())
 
-    def start(self, progress: Progress, port: int | None = None) -> Connection:
+    def browser_url(self) -> str | None:
+        """Where the running server serves Neo4j Browser, if it was started so."""
+        return f"http://{LOOPBACK}:{port}/browser/" if (port := self._recorded("browser_port")) else None
+
+    def start(self, progress: Progress, port: int | None = None, *, browser: bool = False) -> Connection:
         """Return once the server answers. Without `port` it takes its last one, or else any free one."""
         with self._lock():
             process = self.process()
@@ -71,7 +74,8 @@ class ManagedServer:
                     f"Neo4j is already running on port {self._recorded('port')}. "
                     "Run `lpami db stop` before choosing another port."
                 )
-            self._wait_until_started(process or self._launch(choose_port(port, self._recorded("port")), progress))
+            port = None if process else choose_port(port, self._recorded("port"))
+            self._wait_until_started(process or self._launch(port or 0, browser, progress))
             if not self._has_started.exists():
                 self._has_started.touch(0o600)
             return self.connection()
@@ -120,22 +124,27 @@ class ManagedServer:
             return int(json.loads(self._state.read_bytes())[field])
         return None
 
-    def _launch(self, port: int, progress: Progress) -> psutil.Process:
+    def _launch(self, port: int, browser: bool, progress: Progress) -> psutil.Process:
         package = Path(str(files(__package__)))
-        jars = jar_folder(package / "neo4j.lock", "Neo4j", progress)
-        java = [str(java_home(progress) / "bin" / "java"), "-cp", str(jars / "*")]
+        locks = {"neo4j.lock": "Neo4j"} | ({"browser.lock": "Neo4j Browser"} if browser else {})
+        jars = [str(jar_folder(package / lock, title, progress) / "*") for lock, title in locks.items()]
+        ports = {"port": port, "browser_port": choose_port(None, 7474) if browser else 0}
+        java = [str(java_home(progress) / "bin" / "java"), "-cp", os.pathsep.join(jars)]
         progress("Starting Neo4j")
         if is_new := not (self._has_started.exists() and self._password.exists()):
             self._remove_files()  # a first start that was cut short leaves files that no second one can use
         megabytes = min(max(psutil.virtual_memory().total // 12 >> 20, 1024), 8192)
         template = Template((package / "neo4j.conf").read_text())
-        configuration = template.substitute(port=port, page_cache=megabytes)
+        configuration = template.substitute(
+            ports, browser=str(browser).lower(), page_cache=megabytes, transaction=megabytes // 2
+        )
         write_text(private_folder(self.home / "conf") / "neo4j.conf", configuration)
+        private_folder(self.home / "web")  # where the server looks for Browser first
         if is_new:
             self._set_password(java)
         heap = [f"-Xmx{megabytes}m", f"-Xmn{megabytes // 2}m"]
         entry_point = [_ENTRY_POINT, f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}"]
-        write_json(self._state, {"port": port})
+        write_json(self._state, ports)
         with self.log.open("w") as log:
             child = psutil.Popen(
                 [*java, *heap, *_JVM_OPTIONS, *entry_point, "--console-mode"],
@@ -146,7 +155,7 @@ class ManagedServer:
                 start_new_session=True,
                 umask=0o077,
             )
-        write_json(self._state, {"pid": child.pid, "port": port})
+        write_json(self._state, ports | {"pid": child.pid})
         return child
 
     def _set_password(self, java: list[str]) -> None:

@@ -1,6 +1,7 @@
 """Runs the view procedures and packs their rows into arrays."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from itertools import chain
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 
 from lpami.core.arrays import Ints, offsets
 from lpami.core.graphs import number_alphabetically
+from lpami.core.machine import cores, on_all_cores
 from lpami.core.selection import Selection, Shape
 from lpami.core.timeline import Timeline
 from lpami.core.view_graphs import ViewGraphs, view_graphs
@@ -51,14 +53,22 @@ def read_timeline(client: Client, selection: Selection) -> Timeline:
 
 def warm_up(client: Client) -> None:
     """A server takes a second or two to plan its first view. Let that be an empty one."""
-    client.read("catalogue")
+    client.read("lookup/catalogue")
     read_view(client, Selection("scene", since=date.max), "merged")
 
 
 def _rows_by_person(client: Client, procedure: str, selection: Selection) -> list[Row]:
     """Of the people who have any visit in the view."""
-    rows = (row for row in client.read(procedure, **view_parameters(selection)) if row["labels"])
-    return sorted(rows, key=lambda row: row["person"])
+
+    def read(people: tuple[str, ...] | None) -> list[Row]:
+        return client.read(f"packed/{procedure}", **view_parameters(replace(selection, people=people)))
+
+    shares = [selection.people]
+    if everyone := client.read("lookup/people_if_large")[0]["people"]:  # the server gives a query one thread
+        people, count = tuple(sorted(set(selection.people or everyone))), 2 * cores()
+        shares = [people[share::count] for share in range(min(count, len(people)))]
+    rows = chain.from_iterable(on_all_cores(read, shares) if shares[1:] else map(read, shares))
+    return sorted((row for row in rows if row["labels"]), key=lambda row: row["person"])
 
 
 class _Nodes:

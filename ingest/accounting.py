@@ -28,13 +28,13 @@ def account(
     stored = unseen_events([batch for batch in earlier if people_in[batch] & concerned], list(new.values()))
     stored_by_name = dict(zip((each.name for each in changed), stored, strict=True))
     known, everyone, reports = set(known_before), set[str](), []
-    for name, entry, outcome, forgotten in placed:
+    for name, entry, outcome, assumed, forgotten in placed:
         summary = read_summary(batch := folder.batches / entry.batch)
         reports.append(
             SourceReport(
                 source=name,
                 outcome=outcome,
-                assumed=entry.assumed,
+                assumed=assumed,
                 period=tuple(summary.period),
                 read=summary.events + summary.rejected + forgotten,
                 stored=stored_by_name.get(name, 0),

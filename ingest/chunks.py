@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lpami.core.arrays import Ints, offsets, spans
+from lpami.core.iso_times import iso_text
 
 CHUNK_EVENTS = 128
 
@@ -92,8 +93,9 @@ class Pieces:
             "seqs": pa.chunked_array([self._seqs[rows]]),
             "starts": pa.chunked_array([self._starts[rows]]),
             "ends": pa.chunked_array([self._ends[rows]]),
-            "ats": _iso_text(events["at"], offset),
-            "end_texts": _iso_text(events["end"], events["end_offset"]),
+            # As text, because timestamps lose their zone in the connector.
+            "ats": iso_text(events["at"], offset),
+            "end_texts": iso_text(events["end"], events["end_offset"]),
             "lats": events["lat"],
             "lons": events["lon"],
             "confidences": events["confidence"],
@@ -171,18 +173,3 @@ def _scrambled(values: Ints) -> Ints:
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
     return (bits ^ (bits >> 31)).view(np.int64)
-
-
-def _iso_text(instants: pa.ChunkedArray, offset: pa.ChunkedArray) -> pa.ChunkedArray:
-    """Local time with its offset. Timestamps themselves lose their zone in the connector."""
-    offset = pc.multiply(pc.divide(offset, 60), 60)  # old local mean times have seconds
-    local = pc.add(instants.cast(pa.timestamp("us")), offset.cast(pa.int64()).cast(pa.duration("s")))
-    distinct = pc.unique(offset).drop_null()
-    suffixes = pa.array([_offset_text(seconds) for seconds in distinct.to_pylist()], pa.string())
-    clock = pc.replace_substring(local.cast(pa.string()), " ", "T")
-    return pc.binary_join_element_wise(clock, suffixes.take(pc.index_in(offset, distinct)), "")
-
-
-def _offset_text(seconds: int) -> str:
-    minutes = abs(seconds) // 60
-    return f"{'-' if seconds < 0 else '+'}{minutes // 60:02}:{minutes % 60:02}"

@@ -64,7 +64,10 @@ def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
         if position is None:
             missing = f"column {named!r}" if named else f"{what} column"
             listing = ", ".join(repr(name[:40]) for name in header[:20])
-            raise NotALogError(f"it has no {missing}. Its columns are {listing}. Name one with --{what}-column.")
+            raise NotALogError(
+                f"it has no {missing}. Its columns are {listing}. "
+                f"Name one with --{what}-column or, if that is a row of data, add a header."
+            )
         return position
 
     def optional(what: str, named: str | None, usual: Sequence[str]) -> int | None:

@@ -2,16 +2,17 @@
 
 import glob
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
 
 from lpami.core.errors import InputError, NotALogError
+from lpami.core.files import user_path
 from lpami.recognition.photos.folders import Listing, list_photos, looks_like_photo
 
-_TABLE = r"[^._~].*\.(csv|tsv|tab|jsonl|ndjson|xlsx|xlsm|xlsb|xls|ods|xes|parquet)(\.gz)?"
-_OTHER_TEXT = r"[^._~].*\.(txt|log|json)(\.gz)?|part-[\w-]+(\.gz)?"
+_TABLE = r"[^.~].*\.(csv|tsv|tab|jsonl|ndjson|xlsx|xlsm|xlsb|xls|ods|xes|parquet)(\.gz)?"
+_OTHER_TEXT = r"(?!readme|licen[cs]e|changelog)[^._~].*\.(txt|log|json)(\.gz)?|part-[\w-]+(\.gz)?"
 LOG_NAME = re.compile(f"{_TABLE}|{_OTHER_TEXT}", re.IGNORECASE)
 _LOG_NAME_AMONG_PHOTOS = re.compile(_TABLE, re.IGNORECASE)
 _URL = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]+:/")
@@ -30,10 +31,10 @@ class Found(NamedTuple):
     photo_roots: list[Path]
 
 
-def find_sources(named: Iterable[str | PathLike[str]]) -> Found:
+def find_sources(named: Sequence[str | PathLike[str]]) -> Found:
     logs, urls, roots = list[Source](), list[str](), list[Path]()
     for text in (fspath(each) for each in named):
-        path = Path(text).expanduser()
+        path = user_path(text)
         if _URL.match(text) and not path.exists():
             urls.append(text)
             continue
@@ -41,7 +42,7 @@ def find_sources(named: Iterable[str | PathLike[str]]) -> Found:
         for match in _matches(path) if by_pattern else [path]:
             if match.is_dir() or (match.is_file() and looks_like_photo(match)):
                 roots.append(match)
-            else:
+            elif not match.name.startswith("~$"):  # Excel's mark on an open workbook
                 logs.append(_source(match, (NotALogError,) if by_pattern else ()))
     listing = list_photos(roots)
     # What lies among photos is seldom meant as a log.
@@ -50,7 +51,7 @@ def find_sources(named: Iterable[str | PathLike[str]]) -> Found:
     logs += [_source(path, (excused,)) for path in sorted(inside)]
     if not (logs or urls or listing.photos):
         raise InputError(
-            f"There are no logs and no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, roots))}. "
+            f"There are no logs and no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, roots or named))}. "
             "Unpack any archives first, and name a log itself if its name ends unusually."
         )
     return Found(list({source.name: source for source in logs}.values()), urls, listing, list(map(absolute, roots)))
@@ -73,4 +74,4 @@ def _matches(pattern: Path) -> list[Path]:
     matches = sorted(map(Path, glob.glob(str(pattern), recursive=True)))  # noqa: PTH207
     if not matches:
         raise InputError(f"No file matches {pattern}. Check the pattern and its folder.")
-    return [match for match in matches if not match.name.startswith("~$")]  # Excel's mark on an open workbook
+    return matches

@@ -85,7 +85,7 @@ def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
         name = new_name()
         batches.place(loss.eraser.copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
         current = loss.eraser.gaps and before.is_current(entry)
-        entries[entry.content] = replace(entry, batch=name, cut_by=after.gaps_digest if current else BY_HAND)
+        entries[entry.content] = entry.cut(name, after.gaps_digest if current else BY_HAND)
     if loss.photos or loss.root:
         del entries[PHOTOS]
         entries |= {entry.content: entry for entry in _library_after(loss, folder, library)}

@@ -30,6 +30,7 @@ class Placed(NamedTuple):
     name: str
     entry: Entry
     outcome: Outcome
+    assumed: list[str]
     forgotten: int = 0  # rows
 
 
@@ -60,7 +61,7 @@ class Logs:
         contents, fresh, passed_over = dict[str, str](), dict[str, _Fresh](), dict[str, str]()
         for number, source in enumerate(sources):
             try:
-                content = content_hash(source.path)
+                content = content_hash(source.path, self.options.sheet)
                 if content not in entries and content not in fresh:
                     self.progress(
                         "Reading logs" if sources[1:] else f"Reading {source.path.name}", number, len(sources)
@@ -77,7 +78,7 @@ class Logs:
         placed = []
         for name, content in contents.items():
             if content in entries:
-                placed.append(Placed(name, entries[content], "unchanged"))
+                placed.append(Placed(name, entries[content], "unchanged", entries[content].assumed))
             else:
                 placed.append(self._place(fresh[content], content))
                 entries[content] = placed[-1].entry
@@ -115,13 +116,15 @@ class Logs:
         draft, forgotten = CleanJob.output(self._drafts, fresh.decoded.number), 0
         if ledger.gaps and (found := (eraser := Eraser(ledger.gaps)).find(draft)).changes:
             draft, forgotten = eraser.copy(draft, self._drafts / new_name()), len(found.ids) + found.rejected
-            entry = replace(entry, cut_by=ledger.gaps_digest)
+            entry = entry.cut(entry.batch, ledger.gaps_digest)
         summary = batches.read_summary(batches.place(draft, entry.batch, self.folder))
         if summary.events + summary.rejected + forgotten != fresh.decoded.rows:
             raise LpamiError(f"Spark did not return every row of {fresh.name}, so nothing was stored.")
         if not summary.events and not forgotten:
             raise _all_rejected(fresh.name, summary)
-        return Placed(fresh.name, entry, "replaced" if ledger.entry_for(content) else "new", forgotten)
+        return Placed(
+            fresh.name, entry, "replaced" if ledger.entry_for(content) else "new", fresh.plan.assumed, forgotten
+        )
 
 
 def _all_rejected(name: str, summary: batches.Summary) -> InputError:

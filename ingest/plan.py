@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON, Kind
 from lpami.ingest.columns import find_columns, infer_kind, property_names
-from lpami.ingest.decoded import Decoded
+from lpami.ingest.decoded import MIDNIGHT, Decoded
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.readers.table import TextTable
 from lpami.ingest.time_formats import (
@@ -29,16 +29,16 @@ _WITH_OFFSET = r"(?i)\d:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)? ?(utc|gmt)?[+-]\d"
 _IN_UTC = r"(?i)\d ?(z|utc|gmt)( \d{4})?$"
 
 
-@dataclass(frozen=True)
-class TimePlan:
+class TimePlan(NamedTuple):
     columns: tuple[int, ...]  # joined by a space
     format: TimeFormat
     utc: bool  # the column's name says that its clock is UTC's, not the person's
     within_start_day: bool = False  # an end that has only a time of day
+    shown_offset: int | None = None  # a column of seconds east of UTC, for this time alone
 
 
 class PhotoColumns(NamedTuple):
-    capture: int  # what the event's id is made from
+    capture: int | None  # what the event's id is made from
     path: int
     confidence: int
 
@@ -46,7 +46,7 @@ class PhotoColumns(NamedTuple):
 @dataclass(frozen=True)
 class ReadPlan:
     width: int
-    kind: Kind
+    kind: Kind | int  # or a column
     label: int
     person: int | str  # a column, or everyone's name
     person_prefix: str
@@ -61,16 +61,19 @@ class ReadPlan:
     assumed: list[str] = field(compare=False)
     decimal_commas: frozenset[int] = frozenset()  # other columns whose numbers have them
     photo: PhotoColumns | None = None
+    id: int | None = None  # a column of ids that LPaMI gave
 
 
 def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_zone: str) -> ReadPlan:
     """`decoded` holds the table's blocks."""
     header = table.columns
     columns = find_columns(header, options)
-    times = _TimePlanner(header, decoded, options)
+    times = TimePlanner(header, decoded, options)
     start = times.plan(columns.time, columns.date)
     if start is None:
         raise InputError(f"no row has a time in column {header[columns.time]!r}.")
+    if options.time_column is None:
+        times.refuse_lost_clock(start, columns.end)
     end = None if columns.end is None else times.plan(columns.end, columns.end_date, start)
     kind = options.kind or table.kind or infer_kind(header, columns)
     zone = options.timezone or home_zone
@@ -130,7 +133,7 @@ def _has_decimal_commas(decoded: Decoded, column: int) -> bool:
     return bool(surely_decimal) and count_matches(with_comma, DECIMAL_COMMA) == len(with_comma)
 
 
-class _TimePlanner:
+class TimePlanner:
     def __init__(self, header: list[str], decoded: Decoded, options: ImportOptions) -> None:
         self._header = header
         self._decoded = decoded
@@ -157,13 +160,30 @@ class _TimePlanner:
         )
         return TimePlan(columns, time_format, utc)
 
+    def refuse_lost_clock(self, start: TimePlan, end: int | None) -> None:
+        """With bare dates, a column of clock times that goes unused would put every event at midnight."""
+        dates = self._decoded.sample(*start.columns)
+        if start.format in (*EPOCH_FORMATS, "compact") or count_matches(
+            pc.replace_substring_regex(dates, MIDNIGHT, ""), r"\d:\d| \d\d?\.\d\d"
+        ):
+            return
+        for column, name in enumerate(self._header):
+            values = self._decoded.sample(column)
+            if column not in (*start.columns, end) and count_matches(values, CLOCK_ONLY) * 2 > len(values):
+                raise InputError(
+                    f"{self._header[start.columns[0]]!r} holds only dates, and {name!r} looks like times of day. "
+                    "Name either with --time-column, as the one that says when."
+                )
+
     def offset_unit(self, column: int) -> int | None:
         """Offsets reach 14 hours, and are whole quarters of an hour."""
         values = pc.replace_substring(self._decoded.sample(column), ",", ".")
-        if count_matches(values, r"^([+-]0\d|[+-]1[0-4])(00|30|45)$") * 2 > len(values):
-            return None
         numbers = values.filter(pc.match_substring_regex(values, r"^[+-]?\d{1,6}(\.\d+)?$"))
         sizes = pc.abs(pc.utf8_ltrim(numbers, "+").cast(pa.float64()))
+        if count_matches(numbers, r"^[+-]?(0|(0?\d|1[0-4])(00|30|45))$") == len(numbers) and (
+            count_matches(numbers, r"^[+-]?0\d\d\d$") or any(size % 15 or size > 840 for size in sizes.to_pylist())
+        ):
+            return None
         typical = pc.approximate_median(sizes.filter(pc.greater(sizes, 0))).as_py() or 60
         return 3600 if typical <= 14 else 60 if typical <= 14 * 60 else 1
 

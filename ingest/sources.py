@@ -14,13 +14,14 @@ from lpami.ingest.columns import find_columns
 from lpami.ingest.decoded import Decoded, as_meant
 from lpami.ingest.finding import Source
 from lpami.ingest.options import ImportOptions
+from lpami.ingest.own_exports import is_own_export, plan_for_export, unguarded
 from lpami.ingest.plan import ReadPlan, make_plan
 from lpami.ingest.readers.formats import read_table
 from lpami.ingest.readers.parquet import partition_values
 
 
-def content_hash(path: Path) -> str:
-    """A Parquet file's content includes the columns in its folders' names."""
+def content_hash(path: Path, sheet: str | None = None) -> str:
+    """A Parquet file's content includes the columns in its folders' names, and each chosen sheet is a source apart."""
     try:
         with path.open("rb") as file:
             content = hashlib.file_digest(file, "sha256")
@@ -28,8 +29,8 @@ def content_hash(path: Path) -> str:
         raise InputError(f"There is no file {path}. Check its name and folder.") from error
     except PermissionError as error:
         raise InputError(f"{path} cannot be read: permission denied.") from error
-    if in_path := partition_values(path):
-        content.update(ascii(in_path).encode())
+    if part := partition_values(path) or sheet:
+        content.update(ascii(part).encode())
     return content.hexdigest()
 
 
@@ -43,11 +44,16 @@ def decode(
             if not decoded.rows:
                 find_columns(table.columns, options)
                 on_log()
-            decoded.append(as_meant(block))
+            if is_own_export(table.columns):
+                decoded.append(block if table.format == "Parquet" else unguarded(block))
+            else:
+                decoded.append(as_meant(block))
         if not decoded.rows:
             if table.columns:
                 find_columns(table.columns, options)
             raise NotALogError("it has a header but no rows." if table.columns else "it holds no events.")
+        if is_own_export(table.columns):
+            return plan_for_export(table.columns, decoded, options, home_zone)
         return make_plan(table, decoded, options, home_zone)
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, csv.Error, pa.ArrowException) as error:
         if getattr(error, "errno", None):  # the disk's fault, not the file's

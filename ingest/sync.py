@@ -4,11 +4,9 @@ Every step leaves whole chunks, and a sync begins by comparing those with the st
 any point is finished by the next.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
-
-import numpy as np
 
 from lpami.core.errors import DatabaseError
 from lpami.core.events import MICROSECONDS
@@ -25,7 +23,6 @@ from lpami.store.folder import DataFolder
 from lpami.store.ledger import digest
 from lpami.store.live import LiveEvents
 
-ROWS_IN_MEMORY = 1_200_000
 EVENTS_PER_TRANSACTION = 2_000
 UNFINISHED = "unfinished"
 
@@ -88,17 +85,12 @@ class _Sync:
 
         changes = Changes(private_folder(self._folder.scratch / f"sync-{self._number}"), self._number, read_pieces)
         with changes.open_files, ThreadPoolExecutor(1) as thread:
-            for group in self._in_groups(people):
+            for group in self._live.in_groups(people):
                 held = thread.submit(self._client.read, "upkeep/read_chunks", people=group)
                 wanted = Pieces(self._live.of(group), self._merge_gap, int(digest(str(self._merge_gap))[:15], 16))
                 changes.add(wanted, [Held(row["person"], *chunk) for row in held.result() for chunk in row["chunks"]])
                 del wanted
         return changes
-
-    def _in_groups(self, people: list[str]) -> Iterator[list[str]]:
-        group_of = np.cumsum([self._live.rows[person] for person in people]) // ROWS_IN_MEMORY
-        for members in np.split(np.arange(len(people)), np.flatnonzero(np.diff(group_of)) + 1):
-            yield [people[member] for member in members]
 
     def _remove(self, changes: Changes, adjusted: set[str]) -> None:
         if changes.splits or changes.obsolete or changes.unlinked:

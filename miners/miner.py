@@ -99,3 +99,10 @@ class Miner:
         if options.get("by") == "person":
             return "person"
         return "window" if isinstance(self.graphs, ViewGraphs) else "graph"
+
+
+def mine_any(
+    graphs: Graphs, support: Support | None, algorithm: str | None, progress: Progress, **options: Unpack[Options]
+) -> Patterns:
+    """The algorithm is by default `single` for one graph, and otherwise `frequent`."""
+    return Miner(graphs, progress).mine(support, algorithm or ("single" if len(graphs) == 1 else "frequent"), **options)

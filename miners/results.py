@@ -62,6 +62,11 @@ class Patterns(Sequence[Pattern]):
     def __repr__(self) -> str:
         return f"<{counted(len(self), self.algorithm + ' pattern')} in {counted(self.windows, 'graph')}>"
 
+    def _repr_svg_(self) -> str:
+        from lpami.core.drawings import patterns_svg
+
+        return patterns_svg(self, 10)
+
     @overload
     def __getitem__(self, index: int) -> Pattern: ...
     @overload

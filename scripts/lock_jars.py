@@ -10,6 +10,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 SERVER = "org.neo4j:neo4j:5.26.30"
+BROWSER = "org.neo4j.client:neo4j-browser:5.24.0"
+HDFS = "org.apache.hadoop:hadoop-client-minicluster:3.4.2"  # for the tests; as the Hadoop in Spark
 CONNECTOR = "org.neo4j:neo4j-connector-apache-spark_2.13:5.3.8_for_spark_3"
 POM = """<project><modelVersion>4.0.0</modelVersion>
 <groupId>lpami</groupId><artifactId>jars</artifactId><version>1</version>
@@ -38,4 +40,6 @@ def write_lock(coordinate: str, lock: Path, *, with_dependencies: bool) -> None:
 
 if __name__ == "__main__":
     write_lock(SERVER, ROOT / "cypher" / "neo4j.lock", with_dependencies=True)
+    write_lock(BROWSER, ROOT / "cypher" / "browser.lock", with_dependencies=False)
+    write_lock(HDFS, ROOT / "tests" / "ingest" / "hdfs.lock", with_dependencies=False)
     write_lock(CONNECTOR, ROOT / "ingest" / "connector.lock", with_dependencies=False)

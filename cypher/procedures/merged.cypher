@@ -1,15 +1,17 @@
-// The merged view: one graph per window, with one node per label and an edge per kind of transition.
-// Parameters: $people (a list of ids, or null for everyone), and those of select_visits.
-// Columns, one row per person, with one item in each list per node:
-//   person
-//   windows  the first day of the node's window
-//   labels
-//   visits   how many visits the node stands for
-//   edges    its outgoing edges, each as [window, label, the seconds that each transition took]
-MATCH (p:Person) WHERE $people IS NULL OR p.id IN $people
+// The merged view: one graph per window with one node per label, as one row for each edge.
+// Columns:
+//   group            the person and the window together
+//   from, to         labels
+//   person, window
+//   count            how many transitions the edge stands for
+//   median_seconds   between their visits
+// include fragments/people
 CALL (p) {
   // include fragments/select_visits
-  WITH window, label, next_window, next_label, CASE WHEN next_window = window THEN gap END AS gap
-  // include fragments/merge_by_label
+  WITH * WHERE gap IS NOT NULL AND next_window = window
+  RETURN window, label, next_label, count(*) AS count, percentileCont(gap, 0.5) AS median_seconds
 }
-RETURN p.id AS person, windows, labels, visits, edges
+// include fragments/name_window
+RETURN p.id + ' ' + window_name AS group, label AS from, next_label AS to, p.id AS person, window_name AS window,
+       count, median_seconds
+ORDER BY person, window, from, to

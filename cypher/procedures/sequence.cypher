@@ -1,14 +1,17 @@
-// The sequence view: each window's visits in order, as a path in which labels may repeat.
-// Parameters: $people (a list of ids, or null for everyone), and those of select_visits.
-// Columns, one row per person, with one item in each list per visit:
-//   person
-//   windows  the first day of the visit's window
-//   labels
-//   gaps     the seconds until the next visit, or -1 where the path ends
-MATCH (p:Person) WHERE $people IS NULL OR p.id IN $people
+// The sequence view: each window's visits in order, with one row for each step from a visit to the next.
+// Columns:
+//   group                  the person and the window together
+//   from, to               the visits' positions in the person's view
+//   person, window
+//   from_label, to_label
+//   seconds                between the two
+// include fragments/people
 CALL (p) {
   // include fragments/select_visits
-  RETURN collect(window) AS windows, collect(label) AS labels,
-         collect(CASE WHEN next_window = window AND gap IS NOT NULL THEN gap ELSE -1 END) AS gaps
+  WITH * WHERE gap IS NOT NULL AND next_window = window
+  RETURN i, window, label, next_label, gap
 }
-RETURN p.id AS person, windows, labels, gaps
+// include fragments/name_window
+RETURN p.id + ' ' + window_name AS group, i AS from, i + 1 AS to, p.id AS person, window_name AS window,
+       label AS from_label, next_label AS to_label, gap AS seconds
+ORDER BY person, from

@@ -19,6 +19,8 @@ _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 def read_table(path: Path, options: ImportOptions) -> TextTable:
     with path.open("rb") as file:
         signature = file.read(4)
+    if options.sheet is not None and signature not in (_ZIP, _OLD_EXCEL):
+        raise NotALogError("it is not a workbook, so --sheet does not apply to it.")
     if signature == b"PAR1":
         return read_parquet(path)
     if signature in (_ZIP, _OLD_EXCEL):

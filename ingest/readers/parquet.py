@@ -13,7 +13,7 @@ from lpami.ingest.readers.table import BLOCK_ROWS, TextTable, cell_text, text_sc
 
 
 def read_parquet(path: Path) -> TextTable:
-    file = pq.ParquetFile(path)
+    file = pq.ParquetFile(path, coerce_int96_timestamp_unit="us")
     fields = [field for field in file.schema_arrow if not _is_row_index(field)]
     limits.check_width(len(fields))
     groups = map(file.metadata.row_group, range(file.num_row_groups))
@@ -44,10 +44,13 @@ def _is_row_index(field: pa.Field) -> bool:
 
 def _blocks(file: pq.ParquetFile, columns: list[str], same: list[str | None], size: int) -> Iterator[pa.RecordBatch]:
     first, unpacked = 1, 0
+    # Spark's default type holds instants, and Arrow reads it as having no zone.
+    instants = {column.path for column in file.schema if column.physical_type == "INT96"}
     for block in file.iter_batches(BLOCK_ROWS // 8, columns=columns):
         limits.check_unpacked(unpacked := unpacked + block.nbytes, size * 10)  # dictionaries pack further than zip
         nothing = pa.nulls(len(block), pa.string())
-        cells = [*map(_as_text, block.columns), *(pa.repeat(pa.scalar(text, pa.string()), len(block)) for text in same)]
+        typed = [block[n].cast(pa.timestamp("us", "UTC")) if n in instants else block[n] for n in columns]
+        cells = [*map(_as_text, typed), *(pa.repeat(pa.scalar(text, pa.string()), len(block)) for text in same)]
         numbers = np.arange(first, first + len(block))
         yield pa.record_batch([numbers, nothing, nothing, *cells], schema=text_schema(len(cells)))
         first += len(block)

@@ -3,6 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Pass
 
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.wording import did_you_mean
-from lpami.ingest.columns import heading_key, property_names
+from lpami.ingest.columns import find_columns, heading_key, infer_kind, property_names
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.readers import headers, limits
 from lpami.ingest.readers.table import Record, TextTable, cell_text, table_of_records
@@ -27,7 +28,8 @@ def read_workbook(path: Path, options: ImportOptions) -> TextTable:
     is_zip = zipfile.is_zipfile(path)
     padded, is_open_document = is_zip and _inspect(path), is_zip and zipfile.Path(path, "content.xml").exists()
     grids = {
-        name: _with_zeros(grid, path, name) if padded else grid for name, grid in _grids(path, options.sheet, not is_open_document).items()
+        name: _with_zeros(grid, path, name) if padded else grid
+        for name, grid in _grids(path, options.sheet, not is_open_document).items()
     }
     if not grids:
         raise NotALogError("it is empty.")
@@ -42,15 +44,37 @@ def read_workbook(path: Path, options: ImportOptions) -> TextTable:
     if len(logs) > 1:
         assumed.append("If each sheet is one person, say so with --person-column sheet. --sheet reads one alone.")
 
+    header_at = {name: headers.best_header(scores[name]) for name in logs}
+    headings = _alike({name: _texts(grids[name][at]) for name, at in header_at.items()}, options)
+
     def records() -> Iterator[Record]:
         before = 0
         for name in logs:
-            yield from _records(name, grids[name], headers.best_header(scores[name]), before, options)
+            yield from _records(name, grids[name], header_at[name], headings[name], before, options)
             before += len(grids.pop(name))
 
     table = table_of_records(f"a workbook, from {', '.join(map(repr, logs))}", records(), assumed)
     table.decimal_commas = True
     return table
+
+
+def _alike(headings: dict[str, list[str]], options: ImportOptions) -> dict[str, list[str]]:
+    """Each sheet's headings, with its time, label and so on called as on the first sheet."""
+    if len(headings) > 1:
+        looked_for = replace(options, person_column=None) if _is_by_sheet(options) else options
+        found = {sheet: find_columns(header, looked_for) for sheet, header in headings.items()}
+        if not options.kind and len({infer_kind(headings[sheet], found[sheet]) for sheet in headings}) > 1:
+            raise InputError("its sheets hold labels of different kinds. Import each with --sheet.")
+        called: dict[str, str] = {}
+        for sheet, header in headings.items():
+            for role in ("time", "label", "person", "end", "offset", "latitude", "longitude"):
+                if (position := getattr(found[sheet], role)) is not None:
+                    header[position] = called.setdefault(role, header[position])
+    return headings
+
+
+def _is_by_sheet(options: ImportOptions) -> bool:
+    return heading_key(options.person_column or "") == "sheet"
 
 
 def _inspect(path: Path) -> bool:
@@ -86,7 +110,10 @@ def _grids(path: Path, only: str | None, merges: bool) -> dict[str, _Grid]:
             if only is not None and only not in book.sheet_names:
                 raise InputError(f"it has no sheet {only!r}. {did_you_mean(only, book.sheet_names)}")
             visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-            grids = {name: _unmerged(book.get_sheet_by_name(name, load_merged_cells=merges)) for name in (visible if only is None else [only])}
+            grids = {
+                name: _unmerged(book.get_sheet_by_name(name, load_merged_cells=merges))
+                for name in (visible if only is None else [only])
+            }
     except PasswordError as error:
         raise InputError("it is protected by a password. Save a copy with none.") from error
     except CalamineError as error:
@@ -108,7 +135,10 @@ def _with_zeros(grid: _Grid, path: Path, sheet: str) -> _Grid:
     import openpyxl
 
     with path.open("rb") as file:
-        cells = openpyxl.load_workbook(file, read_only=True, data_only=True)[sheet]
+        try:
+            cells = openpyxl.load_workbook(file, read_only=True, data_only=True)[sheet]
+        except Exception as error:  # its errors share no base class
+            raise InputError(f"its number formats cannot be read ({error}). Save the sheet as CSV.") from error
         cells.reset_dimensions()
         for row, styled in zip(grid, cells.iter_rows(), strict=False):
             for column, (value, cell) in enumerate(zip(row, styled, strict=False)):
@@ -117,15 +147,16 @@ def _with_zeros(grid: _Grid, path: Path, sheet: str) -> _Grid:
     return grid
 
 
-def _records(sheet: str, grid: _Grid, header_at: int, before: int, options: ImportOptions) -> Iterator[Record]:
+def _records(
+    sheet: str, grid: _Grid, header_at: int, header: list[str], before: int, options: ImportOptions
+) -> Iterator[Record]:
     """Rows are numbered on from the sheets `before`."""
-    header = _texts(grid[header_at])
     limits.check_width(len(header))
     names = [
         heading if header.count(heading) == 1 else name
         for heading, name in zip(header, property_names(header), strict=True)
     ]
-    whose = {"sheet": sheet} if heading_key(options.person_column or "") == "sheet" else {}
+    whose = {"sheet": sheet} if _is_by_sheet(options) else {}
     for number, row in enumerate(grid):
         cells = _texts(row)
         if number < header_at and headers.is_stray_row(cells, header):
@@ -140,6 +171,8 @@ def _texts(row: list[Any]) -> list[str]:
 
 def _text(value: object) -> str:
     match value:
+        case date(year=1900, month=1, day=1):  # a time of day from 24:00
+            return f"{24 + getattr(value, 'hour', 0)}:{value:%M:%S}"
         case datetime() | time():
             return str(value)
         case date():

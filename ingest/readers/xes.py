@@ -1,6 +1,6 @@
 """XES event logs (IEEE 1849). An activity's `start` and the `complete` that follows it become one row."""
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -86,16 +86,19 @@ class _Parser:
 
 
 def _paired(trace: dict[str, str], events: list[_Element]) -> Iterator[Record]:
-    """A `complete` ends the earliest open `start` of its activity. Either one alone is an event with no end."""
+    """A `complete` ends the latest open `start` of its activity, so a missing one harms no other.
+
+    Either one alone is an event with no end.
+    """
     of_trace = {"trace" if key == _NAME else f"trace {key}": value for key, value in trace.items()}
-    started: dict[tuple[str, str | None], deque[dict[str, str | None]]] = defaultdict(deque)
+    started: dict[tuple[str, str | None], list[dict[str, str | None]]] = defaultdict(list)
     records: list[Record] = []
     for line, attributes in _in_time_order(events):
         step = attributes.pop(_STEP, "complete").strip().lower()
         label, time = attributes.pop(_NAME, None), attributes.pop(_TIME, None)
         waiting = started[" ".join((label or "").casefold().split()), attributes.get(_INSTANCE)]
         if step in _ENDINGS and waiting:
-            fields = waiting.popleft()
+            fields = waiting.pop(-2 if waiting[1:] and waiting[-1][_TIME] == time else -1)  # back to back
             fields |= attributes | fields | {"lifecycle:complete": time}
             continue
         fields = {_NAME: label, _TIME: time, **of_trace, **attributes}

@@ -7,6 +7,7 @@ same expressions from Column objects takes thousands of calls.
 from pyspark.sql import DataFrame
 from pyspark.sql.functions import expr
 
+from lpami.core.events import KINDS
 from lpami.core.labels import LONGEST_NAME
 from lpami.ingest.decoded import BLANKS, MIDNIGHT, NO_VALUES
 from lpami.ingest.plan import DECIMAL_COMMA, ReadPlan, TimePlan
@@ -39,14 +40,15 @@ def clean(rows: DataFrame, plan: ReadPlan) -> DataFrame:
 
 
 def _tidy_cells(plan: ReadPlan) -> dict[str, str]:
-    person = _cell(plan.person) if isinstance(plan.person, int) else _tidy(_literal(plan.person))
+    person = _name(plan.person) if isinstance(plan.person, int) else _tidy(_literal(plan.person))
     latitude, longitude = plan.coordinates or (None, None)
     return {
         "person": f"concat({_literal(plan.person_prefix)}, {person})",
-        "label": _cell(plan.label),
+        "kind": _cell(plan.kind) if isinstance(plan.kind, int) else _literal(plan.kind),
+        "label": _name(plan.label),
         "start_text": _time_text(*plan.start.columns),
         "finish_text": _time_text(*plan.end.columns) if plan.end else _cell(None),
-        "offset_text": _time_text(plan.offset),
+        "offset_text": _offset_text(plan.offset),
         "latitude": _number(latitude),
         "longitude": _number(longitude),
     }
@@ -65,7 +67,9 @@ def _with_time(rows: DataFrame, name: str, time: TimePlan, zone: str, by_row: bo
         WHEN {in_utc} THEN {clock}
         WHEN row_offset IS NOT NULL THEN {clock} - row_offset * 1000000L
         ELSE unix_micros(to_utc_timestamp(timestamp_micros({clock}), {zone})) END"""
+    shown = f"try_cast({_cell(time.shown_offset)} as int)"
     local_offset = f"""CASE
+        WHEN {shown} IS NOT NULL THEN {shown}
         WHEN row_offset IS NOT NULL THEN row_offset
         WHEN {in_utc} THEN (unix_micros(from_utc_timestamp(timestamp_micros({name}), {zone})) - {name}) div 1000000
         ELSE ({clock} - {name}) div 1000000 END"""
@@ -104,10 +108,24 @@ def _with_clock(rows: DataFrame, name: str, time: TimePlan) -> DataFrame:
     return _add(rows, **{f"{name}_clock": reading})
 
 
+def _offset_text(column: int | None) -> str:
+    """Z and GMT+2 become +00:00 and +2:00."""
+    text = _time_text(column)
+    for pattern, replacement in (
+        (r"^z$", "+00:00"),
+        (r"^(?:utc|gmt)([+-]\d\d?):?(\d\d)$", "$1:$2"),
+        (r"^(?:utc|gmt)([+-]\d\d?)$", "$1:00"),
+    ):
+        text = text if column is None else f"regexp_replace({text}, {_literal('(?i)' + pattern)}, '{replacement}')"
+    return text
+
+
 def _offset_seconds(text: str, unit: int | None) -> str:
-    number = (
-        f"try_cast(try_cast(translate({text}, ',', '.') as double) * {unit} as int)" if unit else _signed_offset(text)
-    )
+    if unit:
+        number = f"try_cast(try_cast(translate({text}, ',', '.') as double) * {unit} as int)"
+        number = f"if({number} % 900 = 0, {number}, null)"
+    else:
+        number = _signed_offset(f"regexp_replace({text}, '^(?=[0-9])', '+')")
     seconds = f"if(contains({text}, ':'), {_signed_offset(text)}, {number})"
     return f"if({seconds} BETWEEN -64800 AND 64800, {seconds}, null)"
 
@@ -131,6 +149,7 @@ def _reason() -> str:
         WHEN offset_text IS NOT NULL AND row_offset IS NULL AND row_zone IS NULL THEN 'unreadable offset'
         WHEN label IS NULL THEN 'no label'
         WHEN person IS NULL THEN 'no person'
+        WHEN kind IS NULL OR kind NOT IN {KINDS} THEN 'unknown kind'
         WHEN greatest(length(label), length(person)) > {LONGEST_NAME}
             THEN 'a label or person of over {LONGEST_NAME} characters'
         WHEN finish_text IS NOT NULL AND ({unreadable("finish")}) THEN 'unreadable end'
@@ -151,12 +170,14 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
         return f"if(located, null, {text})" if column in (plan.coordinates or ()) else text
 
     pairs = ", ".join(f"{_literal(name)}, {other_value(column)}" for name, column in sorted(plan.other.items()))
-    kind = _literal(plan.kind)
-    identity = cell_name(plan.photo.capture) if plan.photo else "start, lower(upper(label))"
+    capture = plan.photo.capture if plan.photo else None
+    identity = "start, lower(upper(label))" if capture is None else cell_name(capture)
+    made = f"left(sha2(concat_ws(chr(31), person, kind, {identity}), 256), 16)"
+    given = _cell(plan.id)
     event = {
-        "id": f"left(sha2(concat_ws(chr(31), person, {kind}, {identity}), 256), 16)",
+        "id": made if plan.id is None else f"if({given} rlike '^[0-9a-f]{{16}}$', {given}, {made})",
         "person": "person",
-        "kind": kind,
+        "kind": "kind",
         "label": "label",
         "at": f"timestamp_micros(if(start {_IN_RANGE}, start, null))",
         "offset": "start_offset",
@@ -164,8 +185,8 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
         "end_offset": "if(finish IS NULL, null, finish_offset)",
         "lat": "if(located, latitude, null)",
         "lon": "if(located, longitude, null)",
-        "confidence": f"cast({cell_name(plan.photo.confidence) if plan.photo else 'null'} as double)",
-        "photo": cell_name(plan.photo.path) if plan.photo else _cell(None),
+        "confidence": f"try_cast({cell_name(plan.photo.confidence) if plan.photo else 'null'} as double)",
+        "photo": f"nullif({cell_name(plan.photo.path)}, '')" if plan.photo else _cell(None),
         "other": f"map_filter(cast(map({pairs}) as map<string, string>), (key, value) -> value IS NOT NULL)",
     }
     cells = ", ".join(f"coalesce({cell_name(column)}, '')" for column in range(plan.width))
@@ -177,6 +198,12 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
 
 def _cell(column: int | None) -> str:
     return "cast(null as string)" if column is None else _tidy(cell_name(column))
+
+
+def _name(column: int) -> str:
+    """Only what programs write for a missing value counts as one: NA may be somebody's initials."""
+    missing = ", ".join(map(_literal, ("NULL", "null", "NaN", "#N/A", "\\N")))
+    return f"if(trim({cell_name(column)}) IN ({missing}), null, {_cell(column)})"
 
 
 def _number(column: int | None) -> str:

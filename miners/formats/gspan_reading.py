@@ -17,6 +17,7 @@ import numpy as np
 
 from lpami.core.arrays import Ids
 from lpami.core.errors import InputError
+from lpami.core.files import user_path
 from lpami.core.graphs import Graphs
 from lpami.miners.formats import gspan_scanning as scanning
 from lpami.miners.formats.numbering import Listing, resolve_ends, sort_labels
@@ -40,7 +41,7 @@ class _LineError(Exception):
 def read_graphs(path: str | PathLike[str], directed: bool = True) -> Graphs:
     """Labels are text. The file may be gzipped."""
     try:
-        return _parse(_content(Path(path).expanduser()), directed)
+        return _parse(_content(user_path(path)), directed)
     except (_LineError, InputError) as error:
         raise InputError(f"{path} cannot be read as graphs: {error}") from None
     except (OSError, EOFError, zlib.error) as error:

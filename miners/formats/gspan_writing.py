@@ -1,12 +1,9 @@
 """Writes patterns in gSpan's format: `t # NUMBER * SUPPORT`, then nodes, edges and perhaps `x` with the graphs."""
 
-import json
-import re
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from os import PathLike
-from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -14,10 +11,9 @@ import numpy as np
 from lpami.core.arrays import Bytes, Ids, Ints, offsets
 from lpami.core.compiled import kernel
 from lpami.core.errors import InputError
-from lpami.core.files import writing
-from lpami.core.graphs import Label
+from lpami.core.files import user_path, writing
+from lpami.core.graphs import Label, gspan_word
 from lpami.core.progress import Progress
-from lpami.core.view_graphs import ViewGraphs
 from lpami.miners import shapes
 from lpami.miners.results import Patterns
 from lpami.miners.running import QUIET_SECONDS
@@ -45,7 +41,7 @@ class Batch(NamedTuple):
 
 
 def write_patterns(patterns: Patterns, path: str | PathLike[str], where: bool, progress: Progress) -> None:
-    texts, path = _texts(patterns, progress), Path(path).expanduser()
+    texts, path = _texts(patterns, progress), user_path(path)
     try:
         with writing(path) as file, _compressing(file) if path.suffix.lower() == ".gz" else nullcontext(file) as sink:
             sink.writelines(_with_graphs(patterns, texts) if where else (text.data for text, _ in texts))
@@ -60,9 +56,9 @@ def _compressing(file: BinaryIO) -> Any:
 
 
 def _with_graphs(patterns: Patterns, texts: Iterator[tuple[Bytes, Ints]]) -> Iterator[bytes]:
-    """A view's windows go by their positions."""
+    """Windows and groups go by their positions."""
     graphs, each = patterns.corpus.graphs, iter(patterns)
-    names = range(len(graphs)) if isinstance(graphs, ViewGraphs) else graphs.names
+    names = graphs.names if all(isinstance(name, int) for name in graphs.names) else range(len(graphs))
     words = {name: f" {number}" for name, number in zip(graphs.names, names, strict=True)}
     for text, ends in texts:
         for piece, pattern in zip(np.split(text, ends[:-1]), each, strict=False):
@@ -88,17 +84,8 @@ def _texts(patterns: Patterns, progress: Progress) -> Iterator[tuple[Bytes, Ints
 
 
 def _words(labels: Sequence[Label]) -> Words:
-    """A label that is not one plain word is written as a JSON string."""
-    texts = ("" if label is None else str(label) for label in labels)
-    quoted = (
-        text if re.fullmatch(r'[^\s"#%][^\s"]*', text) and text.isprintable() else _quoted(text) for text in texts
-    )
-    words = [word.encode() for word in quoted]
+    words = [gspan_word(label).encode() for label in labels]
     return Words(np.frombuffer(b"".join(words), np.uint8), offsets([*map(len, words)]))
-
-
-def _quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 @kernel

@@ -122,7 +122,12 @@ def test_a_cluster_imports_from_hdfs_and_survives_the_loss_of_an_executor(cluste
         while cypher("MATCH (e:Event) RETURN count(e)") == [[0]]:
             if finished.wait(0.02):
                 return
-        killed.extend(child for worker in cluster.workers for child in worker.children() if "ExecutorBackend" in " ".join(child.cmdline()))
+        killed.extend(
+            child
+            for worker in cluster.workers
+            for child in worker.children()
+            if "ExecutorBackend" in " ".join(child.cmdline())
+        )
         for executor in killed:
             executor.kill()
         killed.append(cypher("MATCH (m:LPaMI) RETURN m.revision"))

@@ -86,6 +86,13 @@ def test_a_period_goes_from_every_source_whatever_offset_each_gives(log, write):
     assert labels(log) == ["work"]
 
 
+def test_a_person_leaves_no_name_behind_and_takes_no_other_rows(log, write):
+    log.imports.add(write("person,time,label,lat,lon\nZq~,2024-07-01 10:00,a,Zq~ N,2\ndee,2024-07-01 25:00,kept,,\n"))
+    log.forget(person="Zq~")
+    assert (files_holding(log.path, "Zq~"), len(log.imports.rejected())) == ([], 1)
+    assert log.forget(person="dee").logs == 1
+
+
 def test_what_is_left_is_as_if_the_rest_had_never_come(log, cypher, tmp_path):
     events = random_events(3, each=120)
     first, second = write_events(tmp_path / "1.csv", events), write_events(tmp_path / "2.csv", events[:120])
@@ -106,6 +113,7 @@ def test_what_is_left_is_as_if_the_rest_had_never_come(log, cypher, tmp_path):
     [
         ({}, "Say what to forget"),
         ({"source": "log.csv", "person": "a"}, "Say what to forget"),
+        ({"source": "~nobody/x"}, "Nothing was imported from"),
         ({"source": ""}, "Nothing was imported from"),
         ({"person": "A"}, "Did you mean 'a'"),
         ({"period": "July"}, "not a period"),
@@ -157,13 +165,21 @@ def test_a_backup_brings_back_everything(new_log, cypher, photos, write, tmp_pat
         found = log.photos.find()
         thumbnails = [hashlib.sha256(log.photos.thumbnail(photo)).digest() for photo in found]
         listed = log.imports.all(), log.imports.forgotten(), log.imports.rejected(), log.corrections.renames
-        return snapshot(cypher), found, thumbnails, listed, DataFolder(log.path).settings()
+        return (
+            snapshot(cypher),
+            found,
+            thumbnails,
+            listed,
+            DataFolder(log.path).settings(),
+            log.procedures.get("mine").text,
+        )
 
     with new_log() as log:
         log.imports.add(write(LOG), photos, labels=write(TEMPLE_OR_FLOWER, "labels.txt"))
         log.corrections.relabel(photos / "home" / "0.jpg", label="garden")
         log.corrections.rename("work", "office")
         log.forget(period="2020")
+        (log.procedures.own_folder / "mine.cypher").write_text("RETURN 1")
         before, backup = everything(log), tmp_path / "backup.zip"
         assert (log.backup(backup).logs, backup.stat().st_mode & 0o077) == (1, 0)
     shutil.rmtree(photos)

@@ -82,7 +82,7 @@ SAVED = {
     "pretty.json": json.dumps(RECORDS, indent=2),
     "a.xlsx": workbook([HEADER, *ROWS]),
     "titled.xlsx": workbook([["Notes"]], [["My days"], [], *([None, *row] for row in (HEADER, [], *ROWS))]),
-    "sheets.xlsx": workbook([HEADER, *ROWS[:2]], [HEADER[::-1], ROWS[2][::-1]]),
+    "sheets.xlsx": workbook([HEADER, *ROWS[:2]], [[*HEADER[:1:-1], "Timestamp", "User"], ROWS[2][::-1]]),
     "formatted.xlsx": workbook(
         [[*HEADER, "date"], *([int(p), at.time(), *rest, at.date()] for p, at, *rest in ROWS)],
         change=show_zeros_and_merge_days,
@@ -158,6 +158,38 @@ def test_xes_pairs_start_with_complete_and_traces_are_people_only_on_request(log
     assert log.contents()[0].people == ("000", "001")
 
 
+def test_a_missing_complete_harms_no_other_pair(log, write):
+    steps = [("start", "08:00"), ("start", "12:00"), ("start", "12:30"), ("complete", "12:30"), ("complete", "13:00")]
+    log.imports.add(write(xes([("eat", step, f"01T{clock}") for step, clock in steps]), "a.xes"))
+    assert [(e["at"][11:16], e.get("end", "")[11:16]) for e in events(log)] == [
+        ("08:00", ""),
+        ("12:00", "12:30"),
+        ("12:30", "13:00"),
+    ]
+
+
+def test_sparks_own_timestamps_are_instants(log, tmp_path):
+    table = pa.table({"time": [datetime(2024, 7, 13, 1)], "label": ["run"]})
+    pq.write_table(table, tmp_path / "a.parquet", use_deprecated_int96_timestamps=True, store_schema=False)
+    log.imports.add(tmp_path / "a.parquet", timezone="Asia/Tokyo")
+    assert events(log)[0]["at"] == "2024-07-13T10:00:00+09:00"
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("0000 0000 +0100", "+00:00 +00:00 +01:00"),
+        ("200 -500 530", "+02:00 -05:00 +05:30"),
+        ("300 -300 330 7", "+05:00 -05:00 +05:30"),
+        ("Z GMT+2 UTC-03:30", "+00:00 +02:00 -03:30"),
+    ],
+)
+def test_offsets_are_whole_quarters_of_an_hour(log, write, written, read):
+    rows = "".join(f"2024-01-0{day} 12:00,x,{offset}\n" for day, offset in enumerate(written.split(), start=1))
+    log.imports.add(write(f"time,label,utc_offset\n{rows}2024-01-09 12:00,NULL,\n"))
+    assert [e["at"][19:] for e in events(log)] == read.split()
+
+
 def test_sheets_can_be_people_or_be_chosen(log, write):
     source = write(
         workbook(*([["date", "time", "mood"], [date(2024, 1, 1), time(8), mood]] for mood in "ab")), "a.xlsx"
@@ -165,21 +197,21 @@ def test_sheets_can_be_people_or_be_chosen(log, write):
     log.imports.add(source, person_column="sheet")
     assert [(e["person"], e["label"]) for e in events(log)] == [("s0", "a"), ("s1", "b")]
     log.imports.add(source, sheet="s1")
-    assert [(e["person"], e["label"]) for e in events(log)] == [("me", "b")]
+    assert [(e["person"], e["label"]) for e in events(log)] == [("me", "b"), ("s0", "a"), ("s1", "b")]
 
 
 def test_folders_and_globs_take_the_logs_and_name_what_they_pass_over(log, tmp_path, write):
     (tmp_path / "logs" / "2024").mkdir(parents=True)
     for day in range(1, 40):
         write(f"time,label\n2024-01-01 08:{day:02},l{day}\n", f"logs/2024/{day}.csv")
-    for name in ("README.txt", "prices.csv", "~$open.xlsx", ".hidden.csv", "notes.pdf"):
+    for name in ("about.txt", "prices.csv", "~$open.xlsx", ".hidden.csv", "notes.pdf"):
         write("item,price\ntea,3\n", f"logs/{name}")
     table = {"person": ["a", "007"], "time": [datetime(2024, 1, 1)] * 2, "label": ["x", "x"]}
     pq.write_to_dataset(pa.table(table), tmp_path / "logs" / "parts", partition_cols=["person"])
     assert log.imports.add(f"{tmp_path}/logs/**/1*.csv").stored == 11
     report = log.imports.add(tmp_path / "logs")
     assert (report.stored, report.already_known, len(log.imports.all())) == (30, 11, 41)
-    assert [name.rpartition("/")[2] for name in report.passed_over] == ["README.txt", "prices.csv"]
+    assert [name.rpartition("/")[2] for name in report.passed_over] == ["about.txt", "prices.csv"]
     assert log.contents()[0].people == ("007", "a", "me")
     assert {(e["at"][14:16], e["label"]) for e in events(log)[2:]} == {(f"{n:02}", f"l{n}") for n in range(1, 40)}
 
@@ -194,7 +226,7 @@ def test_folders_and_globs_take_the_logs_and_name_what_they_pass_over(log, tmp_p
 
 def test_what_is_imported_already_starts_no_spark(log, neo4j, tmp_path, write):
     write(CLEAN)
-    write("Nothing but words.", "README.txt")
+    write("Nothing but words.", "about.txt")
     log.imports.add(tmp_path)
     with Lifelog(DataFolder(log.path), neo4j, Spark("spark://unusable"), silent) as again:
         assert again.imports.add(tmp_path).already_known == 3
@@ -236,6 +268,8 @@ def zipped(name, content):
         (lambda: JSON_LINES + '{"a":' * 40 + "1" + "}" * 40, "line 4 is nested over 32"),
         (lambda: JSON_LINES + "[" * 100_000, "line 4 is nested over 32"),
         (lambda: json.dumps(RECORDS, indent=1)[:-40], "is not valid JSON"),
+        (lambda: "Date,From,activity\n2024-07-13,08:30,run", "'From' looks like times of day"),
+        (lambda: workbook([["time", "mood"]], [["time", "place"]]), "different kinds"),
         (lambda: "[]", "no events"),
         (lambda: "<log>" + "<list>" * 99, "nested over 32"),
         (lambda: '<log><string key="' + "x" * 2_000_000, "over 1,000,000 characters"),

@@ -1,7 +1,7 @@
 // The windows of a view that meet a condition. LPaMI fills in every parameter as a literal.
 // The condition reads a window's visits from lists: labels, times, and whether each is linked to the next.
 // `visits` holds their positions, `names` the distinct labels, and `steps` the distinct linked pairs.
-MATCH (p:Person) WHERE $people IS NULL OR p.id IN $people
+// include fragments/people
 CALL (p) {
   // include fragments/select_visits
   WITH window, label, next_label, v.at.epochSeconds AS time, gap IS NOT NULL AND next_window = window AS link
@@ -9,6 +9,7 @@ CALL (p) {
        range(0, count(*) - 1) AS visits, collect(DISTINCT label) AS names,
        collect(DISTINCT CASE WHEN link THEN [label, next_label] END) AS steps
   WHERE $condition
-  RETURN window, date(window) AS start
+  RETURN window
 }
-RETURN p.id AS person, $window_name AS window ORDER BY person, window
+// include fragments/name_window
+RETURN p.id AS person, window_name AS window ORDER BY person, window

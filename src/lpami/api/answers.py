@@ -5,7 +5,6 @@ from dataclasses import replace
 from datetime import date, datetime, time
 from functools import cached_property, partial
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from lpami.api.choices import names, require
 from lpami.api.database import Database
 from lpami.core import queries
 from lpami.core.errors import InputError
-from lpami.core.files import writing
+from lpami.core.files import user_path, writing
 from lpami.core.patterns import Pattern
 from lpami.core.progress import Progress
 from lpami.core.queries import Query, QueryShape
@@ -137,7 +136,7 @@ class Answers:
         """As one HTML page, with thumbnails and no paths or metadata."""
         paths = {picture.path for scene in story.scenes for picture in scene.pictures}
         thumbnails: Mapping[str, bytes | None] = self._photos().thumbnails(paths) if paths else {}
-        with writing(Path(path).expanduser()) as file:
+        with writing(user_path(path)) as file:
             file.write(story_html(story, thumbnails.get).encode(errors="backslashreplace"))
 
     def suggest(self, on: date | str | None = None, at: time | str | None = None) -> Findings[suggestions.Suggestion]:
@@ -169,7 +168,7 @@ class Answers:
         """Those that the view filters out are no slip."""
         if self.selection.group_by:
             return [*self.timeline.labels]
-        held, groups = self._db.read(lambda client: client.read("catalogue")), self.selection.groups or {}
+        held, groups = self._db.read(lambda client: client.read("lookup/catalogue")), self.selection.groups or {}
         return [
             groups.get(label, label) for row in held if row["kind"] == self.selection.kind for label in row["labels"]
         ]

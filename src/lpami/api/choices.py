@@ -8,6 +8,7 @@ from pathlib import Path
 from lpami.api.database import Database
 from lpami.core.errors import InputError
 from lpami.core.events import KINDS, Kind, property_name
+from lpami.core.files import user_path
 from lpami.core.overview import Contents
 from lpami.core.selection import Selection, one_of
 from lpami.core.wording import did_you_mean
@@ -20,7 +21,7 @@ def names(value: str | Iterable[str] | None) -> tuple[str, ...] | None:
 
 
 def optional_path(value: str | PathLike[str] | None) -> Path | None:
-    return None if value is None else Path(value).expanduser()
+    return None if value is None else user_path(value)
 
 
 def choose_kind(kind: Kind | None, people: tuple[str, ...] | None, contents: list[Contents], folder: Path) -> Kind:
@@ -40,11 +41,13 @@ def check_names(selection: Selection, contents: list[Contents], db: Database) ->
         labels = set(next(held.labels for held in contents if held.kind == selection.kind))
     else:
         selection = replace(selection, group_by=property_name(selection.group_by))
-        if not db.read(lambda client: client.read("has_property", name=selection.group_by, **of_kind))[0]["found"]:
+        if not db.read(lambda client: client.read("lookup/has_property", name=selection.group_by, **of_kind))[0][
+            "found"
+        ]:
             raise InputError(f"No {selection.kind} event has a column {selection.group_by!r} to group by.")
         if not (selection.labels or selection.without or selection.groups):
             return selection
-        [row] = db.read(lambda client: client.read("property_values", name=selection.group_by, **of_kind))
+        [row] = db.read(lambda client: client.read("lookup/property_values", name=selection.group_by, **of_kind))
         labels = set(row["values"])
     require(selection.groups, labels, "label")
     grouped = {(selection.groups or {}).get(label, label) for label in labels}

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
-from pathlib import Path
 
 from lpami.api.choices import names, require
 from lpami.api.database import Database
 from lpami.core.errors import InputError
+from lpami.core.files import user_path
 from lpami.core.labels import tidy_label
 from lpami.core.photos import NOT_A_SCENE, Photo
 from lpami.core.progress import Progress
@@ -50,7 +50,9 @@ class Corrections:
         old, new = set(map(tidy_label, names(old) or ())), tidy_label(new)
         if not old:
             raise InputError("Name at least one label to rename.")
-        in_graph = {label for row in self._db.read(lambda client: client.read("catalogue")) for label in row["labels"]}
+        in_graph = {
+            label for row in self._db.read(lambda client: client.read("lookup/catalogue")) for label in row["labels"]
+        }
         with self._folder.writing(self._progress):
             before = read_library(self._folder)
             require(old, in_graph | {photo.tag for photo in before if photo.tag}, "label")
@@ -71,7 +73,7 @@ class Corrections:
             raise InputError("Name at least one photo.")
         with self._folder.writing(self._progress):
             before = read_library(self._folder)
-            captures = corrections.find_captures(before, [Path(photo).expanduser() for photo in photos])
+            captures = corrections.find_captures(before, [user_path(photo) for photo in photos])
             return self._store(before, corrections.corrected(before, captures, correction), self.renames, captures)
 
     def _store(

@@ -2,10 +2,11 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
-from lpami.core.errors import BrokenDatabaseError, DatabaseError, LpamiError
+from lpami.core.errors import BrokenDatabaseError, DatabaseError, InputError, LimitError, LpamiError, RunawayQueryError
+from lpami.core.limits import QueryLimits
 from lpami.core.progress import Progress
 from lpami.core.settings import Connection, environment_for
 from lpami.cypher.server import ManagedServer
@@ -13,6 +14,7 @@ from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
+    from lpami.api.rows import Rows
     from lpami.cypher.client import Client
     from lpami.cypher.marker import Marker
 
@@ -30,6 +32,21 @@ class DatabaseStatus:
     up_to_date: bool | None = None  # whether the graph holds the whole store
 
 
+@dataclass(frozen=True)
+class ConnectionInfo:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str
+    browser: str | None  # where Neo4j Browser is served
+
+
+class QueryOptions(TypedDict, total=False):
+    max_rows: int | None
+    max_seconds: float
+    max_memory: int  # megabytes
+
+
 class Database:
     def __init__(self, folder: DataFolder, external: Connection | None, spark: Spark, progress: Progress) -> None:
         self._folder = folder
@@ -41,19 +58,62 @@ class Database:
         self._client_pid: int | None = None
         self._connecting = threading.Lock()
 
-    def query(self, cypher: str, parameters: Mapping[str, Any] | None = None) -> list[dict[str, Any]]:
-        """Run Cypher that only reads, and return its rows."""
+    def query(
+        self, cypher: str, parameters: Mapping[str, Any] | None = None, **options: Unpack[QueryOptions]
+    ) -> "Rows":
+        """Run Cypher that only reads. Past a limit it raises LimitError; only `max_rows` gives part of the answer."""
+        from lpami.api.arguments import untyped_value
+        from lpami.api.rows import Rows
         from lpami.cypher.console import run_query
 
-        return self.read(lambda client: run_query(client, cypher, parameters or {}))
+        if unknown := options.keys() - QueryOptions.__optional_keys__:
+            raise InputError(f"{unknown.pop()!r} is no option. Give the query's parameters as a dict.")
+        max_rows = options.get("max_rows")
+        limits = QueryLimits(
+            QueryLimits.rows if max_rows is None else max_rows,
+            options.get("max_seconds", QueryLimits.seconds),
+            options.get("max_memory", QueryLimits.megabytes),
+        )
+        values = {name: untyped_value(name, value, cypher) for name, value in (parameters or {}).items()}
+        try:
+            answer = self.read(lambda client: run_query(client, cypher, values, limits))
+        except RunawayQueryError:
+            if not self._external:  # nothing else ends it, and the next command starts the server again
+                with self._folder.locked(self._progress):
+                    self._server.kill()
+            raise
+        if answer.truncated and max_rows is None:
+            raise LimitError(f"The query gives over {limits.rows:,} rows. Narrow it, or raise --max-rows.")
+        return Rows(answer, self._progress)
 
-    def start(self, port: int | None = None) -> DatabaseStatus:
-        """Start LPaMI's own server, as any command that needs it would."""
+    def info(self) -> ConnectionInfo:
+        """What other clients need to connect. It starts the server, and brings the graph up to date."""
+        connection = self.read(lambda client: client.connection)
+        browser = None if self._external else self._server.browser_url()
+        return ConnectionInfo(
+            connection.uri, connection.username, connection.password, connection.database or "neo4j", browser
+        )
+
+    def py2neo(self) -> Any:
+        """A connected `py2neo.Graph`. Nothing keeps it from writing; `rebuild` undoes what it changes."""
+        try:
+            from py2neo import Graph
+        except ImportError as error:
+            raise LpamiError(
+                "py2neo is not installed. Install LPaMI with its extra, as in pip install '.[py2neo]'."
+            ) from error
+        connection = self.read(lambda client: client.connection)
+        return Graph(connection.uri, auth=(connection.username, connection.password), name=connection.database)
+
+    def start(self, port: int | None = None, *, browser: bool = False) -> DatabaseStatus:
+        """Start LPaMI's own server, as any command that needs it would. With `browser`, it serves Neo4j Browser."""
         from lpami.cypher.views import warm_up
 
         self._require_managed("start")
         self._folder.settings()
-        self._server.start(self._progress, port)
+        if browser and not self._server.browser_url():
+            self.stop()
+        self._server.start(self._progress, port, browser=browser)
         warm_up(self.client())
         return self.status()
 
@@ -120,6 +180,8 @@ class Database:
                 result = reader(client)
                 if self._is_unchanged(client, before):
                     return result
+            except LimitError:
+                raise
             except LpamiError:  # a sync may have deleted what the reader was looking at
                 if self._is_unchanged(client, before):
                     raise

@@ -7,6 +7,7 @@ from pathlib import Path
 from lpami.api.lifelog import Lifelog
 from lpami.api.synthetic import PERSON, synthetic_year
 from lpami.core.errors import InputError
+from lpami.core.files import user_path
 from lpami.core.progress import Progress, silent
 from lpami.core.settings import demo_data_folder
 from lpami.ingest.spark.runner import Spark
@@ -17,7 +18,7 @@ SEED = 2017
 
 def open_demo(folder: str | PathLike[str] | None = None, *, progress: Progress = silent) -> Lifelog:
     """Open the synthetic year, loading it the first time. LPAMI_HOME and NEO4J_URI play no part."""
-    path = demo_data_folder() if folder is None else Path(folder).expanduser().resolve()
+    path = demo_data_folder() if folder is None else user_path(folder).resolve()
     data = DataFolder(path, synthetic=True)
     if not data.settings().synthetic:
         raise InputError(f"{path} is a real data folder, and the demo must not mix with it. Choose another.")

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from os import PathLike, fspath
-from pathlib import Path
 
 from lpami.api.choices import require
 from lpami.api.database import Database
 from lpami.api.imports import ID_LENGTH
 from lpami.core.errors import InputError
+from lpami.core.files import user_path
 from lpami.core.periods import parse_period
 from lpami.core.progress import Progress
 from lpami.core.reports import ForgetReport
@@ -61,15 +61,16 @@ class Forgetting:
     def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> forgetting.Loss:
         if source is not None:
             return self._import(fspath(source))
-        if person is not None:
+        loss = forgetting.loss_of_life(self._folder, person, None if period is None else parse_period(period))
+        if person is not None and not (loss.report.events or loss.report.rejected or loss.report.photos):
             require(
                 [person], {*LiveEvents(self._folder).rows, *(p.person for p in read_library(self._folder))}, "person"
             )
-        return forgetting.loss_of_life(self._folder, person, None if period is None else parse_period(period))
+        return loss
 
     def _import(self, name: str) -> forgetting.Loss:
         """By its id, or by a path: all the logs and photos at or under that."""
-        entries, path = self._folder.ledger().entries, str(absolute(Path(name).expanduser()))
+        entries, path = self._folder.ledger().entries, str(absolute(user_path(name)))
         logs = [entry for entry in entries if entry.content != PHOTOS]
         roots = [root for entry in entries for root in entry.roots if digest(root)[:ID_LENGTH] == name]
         chosen = [entry for entry in logs if entry.content[:ID_LENGTH] == name] or [

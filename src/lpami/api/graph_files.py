@@ -5,7 +5,8 @@ from typing import Unpack
 
 from lpami.core.algorithms import Support
 from lpami.core.progress import Progress
-from lpami.miners import Miner, Options, Patterns, read_graphs
+from lpami.miners import Options, Patterns, read_graphs
+from lpami.miners.miner import mine_any
 
 __all__ = ["Patterns", "mine_file"]
 
@@ -18,6 +19,4 @@ def mine_file(
     progress: Progress,
     **options: Unpack[Options],
 ) -> Patterns:
-    """The algorithm is by default `single` for a file of one graph, and otherwise `frequent`."""
-    graphs = read_graphs(path, directed)
-    return Miner(graphs, progress).mine(support, algorithm or ("single" if len(graphs) == 1 else "frequent"), **options)
+    return mine_any(read_graphs(path, directed), support, algorithm, progress, **options)

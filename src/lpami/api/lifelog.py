@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 
 from lpami.api.database import Database
 from lpami.core.events import Kind
+from lpami.core.files import user_path
 from lpami.core.overview import Contents
 from lpami.core.progress import Progress, silent
 from lpami.core.settings import Connection, connection_from_environment, default_data_folder, spark_master
@@ -18,9 +19,11 @@ from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
     from lpami.api.corrections import Corrections
+    from lpami.api.exports import Exports
     from lpami.api.forgetting import Forgetting
     from lpami.api.imports import Imports
     from lpami.api.photos import Photos
+    from lpami.api.procedures import Procedures
     from lpami.api.views import View
     from lpami.core.reports import BackupReport, ForgetReport
 
@@ -38,7 +41,7 @@ def open(
     runs itself. Spark runs on the cluster of `master` or LPAMI_SPARK_MASTER, or else on this machine.
     Nothing is created or started until it is needed.
     """
-    path = default_data_folder() if folder is None else Path(folder).expanduser().resolve()
+    path = default_data_folder() if folder is None else user_path(folder).resolve()
     return Lifelog(DataFolder(path), neo4j or connection_from_environment(), Spark(master or spark_master()), progress)
 
 
@@ -49,6 +52,7 @@ class Lifelog:
         self._folder = folder
         self._spark = spark
         self._progress = progress
+        self._contents: tuple[str, list[Contents]] | None = None
         self.db = Database(folder, neo4j, spark, progress)
 
     def __enter__(self) -> Self:
@@ -96,6 +100,18 @@ class Lifelog:
 
         return Corrections(self._folder, self.db, self._spark, self._progress)
 
+    @cached_property
+    def procedures(self) -> "Procedures":
+        from lpami.api.procedures import Procedures
+
+        return Procedures(self._folder, self.db, self.contents)
+
+    @cached_property
+    def export(self) -> "Exports":
+        from lpami.api.exports import Exports
+
+        return Exports(self, self._folder, self._progress)
+
     def forget(
         self,
         source: str | PathLike[str] | None = None,
@@ -119,13 +135,13 @@ class Lifelog:
         """Write the store, corrections, settings and photo cache to one file. The photos themselves are not in it."""
         from lpami.api.backups import backup
 
-        return backup(self._folder, Path(file).expanduser(), self._progress, replace=replace)
+        return backup(self._folder, user_path(file), self._progress, replace=replace)
 
     def restore(self, file: str | PathLike[str], *, replace: bool = False) -> "BackupReport":
         """Make this folder hold what the backup does. One that has data is refused, unless `replace` is set."""
         from lpami.api.backups import restore
 
-        return restore(self._folder, self.db, Path(file).expanduser(), self._progress, replace=replace)
+        return restore(self._folder, self.db, user_path(file), self._progress, replace=replace)
 
     @cached_property
     def _forgetting(self) -> "Forgetting":
@@ -137,10 +153,14 @@ class Lifelog:
         """What the log holds of each kind, the most visited kind first."""
         if not self._folder.ledger().entries:
             return []
-        return [
-            Contents(row["kind"], row["visits"], tuple(sorted(row["people"])), tuple(sorted(row["labels"])))
-            for row in self.db.read(lambda client: client.read("catalogue"))
-        ]
+        revision = self.revision
+        if self._contents is None or self._contents[0] != revision:
+            rows = self.db.read(lambda client: client.read("lookup/catalogue"))
+            held = [
+                Contents(r["kind"], r["visits"], tuple(sorted(r["people"])), tuple(sorted(r["labels"]))) for r in rows
+            ]
+            self._contents = revision, held
+        return list(self._contents[1])
 
     def view(
         self,

@@ -10,6 +10,7 @@ import numpy as np
 from lpami.api.choices import optional_path, require
 from lpami.core.errors import InputError
 from lpami.core.events import PHOTO_STATUSES, PhotoStatus
+from lpami.core.files import user_path
 from lpami.core.photos import Floats, Guess, Photo
 from lpami.core.progress import Progress
 from lpami.core.reports import Recognition
@@ -80,7 +81,7 @@ class Photos:
         self, paths: Iterable[str | PathLike[str]], labels: Path | None, model: Path | None
     ) -> list[tuple[Photo, Guess | None]]:
         choice = remembered_choice(self._folder).changed_by(labels, model)
-        reading = read_photos(find_photos([Path(path).expanduser() for path in paths]), choice, None, self._progress)
+        reading = read_photos(find_photos([user_path(path) for path in paths]), choice, None, self._progress)
         contents, as_taught = sorted(reading.vectors), labels is None and model is None
         examples = self._examples(reading.recogniser.encoder.name) if as_taught else []
         lessons = Lessons(

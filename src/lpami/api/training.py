@@ -10,6 +10,7 @@ from lpami.api.choices import optional_path
 from lpami.core.arrays import Ints
 from lpami.core.errors import InputError
 from lpami.core.events import TrainingMethod
+from lpami.core.files import user_path
 from lpami.core.labels import tidy_label
 from lpami.core.photos import Floats
 from lpami.core.progress import Progress, silent
@@ -51,7 +52,7 @@ def train(
         raise InputError(f"{file} exists and is not a model, so it is left alone. Choose another --output.")
     if not file.parent.is_dir():
         raise InputError(f"There is no folder {file.parent} to save the model in.")
-    files = _labelled_files(Path(folder).expanduser())
+    files = _labelled_files(user_path(folder))
     labels = list(files)
     if method == "glac":
         from lpami.recognition.scenes.glac import GlacEncoder
@@ -76,7 +77,7 @@ def evaluate(
     progress: Progress = silent,
 ) -> Evaluation:
     """Score a trained `model`, or else zero-shot recognition among `labels` or the sub-folders' names."""
-    files = _labelled_files(Path(folder).expanduser())
+    files = _labelled_files(user_path(folder))
     labels_file = optional_path(labels)
     recogniser = open_recogniser(
         optional_path(model), vocabulary.read_vocabulary(labels_file) if labels_file else None, progress

@@ -8,6 +8,7 @@ from lpami.api.answers import Answers
 from lpami.api.database import Database
 from lpami.core.algorithms import Support, shape_and_algorithm
 from lpami.core.alignments import WindowAlignment
+from lpami.core.drawings import overview_svg
 from lpami.core.limits import Limits
 from lpami.core.overview import Overview
 from lpami.core.patterns import Pattern
@@ -62,6 +63,13 @@ class View(Answers):
     def overview(self, labels: int = 20, edges: int = 40) -> Overview:
         """The cumulated graph summed by label over all windows and people: its strongest part."""
         return overview.strongest(self.graphs("cumulated"), labels, edges)
+
+    def to_svg(self, labels: int = 14) -> str:
+        """A drawing of the `overview`. A notebook shows it for the view."""
+        return overview_svg(self.overview(labels, 2 * labels))
+
+    def _repr_svg_(self) -> str:
+        return self.to_svg()
 
     def mine(
         self,

@@ -1,51 +1,66 @@
-"""`lpami query` and `lpami db`."""
+"""`lpami db`."""
 
+import shlex
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from click import argument, command, group, option
+from click import group, option
 
 from lpami.cli.options import PORT, json_option, master_option
-from lpami.cli.terminal import opened_log, print_json, print_table, say
+from lpami.cli.terminal import opened_log, print_json, say
 
 if TYPE_CHECKING:
     from lpami.api.database import DatabaseStatus
 
 
-@command()
-@argument("cypher")
-@json_option
-def query(cypher: str, as_json: bool) -> None:
-    """Run a Cypher query that reads the graph.
-
-    Example: lpami query 'MATCH (o:OOI) RETURN o.label, o.visits ORDER BY o.visits DESC LIMIT 5'
-    """
-    with opened_log() as log:
-        rows = log.db.query(cypher)
-    if as_json:
-        print_json(rows)
-    elif rows:
-        print_table(list(rows[0]), (list(row.values()) for row in rows))
-    else:
-        say("No rows.")
-
-
 @group()
 def db() -> None:
-    """Start, stop, check or rebuild Neo4j."""
+    """Start, stop, check, rebuild or connect to Neo4j."""
 
 
 @db.command()
 @option("--port", type=PORT, help="By default the last one, or any free one.")
+@option("--browser", is_flag=True, help="Also serve Neo4j Browser, on loopback.")
 @json_option
-def start(port: int | None, as_json: bool) -> None:
+def start(port: int | None, browser: bool, as_json: bool) -> None:
     """Start Neo4j. Commands that need it do this themselves.
 
     Example: lpami db start --port 7687
     """
     with opened_log() as log:
-        state = log.db.start(port)
+        state = log.db.start(port, browser=browser)
+        address = log.db.info().browser if browser else None
     _print_status(state, as_json)
+    if address and not as_json:
+        say(f"Neo4j Browser is at {address}. `lpami db info` gives the password.")
+
+
+@db.command()
+@json_option
+def info(as_json: bool) -> None:
+    """Print what Neo4j Browser, cypher-shell and drivers need to connect, with the password. Starts Neo4j.
+
+    Example: lpami db info --json
+    """
+    with opened_log() as log:
+        found, managed = log.db.info(), log.db.external_uri is None
+    if as_json:
+        print_json(asdict(found))
+        return
+    elsewhere = "run `lpami db start --browser`, or connect from Neo4j Desktop" if managed else "as that server has it"
+    lines = {
+        "URL": found.uri,
+        "User": found.username,
+        "Password": found.password if managed else "that in NEO4J_PASSWORD",
+        "Database": found.database,
+        "cypher-shell": shlex.join(
+            ["cypher-shell", "-a", found.uri, "-u", found.username, "-d", found.database, "--access-mode", "read"]
+        ),
+        "Neo4j Browser": found.browser or elsewhere,
+    }
+    for name, value in lines.items():
+        say(f"{name:<15}{value}")
+    say("The graph is derived from the data folder. If a client changes it, `lpami db rebuild` puts it right.")
 
 
 @db.command()

@@ -28,7 +28,10 @@ _MODULES = {
     "story": "searching",
     "mine": "mining",
     "view": "viewing",
-    "query": "database",
+    "query": "querying",
+    "procedures": "querying",
+    "call": "querying",
+    "export": "exporting",
     "dashboard": "serving",
     "demo": "serving",
     "db": "database",
@@ -52,7 +55,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         for module in [_MODULES[cmd_name]] if cmd_name in _MODULES else _MODULES.values():  # all, to suggest one
             for value in vars(import_module(f"lpami.cli.{module}")).values():
-                if isinstance(value, click.Command) and value.name in _MODULES:
+                if isinstance(value, click.Command) and _MODULES.get(value.name or "") == module:
                     self.add_command(value)
         return super().get_command(ctx, cmd_name)
 

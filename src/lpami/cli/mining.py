@@ -13,6 +13,9 @@ from lpami.cli.options import (
     max_memory_option,
     max_patterns_option,
     max_seconds_option,
+    parameters_given,
+    parameters_option,
+    query_text,
     repeatable,
     require_writable,
 )
@@ -50,8 +53,15 @@ _SHAPES = (
 @repeatable("--containing", metavar="LABEL", help="Only patterns with this label.")
 @option("--limit", "-k", type=int, metavar="N", help="Find only the N commonest.")
 @option("--graphs", type=PATH, metavar="FILE", help="Mine this gSpan or .lg file, not the log.")
+@option(
+    "--query",
+    metavar="CYPHER",
+    help="Mine its rows of (group, from, to). It may be a .cypher file, or - for standard input.",
+)
+@option("--procedure", metavar="NAME", help="Mine such rows of a procedure.")
+@parameters_option
 @option("--undirected", is_flag=True, help="Ignore which way edges point.")
-@option("--output", type=PATH, metavar="FILE", help="Write all the patterns in gSpan's format.")
+@option("--output", type=PATH, metavar="FILE", help="Write the patterns as .csv, .json, .svg or else gSpan's text.")
 @option("--where", is_flag=True, help="List the graphs that hold each pattern.")
 @option("--cypher", is_flag=True, help="Add to --json the Cypher that finds each pattern's windows.")
 @view_options
@@ -65,6 +75,9 @@ def mine(
     shape: Shape | None,
     support: str | None,
     graphs: Path | None,
+    query: str | None,
+    procedure: str | None,
+    parameters: tuple[str, ...],
     undirected: bool,
     output: Path | None,
     where: bool,
@@ -79,18 +92,33 @@ def mine(
     algorithm = algorithm and algorithm_named(algorithm)
     wanted["limits"] = Limits(wanted.pop("max_patterns"), wanted.pop("max_seconds"), wanted.pop("max_memory"))
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # mining needs none, and they spin for a while on starting
-    if cypher and (graphs or not as_json or shape in ("aligned", "cumulated") or algorithm == "single"):
+    in_view = not (graphs or query or procedure)
+    if sum(map(bool, (graphs, query, procedure, shape or options))) > 1 or (parameters and not (query or procedure)):
+        raise InputError(
+            "--graphs, --query and --procedure each give graphs as they are, so --shape and the options of a view "
+            "do not apply to them. --param goes with the last two."
+        )
+    if cypher and (not in_view or not as_json or shape in ("aligned", "cumulated") or algorithm == "single"):
         raise InputError("--cypher goes with --json, and with the sequence or merged shape of a view.")
     if output:
         _check_output(output, graphs)
     if graphs:
         from lpami.api.graph_files import mine_file
 
-        if shape or options:
-            raise InputError("--graphs mines a file as it is. --shape and the options of a view do not apply to it.")
         with shown_progress() as progress:
             patterns = mine_file(graphs, support, algorithm, not undirected, progress, **wanted)
         source = "undirected" if undirected else "directed"
+    elif not in_view:
+        with opened_log() as log:
+            run, what = (log.db.query, query_text(query)) if query else (log.procedures.call, str(procedure))
+            rows = run(
+                what,
+                parameters_given(parameters),
+                max_seconds=wanted["limits"].seconds,
+                max_memory=wanted["limits"].megabytes,
+            )
+            patterns = rows.mine(support, algorithm=algorithm, directed=not undirected, **wanted)
+        source = f"from {counted(len(rows), 'row')}"
     else:
         shape, algorithm = shape_and_algorithm(shape, algorithm)
         with opened_log() as log:
@@ -98,8 +126,10 @@ def mine(
             patterns = chosen.mine(support, shape=shape, algorithm=algorithm, directed=not undirected, **wanted)
         source = f"{chosen.selection.kind}, {shape}, by {chosen.selection.granularity}"
     if output:
+        from lpami.api.exports import save_patterns
+
         with shown_progress() as progress:
-            patterns.write(output, where, progress)
+            save_patterns(output, patterns, where, progress)
     if as_json:
         print_json_stream(
             patterns.summary(),
@@ -109,11 +139,11 @@ def mine(
     if patterns.hint:
         (note if as_json else say)(patterns.hint)
     elif not as_json:
-        say(f"{_heading(patterns, in_view=not graphs)} ({source})")
+        say(f"{_heading(patterns, in_view=in_view)} ({source})")
         if output:
             say(f"Written to {output}.")
         else:
-            _print_patterns(patterns, wanted["limit"] or ROWS_SHOWN, in_view=not graphs, where=where)
+            _print_patterns(patterns, wanted["limit"] or ROWS_SHOWN, in_view=in_view, where=where)
 
 
 def _check_output(output: Path, graphs: Path | None) -> None:

@@ -1,5 +1,6 @@
 """Options and types that several commands share."""
 
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
@@ -17,6 +18,43 @@ PORT = click.IntRange(1, 65535)
 
 json_option = option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
 master_option = option("--master", metavar="URL", help="Run Spark on this cluster, as in spark://host:7077.")
+parameters_option = option(
+    "--param",
+    "-p",
+    "parameters",
+    metavar="NAME=VALUE",
+    multiple=True,
+    help="A parameter. Repeat a name to give a list.",
+)
+
+
+def parameters_given(pairs: tuple[str, ...]) -> dict[str, Any]:
+    from lpami.api.arguments import Typed
+
+    given: dict[str, list[Typed]] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not (name and equals):
+            raise click.BadParameter(f"{pair!r} is not of the form NAME=VALUE.", param_hint="--param")
+        given.setdefault(name.strip().removeprefix("$"), []).append(Typed(value))
+    return {name: values if values[1:] else values[0] for name, values in given.items()}
+
+
+def query_text(given: str | Path | None) -> str:
+    """Cypher itself, a file of it, or with `-` or nothing, standard input."""
+    from lpami.core.text_files import decode_text
+
+    if isinstance(given, str) and given != "-" and not given.endswith(".cypher"):
+        return given
+    if given is None and sys.stdin.isatty():
+        raise InputError("Give a query: as text, with --file, or on standard input.")
+    from_input = given is None or str(given) == "-"
+    if not (from_input or Path(str(given)).exists()):
+        raise InputError(f"There is no file {given}. Check its name and folder.")
+    try:
+        return decode_text(sys.stdin.buffer.read() if from_input else Path(str(given)).read_bytes())[0]
+    except InputError as error:
+        raise InputError(f"Cannot read the query: {error}") from error
 
 
 def choice(literal: Any) -> "click.Choice[str]":

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import lpami
+from lpami.core.json_streams import json_stream
 from lpami.core.progress import Progress
 from lpami.core.wording import duration
 
@@ -113,6 +114,11 @@ def say(text: str = "") -> None:
     print(plain(text))
 
 
+def say_lines(text: str) -> None:
+    for line in text.replace("\t", "    ").split("\n"):
+        say(line)
+
+
 def note(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
@@ -122,10 +128,7 @@ def print_json(value: object) -> None:
 
 
 def print_json_stream(head: Mapping[str, Any], key: str, items: Iterable[object]) -> None:
-    """Print `head` with one more key, whose list is never held in memory whole."""
-    sys.stdout.write(json.dumps({**head, key: []})[:-2])
-    sys.stdout.writelines(f"{',' if index else ''}\n{json.dumps(item)}" for index, item in enumerate(items))
-    print("]}")
+    sys.stdout.writelines(json_stream(head, key, items))
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -22,4 +22,8 @@ class BrokenDatabaseError(DatabaseError):
 
 
 class LimitError(LpamiError):
-    """A search reached its pattern, memory or time limit, so its result would be incomplete."""
+    """A search or a query reached a limit, so its result would be incomplete."""
+
+
+class RunawayQueryError(LimitError):
+    """A query went on past its time limit, and the server cannot stop it."""

@@ -10,6 +10,10 @@ PhotoStatus = Literal["used", "duplicate", "undated", "unsure", "set_aside", "un
 PHOTO_STATUSES: tuple[PhotoStatus, ...] = get_args(PhotoStatus)
 TrainingMethod = Literal["embedding", "glac"]
 
+# How an export of events begins. No source's column can have these names in the graph.
+EXPORTED_COLUMNS = ("id", "person", "kind", "label", "at", "end", "location.lat", "location.lon", "confidence", "photo")
+EXPORTED_OFFSETS = ("at.offset", "end.offset")  # in Parquet, whose times are UTC
+
 DEFAULT_PERSON = "me"
 MICROSECONDS = 1_000_000
 

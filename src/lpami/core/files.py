@@ -8,6 +8,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 
+def user_path(text: str | os.PathLike[str]) -> Path:
+    """A `~` that names no user stays as it is."""
+    return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
 def private_folder(path: Path) -> Path:
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
@@ -30,6 +35,9 @@ def replacing(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
             yield file
         flush_to_disk(draft)
         draft.replace(path)
+    except OSError as error:
+        error.filename = str(path) if error.filename == str(draft) else error.filename
+        raise
     finally:
         draft.unlink(missing_ok=True)
     flush_to_disk(path.parent)

@@ -1,5 +1,7 @@
 """Many labelled graphs, held in a few flat arrays."""
 
+import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +15,13 @@ Label = Any  # text, except where the caller's networkx graphs have other values
 def number_alphabetically(labels: Iterable[Label]) -> dict[Label, int]:
     ordered = sorted(set(labels), key=lambda label: (str(label), type(label).__name__))
     return {label: number for number, label in enumerate(ordered)}
+
+
+def gspan_word(label: Label) -> str:
+    """In gSpan's text, a label that is not one plain word is written as a JSON string."""
+    text = "" if label is None else str(label)
+    is_plain = re.fullmatch(r'[^\s"#%][^\s"]*', text) and text.isprintable()
+    return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

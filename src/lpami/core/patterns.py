@@ -62,6 +62,13 @@ class Pattern:
     def __str__(self) -> str:
         return self.text.write(self)
 
+    def to_svg(self) -> str:
+        from lpami.core.drawings import patterns_svg
+
+        return patterns_svg([self], 1)
+
+    _repr_svg_ = to_svg
+
     def to_dict(self, where: bool = True) -> dict[str, Any]:
         result = {"nodes": list(self.nodes), "edges": [list(edge) for edge in self.edges], "support": self.support}
         if self.edge_labels is not None:

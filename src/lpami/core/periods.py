@@ -15,7 +15,13 @@ class Period(NamedTuple):
     def __str__(self) -> str:
         """As `parse_period` reads it."""
         ends = ("" if day in (date.min, date.max) else day.isoformat() for day in self)
-        return self.since.isoformat() if self.since == self.until else "..".join(ends)
+        return (
+            self.since.isoformat()
+            if self.since == self.until
+            else "..".join(ends)
+            if self != Period()
+            else "0001..9999"
+        )
 
     def holds(self, day: date) -> bool:
         return self.since <= day <= self.until

@@ -7,6 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from lpami.core.errors import InputError
+from lpami.core.files import user_path
 
 
 @dataclass(frozen=True)
@@ -68,4 +69,4 @@ def cache_folder() -> Path:
 
 
 def _folder(variable: str, default: Path) -> Path:
-    return Path(os.environ.get(variable) or default).expanduser().resolve()
+    return user_path(os.environ.get(variable) or default).resolve()

@@ -14,12 +14,15 @@ from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger, new_name
 from lpami.store.photo_cache import CACHE_FILE, photo_cache
 
-_MEMBER = re.compile(rf"lpami\.json|ledger\.json|cache/{re.escape(CACHE_FILE)}|batches/[0-9a-f]{{32}}/\w[\w.-]*")
+_MEMBER = re.compile(
+    r"procedures/[^./][^/]*\.cypher|"
+    rf"lpami\.json|ledger\.json|cache/{re.escape(CACHE_FILE)}|batches/[0-9a-f]{{32}}/\w[\w.-]*"
+)
 
 
 def write_backup(folder: DataFolder, target: Path) -> None:
     """Call it while `folder.writing`. The photo cache goes too, as it cannot be made again for photos that are gone."""
-    files = [folder.settings_file, folder.ledger_file]
+    files = [folder.settings_file, folder.ledger_file, *folder.procedures.glob("[!.]*.cypher")]
     for entry in folder.ledger().entries:
         read_summary(folder.batches / entry.batch)  # a damaged store must not pass for a backup
         files += sorted((folder.batches / entry.batch).glob("[!.]*"))
@@ -63,6 +66,8 @@ def adopt(unpacked: DataFolder, folder: DataFolder, folder_id: str) -> Ledger:
         flush_to_disk(unpacked.cache / CACHE_FILE)
         shutil.rmtree(folder.cache, ignore_errors=True)
         unpacked.cache.rename(folder.cache).chmod(0o700)
+    for file in unpacked.procedures.glob("*"):
+        file.replace(private_folder(folder.procedures) / file.name)
     folder.save_settings(replace(unpacked.settings(), id=folder_id))
     folder.commit(ledger.changed(entries=entries, unscrubbed=True))
     return ledger

@@ -28,7 +28,7 @@ class Finding(NamedTuple):
     ids: Ints  # of the rows that are events and go
     rejected: int  # rows that go
     blanked: int
-    left: int
+    left: int  # rows that still hold something
 
     @property
     def changes(self) -> bool:
@@ -52,7 +52,7 @@ class Eraser:
             ids.append(id_numbers(rows.filter(goes & is_event)))
             rejected += int((goes & ~is_event).sum())
             blanked += int(doubtful.sum())
-            left += int((~goes & is_event).sum())
+            left += int((~goes & ~doubtful & (is_event | _flags(rows["text"].is_valid()))).sum())
         return Finding(joined(ids), rejected, blanked, left)
 
     def copy(self, batch: Path, draft: Path) -> Path:

@@ -39,6 +39,7 @@ class DataFolder:
         self.path = path
         self.batches = path / "batches"
         self.cache = path / "cache"
+        self.procedures = path / "procedures"
         self.server = path / "neo4j"
         self.scratch = path / "scratch"
         self.settings_file = path / "lpami.json"
@@ -96,6 +97,7 @@ class DataFolder:
         with FileLock(self.path / ".create.lock", mode=0o600):
             if not self.exists:
                 self._write_settings()
+                private_folder(self.procedures)
 
     @contextmanager
     def locked(self, progress: Progress) -> Iterator[None]:

@@ -25,6 +25,10 @@ class Entry:
     cut_by: str | None = None  # set if forgotten rows are missing; see `Ledger.is_current`
     roots: dict[str, str] = field(default_factory=dict)  # for photos: each path that was imported, and when
 
+    def cut(self, batch: str, by: str) -> Self:
+        """Its assumptions go too, as they may quote what was forgotten."""
+        return replace(self, batch=batch, cut_by=by, assumed=[])
+
 
 def new_entry(source: str, content: str, options: dict[str, Any], assumed: list[str]) -> Entry:
     return Entry(new_name(), source, content, options, assumed, now())

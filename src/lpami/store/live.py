@@ -5,7 +5,7 @@ Nothing here depends on the order of imports, or on how the events are divided a
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import cached_property
 
 import numpy as np
@@ -16,6 +16,8 @@ from lpami.core.arrays import Ints
 from lpami.store.batches import EVENT_SCHEMA, codes, id_numbers, read_events, read_summary
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS, Entry
+
+ROWS_IN_MEMORY = 1_200_000
 
 
 class LiveEvents:
@@ -31,6 +33,16 @@ class LiveEvents:
             self.rows.update(summary.people)
             for person in summary.people:
                 self.batches_of[person].append(entry.batch)
+
+    @property
+    def kinds(self) -> set[str]:
+        return {kind for _, summary in self._summaries for kind, _ in summary.labels}
+
+    def in_groups(self, people: list[str]) -> Iterator[list[str]]:
+        """As many at a time as fit in memory."""
+        group_of = np.cumsum([self.rows[person] for person in people]) // ROWS_IN_MEMORY
+        for members in np.split(np.arange(len(people)), np.flatnonzero(np.diff(group_of)) + 1):
+            yield [people[member] for member in members]
 
     def of(self, people: Collection[str]) -> pa.Table:
         """Ordered by person, kind and instant.

@@ -1,5 +1,4 @@
 // A view's visits with their times: what routines, searches and stories are worked out from.
-// Parameters: $people (a list of ids, or null for everyone), and those of select_visits.
 // Columns, one row per person, with one item in each list per visit, in order:
 //   person
 //   labels
@@ -7,7 +6,7 @@
 //   lengths          seconds
 //   gaps             the seconds until the next visit, or -1 if the two are not linked
 //   photos           the paths of its photos, in order; an empty column unless the kind is scene
-MATCH (p:Person) WHERE $people IS NULL OR p.id IN $people
+// include fragments/people
 CALL (p) {
   // include fragments/select_visits
   WITH v, v.at AS at, label, gap

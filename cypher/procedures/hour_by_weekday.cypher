@@ -1,0 +1,10 @@
+// How many visits start in each local hour of each weekday. Hours with none are left out.
+// Parameters:
+//   $label: label = null   by default all
+// Columns:
+//   weekday                Monday is 1
+//   hour, visits
+// include fragments/visits_in_period
+WHERE v.kind = $kind AND ($label IS NULL OR v.label = $label)
+RETURN day.date.dayOfWeek AS weekday, v.at.hour AS hour, count(*) AS visits
+ORDER BY weekday, hour

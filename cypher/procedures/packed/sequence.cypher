@@ -1,0 +1,13 @@
+// The sequence view: each window's visits in order, as a path in which labels may repeat.
+// Columns, one row per person, with one item in each list per visit:
+//   person
+//   windows  the first day of the visit's window
+//   labels
+//   gaps     the seconds until the next visit, or -1 where the path ends
+// include fragments/people
+CALL (p) {
+  // include fragments/select_visits
+  RETURN collect(window) AS windows, collect(label) AS labels,
+         collect(CASE WHEN next_window = window AND gap IS NOT NULL THEN gap ELSE -1 END) AS gaps
+}
+RETURN p.id AS person, windows, labels, gaps

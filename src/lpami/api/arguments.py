@@ -1,0 +1,85 @@
+"""Turns what a user gives for a query's parameters into Cypher's values."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from lpami.api.choices import names
+from lpami.core import selection
+from lpami.core.errors import InputError
+from lpami.core.events import KINDS, property_name
+from lpami.core.windows import GRANULARITIES
+
+
+class Typed(str):
+    """Text from a command line, whose type is still open."""
+
+
+def _guessed(name: str, value: Any, query: str) -> Any:
+    """Typed text is JSON if it can be. Beside an id, a person or a label it stays text, so person 7 is found."""
+    if isinstance(value, list):
+        return [_guessed(name, item, query) for item in value]
+    if not isinstance(value, Typed):
+        return value
+    text, parameter = r"\b(id|person|label|kind)\b", rf"\${re.escape(name)}\b"
+    beside_text = rf"{text}\s*(=|:|<>|IN|CONTAINS|\w+ WITH)\s*{parameter}|{parameter}\s*(=|<>)\s*\w+\.{text}"
+    is_text = re.search(beside_text, query, re.IGNORECASE)
+    parsed: Any = str(value)
+    if not is_text or value.startswith(("[", '"')):
+        with suppress(ValueError, RecursionError):
+            parsed = json.loads(value, parse_constant=str, parse_int=str if is_text else int)
+    return parsed
+
+
+def untyped_value(name: str, value: Any, query: str) -> Any:
+    """One typed value is a list of one where the query needs a list."""
+    guessed = _guessed(name, value, query)
+    needs_list = isinstance(value, Typed) and re.search(rf"(?i)\b(IN|UNWIND)\s*\${re.escape(name)}\b", query)
+    return [guessed] if needs_list and not isinstance(guessed, list | None) else guessed
+
+
+def typed_value(name: str, type_name: str, value: Any) -> Any:
+    if type_name not in _CONVERTERS:
+        raise InputError(f"${name} has the type {type_name!r}. The types are: any, {', '.join(_CONVERTERS)}.")
+    try:
+        return None if value is None else _CONVERTERS[type_name](value)
+    except InputError as error:
+        raise InputError(f"${name}: {error}") from error
+    except (ValueError, TypeError, KeyError, AttributeError):
+        raise InputError(f"${name} is of the type {type_name}, which {value!r} is not.") from None
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        raise TypeError
+    return str(value)
+
+
+def _texts(value: Any) -> list[str]:
+    if isinstance(value, Typed) and value.startswith("["):
+        with suppress(ValueError):
+            value = json.loads(value)
+    return list(names(value) or ())
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return dict((value if isinstance(value, Mapping) else json.loads(value)).items())
+
+
+_CONVERTERS: dict[str, Callable[[Any], Any]] = {
+    **dict.fromkeys(("text", "person", "label"), _text),
+    **dict.fromkeys(("texts", "people", "labels"), _texts),
+    "integer": lambda value: int(str(value)),
+    "number": float,
+    "boolean": lambda value: {"true": True, "false": False}[str(value).lower()],
+    "map": _mapping,
+    "date": selection.parse_date,
+    "duration": lambda value: selection.parse_duration(value).total_seconds(),
+    "weekdays": lambda value: list(selection.parse_weekdays(_texts(value))),
+    "hours": lambda value: list(selection.parse_hours(_texts(value))),
+    "kind": lambda value: selection.one_of(value, KINDS, "kind"),
+    "granularity": lambda value: selection.one_of(value, GRANULARITIES, "granularity"),
+    "column": property_name,
+}

@@ -1,0 +1,64 @@
+"""Events and visits as the tables that are exported."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.api.choices import names, require
+from lpami.core.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
+from lpami.core.selection import Selection, parse_date
+from lpami.core.timeline import Timeline
+from lpami.store.batches import local_days, scan
+from lpami.store.folder import DataFolder
+from lpami.store.live import LiveEvents
+
+_STORED_AS = ("id", "person", "kind", "label", "at", "end", "lat", "lon", "confidence", "photo", "offset", "end_offset")
+
+
+def event_tables(
+    folder: DataFolder,
+    people: str | Iterable[str] | None,
+    kind: Kind | None,
+    since: date | str | None,
+    until: date | str | None,
+) -> Iterator[pa.Table]:
+    """Some people at a time, in the order of the graph's chains."""
+    live = LiveEvents(folder)
+    require(names(people), live.rows, "person")
+    require(names(kind), live.kinds, "event of kind")
+    first, last = parse_date(since or date.min), parse_date(until or date.max)
+    Selection("scene", since=first, until=last)  # refuses a period that runs backwards
+    properties = sorted(_other_properties(folder))
+    for group in live.in_groups(sorted(set(names(people) or live.rows))):
+        events = live.of(group)
+        days = local_days(events)
+        wanted = pc.and_(pc.greater_equal(days, first), pc.less_equal(days, last))
+        events = events.filter(pc.and_(wanted, pc.equal(events["kind"], kind)) if kind else wanted)
+        table = events.select(_STORED_AS).rename_columns([*EXPORTED_COLUMNS, *EXPORTED_OFFSETS])
+        for name in properties:
+            table = table.append_column(name, pc.map_lookup(events["other"], pa.scalar(name), "first"))
+        yield table
+
+
+def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
+    instant = pa.timestamp("us", "UTC")
+    return pa.table(
+        {
+            "person": pa.array(timeline.people, pa.string()).take(timeline.person),
+            "kind": pa.repeat(kind, len(timeline.at)),
+            "label": pa.array(timeline.labels, pa.string()).take(timeline.label),
+            "at": pa.array(timeline.at * 1_000_000, instant),
+            "end": pa.array(timeline.end * 1_000_000, instant),
+            "seconds": timeline.end - timeline.at,
+            "seconds_to_next": pa.array(timeline.gap, mask=timeline.gap < 0),
+            **dict.fromkeys(EXPORTED_OFFSETS, timeline.offset.astype(np.int32)),
+        }
+    )
+
+
+def _other_properties(folder: DataFolder) -> set[str]:
+    parts = (part for entry in folder.ledger().entries for part in scan(folder.batches / entry.batch, ["other"]))
+    return {name for part in parts for chunk in part["other"].chunks for name in chunk.keys.unique().to_pylist()}

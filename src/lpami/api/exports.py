@@ -1,0 +1,130 @@
+"""`log.export`: events, visits, views, patterns and drawings as files. A file's ending chooses its format."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from datetime import date
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+from lpami.core.errors import InputError
+from lpami.core.events import Kind
+from lpami.core.files import user_path, writing
+from lpami.core.json_streams import json_stream
+from lpami.core.patterns import Pattern
+from lpami.core.progress import Progress, silent
+from lpami.core.selection import Shape
+from lpami.core.wording import listed
+from lpami.export.tables import save_rows, save_timed, write_rows
+
+if TYPE_CHECKING:
+    from lpami.api.lifelog import Lifelog
+    from lpami.api.views import View
+    from lpami.miners import Patterns
+    from lpami.store.folder import DataFolder
+
+__all__ = ["Exports", "save_patterns", "write_rows"]
+
+File = str | PathLike[str]
+PATTERNS_IN_A_DRAWING = 100
+_TABLES = (".csv", ".parquet")
+
+
+class Exports:
+    """Each method returns how many rows or graphs it wrote. A failure leaves the file that was there."""
+
+    def __init__(self, log: "Lifelog", folder: "DataFolder", progress: Progress) -> None:
+        self._log = log
+        self._folder = folder
+        self._progress = progress
+
+    def events(
+        self,
+        file: File,
+        *,
+        people: str | Iterable[str] | None = None,
+        kind: Kind | None = None,
+        since: date | str | None = None,
+        until: date | str | None = None,
+    ) -> int:
+        """As .csv or .parquet, of every kind unless one is given. Importing the file gives the same graph."""
+        from lpami.api.event_tables import event_tables
+
+        as_parquet = _ending(file, _TABLES) == ".parquet"
+        if not self._folder.ledger().entries:
+            raise InputError(f"There are no events in {self._folder.path} yet. Add some with `lpami import`.")
+        with self._folder.locked(self._progress), self._opened(file) as output:
+            return save_timed(output, event_tables(self._folder, people, kind, since, until), as_parquet=as_parquet)
+
+    def visits(self, file: File, **choices: Any) -> int:
+        """As .csv or .parquet. `choices` are those of `log.view`; unless they are about one kind, all kinds go."""
+        from lpami.api.event_tables import visit_table
+
+        as_parquet, views = _ending(file, _TABLES) == ".parquet", [self._log.view(**choices)]
+        if not any(choices.get(name) for name in ("kind", "labels", "without", "groups", "group_by")):
+            of_kinds: list[dict[str, Any]] = [{**choices, "kind": held.kind} for held in self._log.contents()]
+            views = [self._log.view(**each) for each in of_kinds]
+        with self._opened(file) as output:
+            return save_timed(output, (visit_table(v.timeline, v.selection.kind) for v in views), as_parquet=as_parquet)
+
+    def view(self, file: File, view: "View", shape: Shape = "merged") -> int:
+        """As .graphml; as gSpan's text in .gspan, .lg or .txt; or its strongest part, summed by label, as .svg."""
+        from lpami.export.graph_files import graphml, gspan_text
+
+        ending = _ending(file, (".graphml", ".gspan", ".lg", ".txt", ".svg"))
+        if ending == ".svg":
+            self._save_text(file, [view.to_svg()])
+            return 1
+        self._save_text(file, (graphml if ending == ".graphml" else gspan_text)(view.graphs(shape)))
+        return 1 if shape == "cumulated" else len(view.graphs(shape))
+
+    def patterns(self, file: File, patterns: "Patterns | Pattern", *, where: bool = False) -> int:
+        """As .csv, .json or .svg, and otherwise as gSpan's text. `where` adds the windows or graphs of each."""
+        return save_patterns(self._outside(file), patterns, where, self._progress)
+
+    def _save_text(self, file: File, pieces: Iterable[str]) -> None:
+        with self._opened(file) as output:
+            output.writelines(map(str.encode, pieces))
+
+    def _opened(self, file: File) -> AbstractContextManager[BinaryIO]:
+        return writing(self._outside(file))
+
+    def _outside(self, file: File) -> Path:
+        path = user_path(file)
+        if path.resolve().is_relative_to(self._folder.batches):
+            raise InputError(f"{path} lies among the store's own files. Choose another place.")
+        if any(entry.source == str(path.resolve()) for entry in self._folder.ledger().entries):
+            raise InputError(f"{path} is a log that was imported, and would be overwritten. Choose another name.")
+        return path
+
+
+def save_patterns(file: Path, patterns: "Patterns | Pattern", where: bool, progress: Progress = silent) -> int:
+    from lpami.core.drawings import patterns_svg
+
+    some: Sequence[Pattern] = [patterns] if isinstance(patterns, Pattern) else patterns
+    ending = _ending(file, (".csv", ".json", ".svg")) if isinstance(patterns, Pattern) else file.suffix.lower()
+    if ending not in (".csv", ".json", ".svg") and not isinstance(patterns, Pattern):
+        patterns.write(file, where, progress)
+        return len(some)
+    with writing(file) as output:
+        if ending == ".svg":
+            output.write(patterns_svg(some, PATTERNS_IN_A_DRAWING).encode())
+            return min(len(some), PATTERNS_IN_A_DRAWING)
+        if ending == ".csv":
+            header = ["pattern", "support", "size", "nodes", "edges", "edge_labels", *["where"] * where]
+            save_rows(output, header, (_row(pattern, where) for pattern in some))
+        else:
+            head = {} if isinstance(patterns, Pattern) else patterns.summary()
+            output.writelines(map(str.encode, json_stream(head, "patterns", (each.to_dict(where) for each in some))))
+    return len(some)
+
+
+def _row(pattern: Pattern, where: bool) -> list[Any]:
+    row = [str(pattern), pattern.support, len(pattern.edges), pattern.nodes, pattern.edges, pattern.edge_labels]
+    return [*row, [each.to_dict() if pattern.shape else each for each in pattern.graphs]] if where else row
+
+
+def _ending(file: File, endings: Sequence[str]) -> str:
+    if (ending := Path(file).suffix.lower()) not in endings:
+        raise InputError(f"The name of {file} must end in {listed(endings, 'or')}, which chooses its format.")
+    return ending

@@ -1,0 +1,99 @@
+"""`log.procedures`: the built-in Cypher procedures, and those in the data folder's `procedures/`."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, Unpack
+
+from lpami.api.arguments import typed_value, untyped_value
+from lpami.api.choices import choose_kind, require
+from lpami.api.database import Database, QueryOptions
+from lpami.core.errors import InputError
+from lpami.core.overview import Contents
+from lpami.cypher.library import Procedure, filled_in, procedure_files, read_procedure
+from lpami.store.folder import DataFolder
+
+if TYPE_CHECKING:
+    from lpami.api.rows import Rows
+
+__all__ = ["Procedure", "Procedures"]
+
+
+class Procedures:
+    def __init__(self, folder: DataFolder, db: Database, contents: Callable[[], list[Contents]]) -> None:
+        self._folder = folder
+        self._db = db
+        self._contents = contents
+        self.own_folder = folder.procedures
+
+    def all(self) -> list[Procedure]:
+        """A file that cannot be used is listed with the reason as its purpose."""
+        listed = []
+        for name, file in procedure_files(self.own_folder).items():
+            try:
+                listed.append(read_procedure(file))
+            except InputError as error:
+                listed.append(Procedure(name, str(error), (), (), "", str(file)))
+        return listed
+
+    def get(self, name: str) -> Procedure:
+        files = procedure_files(self.own_folder)
+        require([name], files, "procedure")
+        return read_procedure(files[name])
+
+    def call(self, name: str, parameters: Mapping[str, Any] | None = None, **limits: Unpack[QueryOptions]) -> "Rows":
+        """Run one, as `log.db.query` would. Where it takes `people`, `person` will do too."""
+        procedure = self.get(name)
+        return self._db.query(procedure.text, self._values(procedure, parameters or {}), **limits)
+
+    def cypher(self, name: str, parameters: Mapping[str, Any] | None = None) -> str:
+        """One statement with every value filled in, to paste into Neo4j Browser or any other client."""
+        procedure = self.get(name)
+        return filled_in(procedure.text, self._values(procedure, parameters or {}))
+
+    def _values(self, procedure: Procedure, parameters: Mapping[str, Any]) -> dict[str, Any]:
+        declared = {parameter.name: parameter for parameter in procedure.parameters}
+        given = dict(parameters)
+        if "person" in given and "person" not in declared and "people" in declared and "people" not in given:
+            given["people"] = given.pop("person")
+        require(given, declared, "parameter")
+        values = {}
+        for name, parameter in declared.items():
+            if parameter.required and given.get(name) is None:
+                raise InputError(f"{procedure.name} needs ${name}. Give it as in --param {name}=VALUE.")
+            value = parameter.default if given.get(name) is None else given[name]
+            is_open = parameter.type == "any"
+            values[name] = (
+                untyped_value(name, value, procedure.text) if is_open else typed_value(name, parameter.type, value)
+            )
+        return self._checked({name: parameter.type for name, parameter in declared.items()}, values)
+
+    def _checked(self, types: dict[str, str], values: dict[str, Any]) -> dict[str, Any]:
+        """With the kind chosen. A slip in a name must not pass for an empty result."""
+
+        def of_type(one: str, many: str) -> tuple[str, ...]:
+            given = ((types[name], value) for name, value in values.items() if value is not None)
+            return tuple(
+                each for type, value in given if type in (one, many) for each in ([value] if type == one else value)
+            )
+
+        people, labels = of_type("person", "people"), of_type("label", "labels")
+        if values.get("group_by") or values.get("groups"):  # the labels are then those of the groups
+            labels = ()
+        kinds = [name for name in types if types[name] == "kind"]
+        if not (people or labels or kinds):
+            return values
+        contents = self._contents()
+        require(people if contents else (), {person for held in contents for person in held.people}, "person")
+        require(labels if contents else (), {label for held in contents for label in held.labels}, "label")
+        fitting = [
+            held
+            for held in contents
+            if set(labels) <= set(held.labels) and (not people or set(people) & set(held.people))
+        ]
+        for name in kinds:
+            values[name] = choose_kind(
+                values[name], None, contents if values[name] else fitting or contents, self._folder.path
+            )
+            require(
+                labels, next(held.labels for held in contents if held.kind == values[name]), f"{values[name]} label"
+            )
+        return values

@@ -1,0 +1,97 @@
+"""The result of a query or a procedure."""
+
+from collections.abc import Iterator
+from html import escape
+from typing import TYPE_CHECKING, Any, Unpack
+
+from lpami.core.algorithms import Support
+from lpami.core.errors import InputError, LimitError
+from lpami.core.progress import Progress
+from lpami.cypher import values
+from lpami.cypher.console import Answer
+
+if TYPE_CHECKING:
+    import networkx as nx
+    import pandas as pd
+
+    from lpami.miners import Options, Patterns
+
+_ROWS_IN_A_NOTEBOOK = 20
+
+
+class Rows(list[dict[str, Any]]):
+    """One dict of JSON's values for each row. `truncated` says whether `max_rows` left some out."""
+
+    def __init__(self, answer: Answer, progress: Progress) -> None:
+        super().__init__(dict(zip(answer.columns, map(values.plain, row), strict=True)) for row in answer.records)
+        self.columns, self._records, self.truncated = answer
+        self._progress = progress
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """With real times. A column whose offsets differ holds datetime objects, each with its own."""
+        import pandas as pd
+
+        return pd.DataFrame([[*map(values.native, row)] for row in self._records], columns=self.columns)
+
+    def to_networkx(self) -> "nx.MultiDiGraph[Any]":
+        """The nodes, relationships and paths that were returned; or else one edge for each row's `from` and `to`."""
+        graph = values.graph_of(self._records)
+        if graph.number_of_edges() or not {"from", "to"} <= set(self.columns):
+            if self and not graph:
+                raise InputError("The query returns no nodes, relationships or paths, and no columns `from` and `to`.")
+            return graph
+        for row, ends in zip(self, self._ends("from", "to"), strict=True):
+            graph.add_nodes_from((node, {"label": label}) for node, label in ends if node is not None)
+            if None not in (nodes := [node for node, _ in ends]):
+                rest = {name: value for name, value in row.items() if name not in ("from", "to")}
+                graph.edges[nodes[0], nodes[1], graph.add_edge(nodes[0], nodes[1])].update(rest)
+        return graph
+
+    def mine(
+        self,
+        support: Support | None = None,
+        *,
+        algorithm: str | None = None,
+        directed: bool = True,
+        **options: "Unpack[Options]",
+    ) -> "Patterns":
+        """Mine rows of (group, from, to): the columns of those names, or else the first three.
+
+        Each group is a graph. `from` and `to` are its nodes, and their own labels unless there are `from_label` and
+        `to_label`. A column `person` serves `by="person"`. The algorithm is by default `single` for one group.
+        """
+        from lpami.miners.formats.edge_lists import from_edges
+        from lpami.miners.miner import mine_any
+
+        if self.truncated:
+            raise LimitError(f"Only the first {len(self):,} rows were read, so supports would be wrong. Read them all.")
+        names = ["group", "from", "to"] if {"group", "from", "to"} <= set(self.columns) else self.columns[:3]
+        if len(names) < 3 or not self:
+            raise InputError("To be mined, a query must return at least one row of a group, a from and a to.")
+        group = self.columns.index(names[0])
+        edges = (
+            (values.node_and_label(record[group])[0], values.node_and_label(row.get("person"))[0], ends[0], ends[1])
+            for record, row, ends in zip(self._records, self, self._ends(*names[1:]), strict=True)
+        )
+        return mine_any(from_edges(edges, directed), support, algorithm, self._progress, **options)
+
+    def _ends(self, *names: str) -> Iterator[list[tuple[Any, Any]]]:
+        """For each row, its two nodes, each with its label."""
+        places = [
+            (self.columns.index(name), self.columns.index(label if label in self.columns else name))
+            for name, label in zip(names, ("from_label", "to_label"), strict=True)
+        ]
+        for row in self._records:
+            yield [
+                (values.node_and_label(row[node])[0], values.node_and_label(row[label])[1]) for node, label in places
+            ]
+
+    def _repr_html_(self) -> str:
+        def line(tag: str, cells: Any) -> str:
+            return "<tr>" + "".join(f"<{tag}>{escape(str(cell))}</{tag}>" for cell in cells) + "</tr>"
+
+        body = "".join(line("td", row.values()) for row in self[:_ROWS_IN_A_NOTEBOOK])
+        count = f"{min(len(self), _ROWS_IN_A_NOTEBOOK)} of {'over ' * self.truncated}{len(self):,} rows"
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><table>{line("th", self.columns)}{body}</table>{count}</div>'
+        )

@@ -1,0 +1,92 @@
+"""`lpami export`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+from click import argument, group, option
+
+from lpami.cli.mining import mine
+from lpami.cli.options import PATH, choice, json_option, repeatable, require_writable
+from lpami.cli.terminal import opened_log, print_json, say
+from lpami.cli.view_options import ViewOptions, view_options
+from lpami.core.events import Kind
+from lpami.core.selection import Shape
+from lpami.core.wording import counted
+
+
+def _writable(_: click.Context, __: click.Parameter, file: Path) -> Path:
+    require_writable(file)
+    return file
+
+
+file_argument = argument("file", type=PATH, callback=_writable)
+
+
+@group()
+def export() -> None:
+    """Write events, visits, views or patterns to a file, whose ending chooses the format."""
+
+
+@export.command()
+@file_argument
+@repeatable("--person", "people", metavar="ID", help="Only this person.")
+@option("--kind", type=choice(Kind), help="By default all.")
+@option("--since", metavar="DATE", help="The first day, as in 2024-03-01.")
+@option("--until", metavar="DATE", help="The last day.")
+@json_option
+def events(file: Path, as_json: bool, **choices: Any) -> None:
+    """As .csv or .parquet. Importing the file gives the same graph.
+
+    Example: lpami export events events.parquet
+    """
+    with opened_log() as log:
+        count = log.export.events(file, **choices)
+    _report(file, count, "event", as_json)
+
+
+@export.command()
+@file_argument
+@view_options
+@json_option
+def visits(options: ViewOptions, file: Path, as_json: bool) -> None:
+    """As .csv or .parquet.
+
+    Example: lpami export visits weekends.csv --weekday sat,sun
+    """
+    with opened_log() as log:
+        count = log.export.visits(file, **options)
+    _report(file, count, "visit", as_json)
+
+
+@export.command()
+@file_argument
+@option("--shape", type=choice(Shape), default="merged", help="One graph per window, or for cumulated one in all.")
+@view_options
+@json_option
+def view(options: ViewOptions, file: Path, shape: Shape, as_json: bool) -> None:
+    """As .graphml, as gSpan's text (.gspan, .lg, .txt), or summed by label as .svg.
+
+    Example: lpami export view weeks.graphml --person me
+    """
+    with opened_log() as log:
+        count = log.export.view(file, log.view(**options), shape)
+    _report(file, count, "graph", as_json)
+
+
+@export.command(params=[each for each in mine.params if each.name not in ("output", "cypher")])
+@file_argument
+@click.pass_context
+def patterns(context: click.Context, /, file: Path, **options: Any) -> None:
+    """Mine, and write the patterns as .csv, .json, .svg or gSpan's text.
+
+    Example: lpami export patterns habits.csv --support 10%
+    """
+    context.invoke(mine, output=file, **options)
+
+
+def _report(file: Path, count: int, noun: str, as_json: bool) -> None:
+    if as_json:
+        print_json({"file": str(file), f"{noun}s": count})
+    else:
+        say(f"Wrote {counted(count, noun)} to {file}.")
