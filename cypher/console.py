@@ -79,7 +79,8 @@ def _run(session: neo4j.Session, client: Client, query: str, parameters: dict[st
     try:
         with session.begin_transaction(timeout=limits.seconds) as transaction:
             explained = transaction.run(f"EXPLAIN\n{body}", parameters).consume()
-            _judge(explained.query_type, explained.plan, [] if client.managed else _added_functions(transaction))
+            has_plugins = explained.query_type == "r" and not client.managed
+            _judge(explained.query_type, explained.plan, _added_functions(transaction) if has_plugins else [])
             if mode == "EXPLAIN":
                 return _plan_rows(explained.plan)
             result = transaction.run(f"{mode}\n{body}", parameters)
@@ -110,7 +111,7 @@ def _judge(query_type: str | None, plan: Plan | None, added_functions: list[str]
     called = [
         step["args"]["Details"].partition("(")[0] for step in steps if step["operatorType"].startswith("ProcedureCall")
     ]
-    called += re.findall(r"\bCALL (?![({])([^\s(]+)", details)
+    called += re.findall(r"\b(?:CALL (?![({])|ResolvedCall\()([^\s(]+)", details)
     if (
         query_type != "r"
         or any(step["operatorType"].startswith(_REFUSED_OPERATORS) for step in steps)

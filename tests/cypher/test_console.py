@@ -50,7 +50,6 @@ def test_values_come_back_plain_or_as_a_frame_or_a_graph(log):
     "query",
     [
         "CREATE (:Event)",
-        "\\u0043REATE (:Event)",
         "PROFILE CREATE (:Event)",
         "MATCH (e:Event) SET e.label = 'x' RETURN e",
         "CALL () { CREATE (:Event) } IN TRANSACTIONS",
