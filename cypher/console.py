@@ -6,6 +6,7 @@ A query is judged by what the server says of it, never by its own words, which e
 import re
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator, Mapping
 from concurrent.futures import Future, wait
 from itertools import islice
@@ -85,6 +86,7 @@ def _run(session: neo4j.Session, client: Client, query: str, parameters: dict[st
                 return _plan_rows(explained.plan)
             result = transaction.run(f"{mode}\n{body}", parameters)
             if mode:
+                deque(result, maxlen=0)  # discarding the rest would leave the profile unfinished
                 return _plan_rows(result.consume().profile)
             answer = Answer(list(result.keys()), list(islice(result, limits.rows)), result.peek() is not None)
             transaction.rollback()

@@ -1,6 +1,8 @@
 """Runs the view procedures and packs their rows into arrays."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
 from itertools import chain
@@ -28,12 +30,26 @@ def view_parameters(selection: Selection) -> dict[str, Any]:
     }
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large view arrives as millions of lists, and searching them for cycles would take most of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_collector_paused()
 def read_view(client: Client, selection: Selection, shape: Shape) -> ViewGraphs:
     rows = _rows_by_person(client, shape, selection)
     nodes = _Nodes(rows, selection)
     return _paths(nodes, rows) if shape == "sequence" else _networks(nodes, rows, shape)
 
 
+@_collector_paused()
 def read_timeline(client: Client, selection: Selection) -> Timeline:
     rows = _rows_by_person(client, "visits", selection)
     number, at = number_alphabetically(_joined(rows, "labels")), _ints(_joined(rows, "starts"))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -28,6 +29,7 @@ def _isolated_environment(tmp_path_factory):
             patch.delenv(name)
         patch.setenv("LPAMI_HOME", str(tmp_path_factory.mktemp("default") / "home"))
         patch.setenv("TZ", "Europe/Paris")
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it ignored
         yield
 
 

@@ -92,6 +92,7 @@ def test_words_do_not_decide(log, query):
 def test_plans_come_as_rows(log):
     profile = log.db.query("// why so slow?\nprofile MATCH (p:Person {id: '7'}) RETURN p.id")
     assert ("NodeUniqueIndexSeek", 1) in [(step["operator"], step["rows"]) for step in profile]
+    assert log.db.query("PROFILE UNWIND range(1, 30000) AS i RETURN i")[0]["rows"] == 30000
     assert log.db.query("EXPLAIN MATCH (n) RETURN n")[0]["rows"] is None
 
 

@@ -65,4 +65,4 @@ def test_thumbnail_and_system_folders_are_skipped_and_links_followed_once(tmp_pa
     (tmp_path / "a" / "film.mp4").write_bytes(b"\0\0\0\x18ftypmp42")
     listing = list_photos([tmp_path / "a", tmp_path / "a" / "1.jpg"])
     assert [str(path.relative_to(tmp_path)) for path in listing.photos] == ["a/1.jpg", "elsewhere/no-extension"]
-    assert (listing.other_files, len(listing.skipped_folders)) == (2, 2)
+    assert (len(listing.other_files), len(listing.skipped_folders)) == (2, 2)

@@ -62,10 +62,10 @@ class Forgetting:
         if source is not None:
             return self._import(fspath(source))
         loss = forgetting.loss_of_life(self._folder, person, None if period is None else parse_period(period))
-        if person is not None and not (loss.report.events or loss.report.rejected or loss.report.photos):
-            require(
-                [person], {*LiveEvents(self._folder).rows, *(p.person for p in read_library(self._folder))}, "person"
-            )
+        if person is not None and not (loss.report.events or loss.report.photos):
+            known = {*LiveEvents(self._folder).rows, *(photo.person for photo in read_library(self._folder))}
+            if not loss.report.rejected or person.casefold() in map(str.casefold, known):
+                require([person], known, "person")
         return loss
 
     def _import(self, name: str) -> forgetting.Loss:

@@ -52,6 +52,10 @@ def _walk(root: Path, listing: Listing, entered: set[str]) -> None:
     def unlisted(error: OSError) -> None:
         listing.skipped_folders.append(f"{error.filename} ({error.strerror})")
 
+    if any(
+        (parent / "lpami.json").exists() for parent in root.parents if (parent / "batches") in (root, *root.parents)
+    ):
+        return
     for where, folders, names in os.walk(root, onerror=unlisted, followlinks=True):
         folder = Path(where).resolve()
         if str(folder) in entered or {"lpami.json", "ledger.json"} <= set(names):  # a data folder is no source
