@@ -3,7 +3,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install demo test lint lock
+.PHONY: install demo test lint lock bundle
 
 install: $(READY)
 
@@ -23,6 +23,9 @@ lint: $(READY)
 lock: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
 		--group dev pyproject.toml --output-file requirements.lock
+
+bundle:
+	cd scripts/canvas && npm ci --silent && npm run --silent build
 
 $(UV):
 	$(PYTHON) -m venv .tools

@@ -30,13 +30,9 @@ def seconds(action: Callable[[], object]) -> float:
 def time_procedures(log: lpami.Lifelog) -> None:
     """Each call is for another person, with the commonest labels."""
     [held, *_] = log.contents()
-    commonest = log.db.query("MATCH (o:OOI) RETURN o.label AS label, sum(o.visits) AS n ORDER BY n DESC LIMIT 2")
-    examples = {"label": commonest[0]["label"], "from": commonest[0]["label"], "to": commonest[1]["label"]}
     for procedure in log.procedures.all():
-        needed = {
-            each.name: examples[each.name] for each in procedure.parameters if each.required and each.name in examples
-        }
-        calls = [needed | {"person": person} for person in held.people[:9]]
+        labels = {k: v for k, v in log.procedures.example(procedure.name).items() if k not in ("person", "people")}
+        calls = [labels | {"person": person} for person in held.people[:9]]
         times = [seconds(lambda: log.procedures.call(procedure.name, given)) * 1000 for given in calls]  # noqa: B023
         plan = log.db.query("PROFILE " + log.procedures.cypher(procedure.name, calls[0]))
         scans = sum("Scan" in step["operator"] for step in plan)

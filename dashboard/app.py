@@ -1,29 +1,35 @@
-"""The script that Streamlit runs."""
+"""The script that Streamlit runs for each viewer, at each interaction."""
+
+from pathlib import Path
 
 import streamlit as st
 
-from lpami.core.errors import LpamiError
-from lpami.dashboard import data, graph, login, patterns, sidebar
-from lpami.dashboard.text import literal
+from lpami.core.errors import DatabaseError, LpamiError
+from lpami.dashboard import access, data, jobs, markup, navigation, scope
+
+HERE = Path(__file__).parent
 
 
 def main() -> None:
-    st.set_page_config(page_title="LPaMI", layout="wide")
-    st.title("LPaMI", anchor=False)
-    if not login.is_admitted():
+    st.set_page_config(page_icon=HERE / "static" / "icon.svg", layout="wide", initial_sidebar_state=270)
+    st.html(HERE / "style.css")
+    page = navigation.current_page()
+    st.set_page_config(page_title=f"{page.title} · LPaMI")
+    st.logo(HERE / "static" / "icon.svg", size="large")
+    if not access.is_admitted():
         return
     try:
-        if data.lifelog().synthetic:
-            st.warning("Synthetic demo data: a made-up year with planted routines. It is no real person's life.")
-        contents = data.contents()
-        if not contents:
-            st.info("There are no events yet. Run `lpami import FILE` and reload, or try `lpami demo`.")
-            return
-        view = sidebar.choose_view(contents)
-        graph.show(view)
-        patterns.show(view)
+        with st.container():
+            jobs.watch()
+            if data.log().synthetic:
+                markup.notice("Synthetic demo data: a made-up year with planted routines. It is no real person's life.")
+        if not jobs.is_writing():
+            scope.choose()
+            page.run()
     except LpamiError as error:
-        st.error(literal(str(error)))
+        markup.error(error)
+        if isinstance(error, DatabaseError):
+            st.button("Try again")
 
 
 main()

@@ -1,31 +1,69 @@
-"""The one connection and the views that all viewers share. Caches are keyed by the store's revision."""
+"""The connections, views and answers that all viewers share. Caches are keyed by the store's revision."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
 
 import streamlit as st
 
 import lpami
-from lpami.core.overview import Contents
+from lpami.api.answers import Findings, Routine
+from lpami.core.contents import Contents
+from lpami.core.progress import Progress
+
+Value = TypeVar("Value")
+_KEPT_FOR = "1h"
+_demos: list[lpami.Lifelog] = []
 
 
-@st.cache_resource(show_spinner=False)
-def lifelog() -> lpami.Lifelog:
-    return lpami.open()
+def log() -> lpami.Lifelog:
+    return _demos[0] if _demos and st.session_state.get("demo") else _own_log()
+
+
+def has_demo() -> bool:
+    return bool(_demos)
+
+
+def load_demo(progress: Progress) -> None:
+    _demos[:] = [lpami.open_demo(progress=progress)]
+
+
+def stop_demo() -> None:
+    for demo in _demos:
+        demo.db.stop()
 
 
 def contents() -> list[Contents]:
-    return _contents(lifelog().revision)
+    return kept(log().contents, "contents")
 
 
 def view(**choices: Any) -> lpami.View:
-    return _view(lifelog().revision, choices)
+    return cast(lpami.View, _view(_key(sorted(choices.items())), lambda: log().view(**choices)))
 
 
-@st.cache_resource(max_entries=1, show_spinner="Reading the graph…")
-def _contents(revision: str) -> list[Contents]:
-    return lifelog().contents()
+def routines(of: lpami.View) -> Findings[Routine]:
+    return kept(lambda: of.routines(24), of, "routines")
 
 
-@st.cache_resource(max_entries=16, show_spinner=False)
-def _view(revision: str, choices: dict[str, Any]) -> lpami.View:
-    return lifelog().view(**choices)
+def kept(compute: Callable[[], Value], *about: object) -> Value:
+    """Worked out once for all viewers. `about` must hold all that it depends on, and views stand for their choices."""
+    key = _key([each.selection if isinstance(each, lpami.View) else each for each in about])
+    return cast(Value, _answer(key, compute))
+
+
+def _key(parts: object) -> str:
+    return repr((log().path, log().revision, parts))
+
+
+@st.cache_resource(show_spinner=False)
+def _own_log() -> lpami.Lifelog:
+    return lpami.open()
+
+
+@st.cache_resource(max_entries=12, ttl=_KEPT_FOR, show_spinner=False)
+def _view(key: str, _make: Callable[[], object]) -> object:
+    return _make()
+
+
+@st.cache_resource(max_entries=160, ttl=_KEPT_FOR, show_spinner="Working…")
+def _answer(key: str, _compute: Callable[[], object]) -> object:
+    return _compute()

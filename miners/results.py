@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from lpami.core.algorithms import Algorithm
+from lpami.core.algorithms import Algorithm, PatternOrder
 from lpami.core.arrays import Ids, offsets
 from lpami.core.limits import Limits
 from lpami.core.patterns import Notation, Pattern
@@ -80,6 +80,12 @@ class Patterns(Sequence[Pattern]):
     def __iter__(self) -> Iterator[Pattern]:
         for part in self.parts(EDGES_AT_A_TIME):
             yield from self._objects(part)
+
+    def order(self, by: PatternOrder) -> list[int]:
+        """Their positions. The `richest` have the most edges in all, over the graphs that hold them."""
+        sizes = self.sizes.astype(np.int64)
+        weight = (1 if by == "commonest" else sizes) * (1 if by == "largest" else self.supports)
+        return [*np.argsort(-np.asarray(weight), kind="stable").tolist()]
 
     def parts(self, edges: int) -> Iterator["Patterns"]:
         """Consecutive slices, each with about this many edges."""

@@ -1,7 +1,7 @@
 """Applies what the user says: a photo's right label, or a new name for a label."""
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -36,9 +36,13 @@ def find_captures(library: Sequence[Photo], paths: Sequence[Path]) -> set[Captur
     return captures
 
 
-def corrected(library: Sequence[Photo], captures: Collection[Capture], correction: str | None) -> list[Photo]:
+def corrected(
+    library: Sequence[Photo], captures: Collection[Capture], correction: Callable[[Photo], str | None]
+) -> list[Photo]:
     """A correction goes on every file of a capture, so that it outlasts any one of them."""
-    return [replace(photo, correction=correction) if capture_of(photo) in captures else photo for photo in library]
+    named = [photo for photo in library if capture_of(photo) in captures]
+    said = {capture_of(photo): correction(photo) for photo in sorted(named, key=lambda p: p.status != "duplicate")}
+    return [replace(p, correction=said[capture_of(p)]) if capture_of(p) in said else p for p in library]
 
 
 def with_rename(renames: Mapping[str, str], old: Collection[str], new: str) -> dict[str, str]:

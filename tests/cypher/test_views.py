@@ -210,7 +210,7 @@ def test_cumulated_over_all_time_is_the_stored_ooi_graph(life, cypher):
 def test_a_view_that_keeps_nothing_is_empty(life):
     view = life.view(since="2040-01-01")
     assert view.to_dicts("merged") == view.to_dicts("sequence") == []
-    assert view.overview().visits == {}
+    assert view.diagram().nodes == []
     assert view.alignments() == []
     for shape in ("sequence", "merged", "aligned", "cumulated"):
         assert "No visit" in view.mine(shape=shape).hint

@@ -29,10 +29,11 @@ from lpami.export.story_html import story_html
 from lpami.insights import comparison, suggestions
 from lpami.insights.changes import Change, find_changes
 from lpami.insights.findings import Findings
+from lpami.insights.occasions import Occasions, in_windows_of, steps_of
 from lpami.insights.routines.life import Life
 from lpami.insights.routines.routine import Routine
+from lpami.insights.search.nearest import NearPattern, NearWindow
 from lpami.insights.search.searching import Searcher, SearchResult
-from lpami.insights.stories.occurrences import occurrence_story
 from lpami.insights.stories.periods import period_story
 from lpami.insights.unusual import UnusualDay, unusual_days
 
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
 
     Example = str | nx.DiGraph[Any] | Pattern | Routine
 
-__all__ = ["Answers", "Findings", "SearchResult"]
+__all__ = ["Answers", "Change", "Findings", "NearPattern", "NearWindow", "Occasions", "Routine", "SearchResult"]
 
 
 class Answers:
@@ -123,21 +124,33 @@ class Answers:
         directed = not isinstance(example, Pattern) or example.directed
         return query_cypher(self._query(example, shape), self.selection, directed)
 
-    def story(self, about: "Example | SearchResult | None" = None) -> Story:
-        """Of the view's period; or of a routine, a pattern, a search result or a query."""
-        if about is None:
-            return period_story(self._life)
-        if isinstance(about, Routine):
-            return occurrence_story(about.timeline, str(about), about.visits, [about.against_chance])
-        found = about if isinstance(about, SearchResult) else self.search(about)
-        return occurrence_story(found.timeline, str(found.query), found.visits)
+    def occasions(self, about: "Example | SearchResult") -> Occasions:
+        """When a routine, a pattern, a search result or a query occurs.
 
-    def write_story(self, story: Story, path: str | PathLike[str]) -> None:
-        """As one HTML page, with thumbnails and no paths or metadata."""
+        Of a pattern that is undirected, aligned or cumulated, they are its single steps in the windows that hold it.
+        """
+        if isinstance(about, Routine):
+            return Occasions(str(about), about.timeline, about.visits, [about.against_chance])
+        if isinstance(about, Pattern) and not (about.directed and about.shape in ("sequence", "merged")):
+            steps = in_windows_of(about, self.timeline, steps_of(about, self.timeline))
+            return Occasions(f"The steps of {about}", self.timeline, steps)
+        found = about if isinstance(about, SearchResult) else self.search(about)
+        rows = in_windows_of(about, found.timeline, found.visits) if isinstance(about, Pattern) else found.visits
+        return Occasions(str(found.query), found.timeline, rows)
+
+    def story(self, about: "Example | SearchResult | None" = None) -> Story:
+        """Of the view's period; or of the `occasions` of something."""
+        return period_story(self._life) if about is None else self.occasions(about).story()
+
+    def story_page(self, story: Story) -> bytes:
+        """One HTML page, with thumbnails and no paths or metadata."""
         paths = {picture.path for scene in story.scenes for picture in scene.pictures}
         thumbnails: Mapping[str, bytes | None] = self._photos().thumbnails(paths) if paths else {}
+        return story_html(story, thumbnails.get).encode(errors="backslashreplace")
+
+    def write_story(self, story: Story, path: str | PathLike[str]) -> None:
         with writing(user_path(path)) as file:
-            file.write(story_html(story, thumbnails.get).encode(errors="backslashreplace"))
+            file.write(self.story_page(story))
 
     def suggest(self, on: date | str | None = None, at: time | str | None = None) -> Findings[suggestions.Suggestion]:
         """What the view's one person is likely to do next and in the coming week; or on a date; or at a time on it."""

@@ -6,10 +6,10 @@ from os import PathLike
 from pathlib import Path
 
 from lpami.api.database import Database
+from lpami.core.contents import Contents
 from lpami.core.errors import InputError
 from lpami.core.events import KINDS, Kind, property_name
 from lpami.core.files import user_path
-from lpami.core.overview import Contents
 from lpami.core.selection import Selection, one_of
 from lpami.core.wording import did_you_mean
 

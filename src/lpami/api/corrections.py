@@ -1,6 +1,6 @@
 """`log.corrections`: right labels for photos, and new names for labels."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 
 from lpami.api.choices import names, require
@@ -35,15 +35,20 @@ class Corrections:
 
     def relabel(self, *photos: str | PathLike[str], label: str) -> RelabelReport:
         """Give these photos, or all in these folders, their right label. Similar photos may follow."""
-        return self._correct(photos, tidy_label(label))
+        tidy = tidy_label(label)
+        return self._correct(photos, lambda _: tidy)
+
+    def confirm(self, *photos: str | PathLike[str]) -> RelabelReport:
+        """Say that the recogniser's best guess is right for each of these photos, even if it was unsure."""
+        return self._correct(photos, lambda photo: photo.correction if photo.verdict == "set_aside" else photo.tag)
 
     def set_aside(self, *photos: str | PathLike[str]) -> RelabelReport:
         """Keep these photos out of the graph."""
-        return self._correct(photos, NOT_A_SCENE)
+        return self._correct(photos, lambda _: NOT_A_SCENE)
 
     def undo(self, *photos: str | PathLike[str]) -> RelabelReport:
         """Leave these photos to the recogniser again."""
-        return self._correct(photos, None)
+        return self._correct(photos, lambda _: None)
 
     def rename(self, old: str | Iterable[str], new: str) -> RelabelReport:
         """Rename labels of any kind. Several, or one whose new name is in use, are merged."""
@@ -68,7 +73,9 @@ class Corrections:
             before = read_library(self._folder)
             return self._store(before, before, renames, set())
 
-    def _correct(self, photos: Sequence[str | PathLike[str]], correction: str | None) -> RelabelReport:
+    def _correct(
+        self, photos: Sequence[str | PathLike[str]], correction: Callable[[Photo], str | None]
+    ) -> RelabelReport:
         if not photos:
             raise InputError("Name at least one photo.")
         with self._folder.writing(self._progress):

@@ -16,6 +16,7 @@ from lpami.core.ports import LOOPBACK, choose_port
 from lpami.core.settings import dashboard_password
 
 USUAL_PORT = 8501
+_FOLDER = files("lpami") / "dashboard"
 _OPTIONS = (
     "--server.headless=true",
     "--server.showEmailPrompt=false",
@@ -26,8 +27,12 @@ _OPTIONS = (
     "--logger.hideWelcomeMessage=true",
     "--logger.level=warning",
     "--runner.magicEnabled=false",
-    "--theme.light.primaryColor=#2563eb",
-    "--theme.dark.primaryColor=#60a5fa",
+    "--server.enableStaticServing=true",
+    "--server.enableAgentApi=false",
+    "--server.baseUrlPath=",
+    "--client.disableDataExport=true",  # its CSV would let a label be a formula
+    "--client.showErrorDetails=none",
+    f"--theme.base={_FOLDER / 'theme.toml'}",
 )
 
 
@@ -42,7 +47,7 @@ def serve(log: Lifelog, port: int | None = None, host: str = LOOPBACK) -> Iterat
     """Serve `log` for as long as the block lasts. It is entered once the dashboard answers."""
     where = listening_options(host)
     port = choose_port(port, USUAL_PORT)
-    app = files("lpami") / "dashboard" / "app.py"
+    app = _FOLDER / "server.py"
     process = subprocess.Popen(
         [sys.executable, "-P", "-m", "streamlit", "run", str(app), f"--server.port={port}", *where, *_OPTIONS],
         stdin=subprocess.DEVNULL,

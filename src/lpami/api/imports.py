@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from lpami.api.choices import optional_path
 from lpami.api.database import Database
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.events import Kind
+from lpami.core.periods import Period
 from lpami.core.progress import Progress
 from lpami.core.reports import ForgottenPeriod, Import, ImportReport, RejectedRow
 from lpami.ingest.accounting import account, with_photos
@@ -93,6 +95,11 @@ class Imports:
             self._photo_imports(entry) if entry.content == PHOTOS else [self._log_import(entry)] for entry in entries
         )
         return sorted((each for some in listed for each in some), key=lambda each: each.imported_at)
+
+    def period(self) -> Period:
+        """From the first local date with an event to the last."""
+        days = [date.fromisoformat(day) for each in self.all() for day in each.period]
+        return Period(min(days), max(days)) if days else Period()
 
     def forgotten(self) -> list[ForgottenPeriod]:
         """The periods that imports leave out."""

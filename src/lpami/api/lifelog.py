@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from lpami.api.database import Database
+from lpami.core.contents import Contents
 from lpami.core.events import Kind
 from lpami.core.files import user_path
-from lpami.core.overview import Contents
 from lpami.core.progress import Progress, silent
 from lpami.core.settings import Connection, connection_from_environment, default_data_folder, spark_master
 from lpami.core.windows import Granularity
@@ -161,6 +161,13 @@ class Lifelog:
             ]
             self._contents = revision, held
         return list(self._contents[1])
+
+    def label_groups(self, kind: Kind) -> dict[str, str]:
+        """The group of each label that has one: from a column such as `root_category`, or the photos' vocabulary."""
+        from lpami.api.label_groups import label_groups
+
+        rows = self.db.read(lambda client: client.read("lookup/label_examples", kind=kind))
+        return label_groups({row["label"]: row["events"] for row in rows})
 
     def view(
         self,

@@ -11,6 +11,7 @@ from lpami.api.choices import optional_path, require
 from lpami.core.errors import InputError
 from lpami.core.events import PHOTO_STATUSES, PhotoStatus
 from lpami.core.files import user_path
+from lpami.core.periods import Period
 from lpami.core.photos import Floats, Guess, Photo
 from lpami.core.progress import Progress
 from lpami.core.reports import Recognition
@@ -19,6 +20,7 @@ from lpami.ingest.photos.choice import remembered_choice
 from lpami.ingest.photos.reading import as_photo, find_photos, read_photos
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.scenes.recogniser import Lessons
+from lpami.recognition.scenes.vocabulary import built_in
 from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import photo_cache
 from lpami.store.photo_library import read_library
@@ -28,17 +30,31 @@ class Photos:
     def __init__(self, folder: DataFolder, progress: Progress) -> None:
         self._folder = folder
         self._progress = progress
+        self._library: tuple[str, dict[str, Photo]] = ("", {})
 
-    def find(self, *, status: PhotoStatus | None = None, label: str | None = None) -> list[Photo]:
+    def find(
+        self,
+        *,
+        status: PhotoStatus | None = None,
+        label: str | None = None,
+        people: Collection[str] | None = None,
+        period: Period | None = None,
+    ) -> list[Photo]:
         """The imported files, by path. `label` matches a photo's own tag or its occasion's label."""
-        photos = read_library(self._folder)
+        photos = [*self._by_path().values()]
         if label is not None:
             require([label], {name for photo in photos for name in (photo.tag, photo.label) if name}, "photo label")
             photos = [photo for photo in photos if label in (photo.tag, photo.label)]
         if status is not None:
             one_of(status, PHOTO_STATUSES, "status")
             photos = [photo for photo in photos if photo.status == status]
-        return photos
+        photos = [photo for photo in photos if photo.person in people] if people else photos
+        return [photo for photo in photos if photo.day and period.holds(photo.day)] if period else photos
+
+    def labels(self) -> list[str]:
+        """Those that the library uses, and the others of the built-in vocabulary."""
+        used = {name for photo in self.find() if photo.verdict != "set_aside" for name in (photo.tag, photo.label)}
+        return sorted({*filter(None, used), *(term.label for term in built_in())})
 
     def thumbnail(self, photo: Photo) -> bytes | None:
         """A small upright JPEG with no metadata, if the cache has one."""
@@ -47,8 +63,9 @@ class Photos:
 
     def thumbnails(self, paths: Collection[str]) -> dict[str, bytes | None]:
         """Those of the imported photos with these paths."""
+        library = self._by_path()
         with photo_cache(self._folder) as cache:
-            return {photo.path: cache.thumbnail(photo.content) for photo in self.find() if photo.path in paths}
+            return {path: cache.thumbnail(library[path].content) for path in paths if path in library}
 
     def labels_in_order(self, paths: Iterable[str | PathLike[str]]) -> list[str]:
         """The scenes that some photos show, by time and without repeats. Imported photos keep their labels."""
@@ -76,6 +93,11 @@ class Photos:
         With neither `labels` nor `model`, it uses the library's recogniser and all that it has been taught.
         """
         return [_recognition(*pair) for pair in self._read(paths, optional_path(labels), optional_path(model))]
+
+    def _by_path(self) -> dict[str, Photo]:
+        if self._library[0] != (revision := self._folder.revision()):
+            self._library = revision, {photo.path: photo for photo in read_library(self._folder)}
+        return self._library[1]
 
     def _read(
         self, paths: Iterable[str | PathLike[str]], labels: Path | None, model: Path | None

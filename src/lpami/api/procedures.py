@@ -1,13 +1,14 @@
 """`log.procedures`: the built-in Cypher procedures, and those in the data folder's `procedures/`."""
 
 from collections.abc import Callable, Mapping
+from itertools import cycle
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.api.arguments import typed_value, untyped_value
 from lpami.api.choices import choose_kind, require
 from lpami.api.database import Database, QueryOptions
+from lpami.core.contents import Contents
 from lpami.core.errors import InputError
-from lpami.core.overview import Contents
 from lpami.cypher.library import Procedure, filled_in, procedure_files, read_procedure
 from lpami.store.folder import DataFolder
 
@@ -48,6 +49,18 @@ class Procedures:
         """One statement with every value filled in, to paste into Neo4j Browser or any other client."""
         procedure = self.get(name)
         return filled_in(procedure.text, self._values(procedure, parameters or {}))
+
+    def example(self, name: str) -> dict[str, Any]:
+        """Parameters that suit this log: its first person, and their commonest labels."""
+        [held, *_] = self._contents()
+        person = held.people[0]
+        commonest = self._db.read(lambda client: client.read("lookup/commonest_labels", person=person, kind=held.kind))
+        labels = cycle(row["label"] for row in commonest)
+        return {
+            each.name: next(labels) if each.type == "label" else person
+            for each in self.get(name).parameters
+            if each.type in ("person", "people") or (each.required and each.type == "label")
+        }
 
     def _values(self, procedure: Procedure, parameters: Mapping[str, Any]) -> dict[str, Any]:
         declared = {parameter.name: parameter for parameter in procedure.parameters}

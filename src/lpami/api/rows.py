@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 from html import escape
+from io import BytesIO
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.core.algorithms import Support
+from lpami.core.diagrams import Diagram, networkx_diagram
 from lpami.core.errors import InputError, LimitError
 from lpami.core.progress import Progress
 from lpami.cypher import values
 from lpami.cypher.console import Answer
+from lpami.export.tables import save_rows
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -46,6 +49,15 @@ class Rows(list[dict[str, Any]]):
                 rest = {name: value for name, value in row.items() if name not in ("from", "to")}
                 graph.edges[nodes[0], nodes[1], graph.add_edge(nodes[0], nodes[1])].update(rest)
         return graph
+
+    def diagram(self, nodes: int = 80, edges: int = 200) -> Diagram:
+        """The start of `to_networkx`."""
+        return networkx_diagram(self.to_networkx(), nodes, edges)
+
+    def to_csv(self) -> bytes:
+        """As a file for a spreadsheet, in which text stays text."""
+        save_rows(file := BytesIO(), self.columns, (row.values() for row in self))
+        return file.getvalue()
 
     def mine(
         self,

@@ -2,22 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from datetime import date
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.api.answers import Answers
 from lpami.api.database import Database
 from lpami.core.algorithms import Support, shape_and_algorithm
 from lpami.core.alignments import WindowAlignment
-from lpami.core.drawings import overview_svg
+from lpami.core.drawings import view_svg
 from lpami.core.limits import Limits
-from lpami.core.overview import Overview
 from lpami.core.patterns import Pattern
 from lpami.core.progress import Progress
 from lpami.core.selection import SHAPES, Selection, Shape, one_of
 from lpami.core.view_graphs import ViewGraphs, to_networkx
+from lpami.core.windows import Window
 from lpami.cypher.views import read_view
-from lpami.export import dot
-from lpami.insights import overview, sentences
+from lpami.insights import sentences
+from lpami.insights.view_diagrams import ViewDiagram, view_diagram
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from lpami.api.photos import Photos
     from lpami.miners import Miner, Options, Patterns
     from lpami.miners.alignment.days import AlignedDays
+
+__all__ = ["Patterns", "View", "ViewDiagram"]
 
 
 class View(Answers):
@@ -60,13 +63,23 @@ class View(Answers):
         """Each window's days in columns, with its typical day."""
         return self._align(limits).alignments()
 
-    def overview(self, labels: int = 20, edges: int = 40) -> Overview:
-        """The cumulated graph summed by label over all windows and people: its strongest part."""
-        return overview.strongest(self.graphs("cumulated"), labels, edges)
+    def during(self, first: Window, last: Window | None = None) -> "View":
+        """Only one of its windows, or that person's from `first` to `last`."""
+        whole = self.selection
+        since, until = max(first.start, whole.since or date.min), min((last or first).end, whole.until or date.max)
+        period: dict[str, Any] = {} if first.granularity == "all" else {"since": since, "until": until}
+        return View(self._db, replace(whole, people=(first.person,), **period), self._progress, self._photos)
+
+    def diagram(
+        self, shape: Shape = "merged", nodes: int = 20, edges: int = 40, limits: Limits | None = None
+    ) -> ViewDiagram:
+        """The strongest part of the view, with the occasions behind it. `merged` sums all windows by label."""
+        alignments = self.alignments(limits) if one_of(shape, SHAPES, "shape") == "aligned" else ()
+        return view_diagram(self.timeline, shape, nodes, edges, alignments)
 
     def to_svg(self, labels: int = 14) -> str:
-        """A drawing of the `overview`. A notebook shows it for the view."""
-        return overview_svg(self.overview(labels, 2 * labels))
+        """A drawing of the merged `diagram`. A notebook shows it for the view."""
+        return view_svg(self.diagram("merged", labels, 2 * labels), len(self.timeline))
 
     def _repr_svg_(self) -> str:
         return self.to_svg()
@@ -116,8 +129,3 @@ class View(Answers):
             graphs = self.graphs(shape)
             self._miners[shape, directed] = Miner(graphs if directed else graphs.undirected(), self._progress)
         return self._miners[shape, directed]
-
-
-def to_dot(drawn: Pattern | Overview) -> str:
-    """A Graphviz drawing."""
-    return dot.pattern_dot(drawn) if isinstance(drawn, Pattern) else dot.overview_dot(drawn)

@@ -128,11 +128,11 @@ def _print_result(found: "SearchResult") -> None:
         "Patterns that contain it": (("support", "pattern"), [(p.support, str(p)) for p in found.patterns]),
         "Nearest windows": (
             ("similarity", "person", "window", "differences"),
-            [(f"{s:.0%}", w.person, w.name, "; ".join(notes)) for w, s, notes in found.nearest_windows],
+            [(f"{s:.0%}", w.person, w.name, "; ".join(notes)) for w, s, notes, *_ in found.nearest_windows],
         ),
         "Nearest patterns": (
             ("similarity", "support", "pattern", "differences"),
-            [(f"{s:.0%}", p.support, str(p), "; ".join(notes)) for p, s, notes in found.nearest_patterns],
+            [(f"{s:.0%}", p.support, str(p), "; ".join(notes)) for p, s, notes, *_ in found.nearest_patterns],
         ),
     }
     for heading, (header, lines) in sections.items():

@@ -8,6 +8,7 @@ from lpami.core.selection import SHAPES, Shape, one_of
 Algorithm = Literal["frequent", "closed", "maximal", "induced", "single"]
 PAPER_NAMES: dict[str, Algorithm] = {"gspan": "frequent", "gaston": "maximal", "kfism": "induced", "grami": "single"}
 
+PatternOrder = Literal["commonest", "largest", "richest"]
 SupportBy = Literal["window", "graph", "person"]  # a window is a view's graph
 Support = int | str  # a count, or a share such as "5%"
 

@@ -9,10 +9,18 @@ class Picture(NamedTuple):
     caption: str
 
 
+class Tile(NamedTuple):
+    """Stands for a visit, or for a label's visits, whether or not there are photos."""
+
+    label: str
+    note: str  # the time, or how many
+
+
 class Scene(NamedTuple):
     heading: str
     sentences: tuple[str, ...]
     pictures: tuple[Picture, ...] = ()  # in order of time
+    tiles: tuple[Tile, ...] = ()
 
     @property
     def text(self) -> str:

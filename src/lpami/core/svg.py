@@ -8,30 +8,15 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from lpami.core.layouts import Point
+from lpami.core.diagrams import Diagram, Edge, Node
 
 _ROW, _GAP, _MARGIN, _LINE, _CAPTION = 66, 92, 44, 16, 26
 _INK, _FILL, _BORDER, _MUTED = "#0f172a", "#dbeafe", "#60a5fa", "#64748b"
 
 
-class Node(NamedTuple):
-    label: str
-    note: str = ""
-
-
-class Edge(NamedTuple):
-    source: int
-    target: int
-    note: str = ""
-    width: float = 1.4
-
-
 class Drawing(NamedTuple):
     caption: str
-    nodes: Sequence[Node]
-    edges: Sequence[Edge]
-    places: Sequence[Point]
-    directed: bool = True
+    diagram: Diagram  # whose nodes have places
 
 
 class _Box(NamedTuple):
@@ -50,7 +35,7 @@ def to_svg(drawings: Sequence[Drawing]) -> str:
     """One below another, on white."""
     parts, width, height = [], 1.0, 0.0
     for drawing in drawings:
-        body, size = _draw(drawing)
+        body, size = _draw(*drawing)
         parts.append(f'<g transform="translate(0 {height:.0f})">{body}</g>')
         width, height = max(width, size.real), height + size.imag
     return (
@@ -62,13 +47,15 @@ def to_svg(drawings: Sequence[Drawing]) -> str:
     )
 
 
-def _draw(drawing: Drawing) -> tuple[str, complex]:
+def _draw(title: str, drawing: Diagram) -> tuple[str, complex]:
+    places = [node.place or (0, 0) for node in drawing.nodes]
+    most = max([1, *(edge.weight for edge in drawing.edges)])
     lines = [
-        textwrap.wrap(node.label, 18, max_lines=2, placeholder="…") + [node.note] * bool(node.note)
+        textwrap.wrap(str(node.label), 18, max_lines=2, placeholder="…") + [node.note] * bool(node.note)
         for node in drawing.nodes
     ]
     widths = [20 + max(map(_text_width, each), default=0) for each in lines]
-    widest, (xs, ys) = max(widths, default=0), zip(*drawing.places or [(0, 0)], strict=True)
+    widest, (xs, ys) = max(widths, default=0), zip(*places or [(0, 0)], strict=True)
     longest = max((abs(xs[edge.source] - xs[edge.target]) for edge in drawing.edges), default=0)
     margin = (
         _MARGIN + 10 * any(edge.source == edge.target for edge in drawing.edges) + 12 * min(longest, 4) * (longest > 1)
@@ -76,21 +63,26 @@ def _draw(drawing: Drawing) -> tuple[str, complex]:
     corner = complex(16 + widest / 2, _CAPTION + margin)
     boxes = [
         _Box(corner + complex((x - min(xs)) * (widest + _GAP), (y - min(ys)) * _ROW), width, 14 + _LINE * len(text))
-        for (x, y), width, text in zip(drawing.places, widths, lines, strict=True)
+        for (x, y), width, text in zip(places, widths, lines, strict=True)
     ]
     pairs = [edge[:2] for edge in drawing.edges]
     edges = [
-        _edge(edge, boxes, drawing.directed, pairs[:number].count(edge[:2]) + (edge[1::-1] in pairs))
+        _edge(
+            edge,
+            boxes,
+            0.8 + 4.2 * edge.weight / most if edge.weight else 1.4,
+            pairs[:number].count(edge[:2]) + (edge[1::-1] in pairs),
+        )
         for number, edge in enumerate(drawing.edges)
     ]
-    caption = f'<text x="16" y="22" text-anchor="start" fill="{_MUTED}">{_text(drawing.caption)}</text>'
+    caption = f'<text x="16" y="22" text-anchor="start" fill="{_MUTED}">{_text(title)}</text>'
     body = [
         caption,
         *(line for line, _ in edges),
         *map(_node, drawing.nodes, boxes, lines),
         *(note for _, note in edges),
     ]
-    width = max(32 + widest + (max(xs) - min(xs)) * (widest + _GAP), 32 + _text_width(drawing.caption))
+    width = max(32 + widest + (max(xs) - min(xs)) * (widest + _GAP), 32 + _text_width(title))
     return "".join(body), complex(width, _CAPTION + 2 * margin + (max(ys) - min(ys)) * _ROW)
 
 
@@ -102,13 +94,13 @@ def _node(node: Node, box: _Box, lines: list[str]) -> str:
         for row, line in enumerate(lines)
     )
     return (
-        f'<g><title>{_text(node.label)}</title><rect x="{x - box.width / 2:.0f}" y="{y - box.height / 2:.0f}" '
+        f'<g><title>{_text(str(node.label))}</title><rect x="{x - box.width / 2:.0f}" y="{y - box.height / 2:.0f}" '
         f'width="{box.width:.0f}" height="{box.height:.0f}" rx="8" fill="{_FILL}" stroke="{_BORDER}"/>'
         f"{''.join(texts)}</g>"
     )
 
 
-def _edge(edge: Edge, boxes: Sequence[_Box], directed: bool, rivals: int) -> tuple[str, str]:
+def _edge(edge: Edge, boxes: Sequence[_Box], width: float, rivals: int) -> tuple[str, str]:
     """Its line and its note. It bends to its left to clear `rivals` between the same nodes, or a node in its way."""
     source, target = boxes[edge.source], boxes[edge.target]
     if edge.source == edge.target:
@@ -123,8 +115,8 @@ def _edge(edge: Edge, boxes: Sequence[_Box], directed: bool, rivals: int) -> tup
         start, end = source.border_towards(control), target.border_towards(control)
         points = [start, (start + 2 * control) / 3, (end + 2 * control) / 3, end]
     tip, head = points[3], ""
-    if directed:
-        back = (points[2] - tip) / abs(points[2] - tip) * (7 + 1.4 * edge.width)
+    if not edge.undirected:
+        back = (points[2] - tip) / abs(points[2] - tip) * (7 + 1.4 * width)
         head = (
             f'<path d="M{_at(tip)}L{_at(tip + back * (1 + 0.42j))}L{_at(tip + back * (1 - 0.42j))}Z" fill="{_MUTED}"/>'
         )
@@ -132,10 +124,10 @@ def _edge(edge: Edge, boxes: Sequence[_Box], directed: bool, rivals: int) -> tup
     middle = (points[0] + 3 * points[1] + 3 * points[2] + points[3]) / 8
     line = (
         f'<path d="M{_at(points[0])}C{" ".join(map(_at, points[1:]))}" fill="none" '
-        f'stroke="{_MUTED}" stroke-width="{edge.width:.1f}"/>'
+        f'stroke="{_MUTED}" stroke-width="{width:.1f}"/>'
     )
     note = (
-        f'<text x="{middle.real:.0f}" y="{middle.imag - 4 - edge.width / 2:.0f}" font-size="11" '
+        f'<text x="{middle.real:.0f}" y="{middle.imag - 4 - width / 2:.0f}" font-size="11" '
         f'fill="{_MUTED}" stroke="white" stroke-width="3" paint-order="stroke">{_text(edge.note)}</text>'
     )
     return line + head, note * bool(edge.note)

@@ -76,6 +76,14 @@ class Timeline:
         keys, window = np.unique(self.person << 32 | start, return_inverse=True)
         return window, keys
 
+    def per_day(self, visits: Ints | None = None) -> dict[date, int]:
+        """How many of the visits start on each local date that has any."""
+        days, counts = np.unique(self.day if visits is None else self.day[visits], return_counts=True)
+        return dict(zip(map(date.fromordinal, days.tolist()), counts.tolist(), strict=True))
+
+    def commonest_labels(self) -> list[str]:
+        return [self.labels[label] for label in np.argsort(-np.bincount(self.label), kind="stable").tolist()]
+
     def name(self, visit: int) -> str:
         return self.labels[int(self.label[visit])]
 

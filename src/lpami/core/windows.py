@@ -3,6 +3,8 @@
 from datetime import date, timedelta
 from typing import Literal, NamedTuple, get_args
 
+from lpami.core.wording import long_date
+
 Granularity = Literal["day", "week", "month", "quarter", "year", "all"]
 GRANULARITIES: tuple[Granularity, ...] = get_args(Granularity)
 
@@ -29,6 +31,25 @@ class Window(NamedTuple):
                 return str(self.start.year)
             case "all":
                 return "all"
+
+    @property
+    def end(self) -> date:
+        """Its last day."""
+        if self.granularity == "all":
+            return date.max
+        beyond = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}[self.granularity]
+        return self._replace(start=self.start + timedelta(beyond)).widened(self.granularity).start - timedelta(1)
+
+    @property
+    def in_words(self) -> str:
+        """As in `Saturday 9 March 2024`, `the week of 4 March 2024` or `March 2024`."""
+        phrases = {
+            "day": long_date(self.start, weekday=True),
+            "week": f"the week of {long_date(self.start)}",
+            "month": f"{self.start:%B %Y}",
+            "all": "the whole period",
+        }
+        return phrases.get(self.granularity, self.name)
 
     def widened(self, granularity: Granularity) -> "Window":
         """The window that holds this one's first day."""

@@ -1,5 +1,6 @@
 """Numbers and durations as they read in a sentence."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 from difflib import get_close_matches
@@ -14,6 +15,11 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def duration(seconds: float) -> str:
     unit, name = next((unit, name) for least, unit, name in _UNITS if seconds >= least)
     return counted(round(seconds / unit), name)
+
+
+def short_duration(seconds: float) -> str:
+    """As in `45 min`, for where there is little room."""
+    return re.sub(r"(min|[dhs])[a-z]+", r"\1", duration(seconds))
 
 
 def percentage(part: int, whole: int) -> str:

@@ -19,6 +19,9 @@ section::before { content: ""; position: absolute; left: -7px; top: 0.5rem;
   border: 6px solid var(--accent); border-radius: 50%; }
 .pictures { display: grid; grid-template-columns: repeat(auto-fill, minmax(9.5rem, 1fr));
   gap: 0.7rem; margin-top: 0.8rem; }
+ul { display: flex; flex-wrap: wrap; gap: 0.4rem; margin: 0.7rem 0 0; padding: 0; list-style: none; }
+li { padding: 0.1rem 0.8rem; border-radius: 1rem; background: #3b82f622; }
+small { opacity: 0.7; }
 figure { margin: 0; }
 img { width: 100%; aspect-ratio: 4 / 3; object-fit: cover; border-radius: 8px; display: block; }
 figcaption { font-size: 0.78rem; opacity: 0.75; }
@@ -48,5 +51,6 @@ def _section(scene: Scene, thumbnail: Callable[[str], bytes | None]) -> str:
         for path, caption in scene.pictures
         if (jpeg := thumbnail(path))
     )
-    gallery = f'<div class="pictures">{figures}</div>' if figures else ""
+    tiles = "".join(f"<li>{escape(label)} <small>{escape(note)}</small></li>" for label, note in scene.tiles)
+    gallery = f'<div class="pictures">{figures}</div>' if figures else f"<ul>{tiles}</ul>" * bool(tiles)
     return f"<section><h2>{escape(scene.heading)}</h2><p>{escape(scene.text)}</p>{gallery}</section>"

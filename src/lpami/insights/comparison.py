@@ -33,12 +33,15 @@ class Difference:
     values: tuple[float, float]  # shares, or minutes of the day
     p_value: float
 
-    def __str__(self) -> str:
-        what, ((low, less), (high, more)) = " → ".join(self.nodes), sorted(zip(self.values, self.sides, strict=True))
+    @property
+    def detail(self) -> str:
+        (low, less), (high, more) = sorted(zip(self.values, self.sides, strict=True))
         if self.measure == "time of day":
-            shift = duration(60 * (high - low))
-            return f"{what}: {shift} later for {more} ({clock(high)}) than for {less} ({clock(low)})."
-        return f"{what}: on {_share(high)} of days for {more}, and {_share(low)} for {less}."
+            return f"{duration(60 * (high - low))} later for {more} ({clock(high)}) than for {less} ({clock(low)})."
+        return f"on {_share(high)} of days for {more}, and {_share(low)} for {less}."
+
+    def __str__(self) -> str:
+        return f"{' → '.join(self.nodes)}: {self.detail}"
 
     def to_dict(self) -> dict[str, Any]:
         values = [clock(value) if self.measure == "time of day" else round(value, 4) for value in self.values]

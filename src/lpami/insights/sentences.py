@@ -64,6 +64,4 @@ def _when(pattern: Pattern) -> str:
 
 
 def _during(window: Window) -> str:
-    day = long_date(window.start)
-    phrases = {"day": f"on {day}", "week": f"in the week of {day}", "month": f"in {window.start:%B %Y}"}
-    return phrases.get(window.granularity, f"in {window.name}")
+    return f"on {long_date(window.start)}" if window.granularity == "day" else f"in {window.in_words}"

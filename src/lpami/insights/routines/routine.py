@@ -9,10 +9,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from lpami.core.arrays import Ints
+from lpami.core.diagrams import Diagram, Edge, Node
 from lpami.core.selection import WEEKDAYS
-from lpami.core.timeline import Timeline
+from lpami.core.timeline import Timeline, weekday_of
 from lpami.core.windows import Window
-from lpami.core.wording import clock, counted
+from lpami.core.wording import clock, counted, short_duration
 from lpami.insights.calendars import LAST, Calendar
 from lpami.insights.times_of_day import UsualTime
 
@@ -78,12 +79,25 @@ class Routine:
         return tuple(Window(timeline.people[key >> 32], date.fromordinal(key & 0xFFFFFFFF), "day") for key in keys)
 
     @property
+    def by_weekday(self) -> list[int]:
+        """How often it starts on each, from Monday."""
+        return [*np.bincount(weekday_of(self.timeline.day[self.visits[:, 0]]), minlength=7).tolist()]
+
+    @property
     def photos(self) -> tuple[str, ...]:
         return self.timeline.photos_of(np.unique(self.visits).tolist())
 
     @property
     def chain(self) -> str:
         return (" ~> " if self.is_loose else " → ").join(self.nodes)
+
+    def diagram(self) -> Diagram:
+        gaps = np.median(self.timeline.at[self.visits[:, 1:]] - self.timeline.end[self.visits[:, :-1]], axis=0)
+        edges = [
+            Edge(*ends, note=short_duration(max(gap, 0)), later=self.is_loose)
+            for ends, gap in zip(self.edges, gaps, strict=True)
+        ]
+        return Diagram([*map(Node, self.nodes)], edges).placed()
 
     def __str__(self) -> str:
         mostly = "mostly " * (len(self.people) > 1 and bool(str(self.rhythm.calendar)))

@@ -8,7 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lpami.core import diagrams
 from lpami.core.arrays import Ints
+from lpami.core.diagrams import Diagram, Mark, Node, query_diagram
 from lpami.core.patterns import Pattern
 from lpami.core.queries import Edge, Query, make_query
 from lpami.core.windows import Window
@@ -17,12 +19,16 @@ from lpami.insights.search.exact import comes_later, occurrences
 from lpami.insights.search.index import ABSENT, Index
 
 MOST_NAMED = 4
+_MARKS: tuple[Mark, ...] = ("missing", "loose", "")  # by an edge's credit
+
+Step = tuple[str | None, str | None]
 
 
 class NearWindow(NamedTuple):
     window: Window
     similarity: float
     differences: tuple[str, ...]
+    diagram: Diagram  # the query, with what the window lacks marked
 
     def to_dict(self) -> dict[str, Any]:
         return self.window.to_dict() | {"similarity": self.similarity, "differences": list(self.differences)}
@@ -32,6 +38,21 @@ class NearPattern(NamedTuple):
     pattern: Pattern
     similarity: float
     differences: tuple[str, ...]
+    lacking: tuple[Step, ...]
+    extra: tuple[Step, ...]
+
+    @property
+    def diagram(self) -> Diagram:
+        """The pattern, with its extra steps marked, and those that it lacks added."""
+        labels = [*self.pattern.nodes]
+        edges = [
+            diagrams.Edge(a, b, mark="extra" if (labels[a], labels[b]) in self.extra else "")
+            for a, b in self.pattern.edges
+        ]
+        added = [*dict.fromkeys(label for step in self.lacking for label in step if label not in labels)]
+        number = [*labels, *added].index
+        edges += [diagrams.Edge(number(a), number(b), mark="missing") for a, b in self.lacking]
+        return Diagram([*map(Node, labels), *(Node(label, mark="missing") for label in added)], edges).placed()
 
     def to_dict(self) -> dict[str, Any]:
         return self.pattern.to_dict() | {"similarity": self.similarity, "differences": list(self.differences)}
@@ -70,8 +91,19 @@ def nearest_windows(index: Index, query: Query, exact: Ints, count: int, extras_
         own = map(index.timeline.labels.__getitem__, index.label[slice(*index.window_start[window : window + 2])])
         return *notes, *_also([label for label in dict.fromkeys(own) if label not in node] * extras_matter)
 
+    plain = query_diagram(query)
+
+    def marked(window: int) -> Diagram:
+        absent = {label for label, nodes in node.items() if nodes[window] == ABSENT}
+        credits = (edges[query.nodes[a], query.nodes[b], later][window] for a, b, later in query.edges)
+        return Diagram(
+            [each._replace(mark="missing") if each.label in absent else each for each in plain.nodes],
+            [each._replace(mark=_MARKS[credit]) for each, credit in zip(plain.edges, credits, strict=True)],
+        )
+
     return [
-        NearWindow(index.timeline.windows[w], round(float(similarity[w]), 3), differences(w)) for w in best.tolist()
+        NearWindow(index.timeline.windows[w], round(float(similarity[w]), 3), differences(w), marked(w))
+        for w in best.tolist()
     ]
 
 
@@ -91,7 +123,7 @@ def compare_pattern(query: Query, pattern: Pattern) -> NearPattern:
     wanted = [*dict.fromkeys((query.nodes[a], query.nodes[b]) for a, b, _ in query.edges)]
     steps = [*dict.fromkeys((pattern.nodes[a], pattern.nodes[b]) for a, b in pattern.edges)]
 
-    def fits(edge: tuple[str | None, str | None], step: tuple[str, str]) -> bool:
+    def fits(edge: Step, step: tuple[str, str]) -> bool:
         return edge[0] in (None, step[0]) and edge[1] in (None, step[1])
 
     lacking, extra = [], [*steps]
@@ -106,10 +138,11 @@ def compare_pattern(query: Query, pattern: Pattern) -> NearPattern:
     )
     notes = [f"no {listed(map(_step_text, lacking), 'or')}"] if lacking else []
     notes += _also([*map(_step_text, extra)])
-    return NearPattern(pattern, round(float(similarity), 3), tuple(notes or ["its steps are joined differently"]))
+    notes = notes or ["its steps are joined differently"]
+    return NearPattern(pattern, round(float(similarity), 3), tuple(notes), tuple(lacking), tuple(extra))
 
 
-def _step_text(step: tuple[str | None, str | None]) -> str:
+def _step_text(step: Step) -> str:
     return " → ".join(label or "*" for label in step)
 
 

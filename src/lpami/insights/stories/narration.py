@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lpami.core.stories import Picture
+from lpami.core.stories import Picture, Scene, Tile
 from lpami.core.timeline import Timeline
 from lpami.core.wording import clock, counted, duration, long_date
 
@@ -23,6 +23,11 @@ _SAME_DAY = (
 )
 _AFTER_OTHERS = ("At {when}, {gap} later and after other visits, came {what}.",)
 _OTHER_DAY = ("{days} came {what}, at {when}.", "{days} there was {what}, at {when}.")
+
+
+def scene_of(timeline: Timeline, heading: str, visits: Sequence[int], variety: int) -> Scene:
+    tiles = tuple(Tile(timeline.name(visit), clock(timeline.minute[visit])) for visit in visits[: MOST_TOLD + 1])
+    return Scene(heading, narrate(timeline, visits, variety), pictures(timeline, visits), tiles)
 
 
 def narrate(timeline: Timeline, visits: Sequence[int], variety: int = 0) -> tuple[str, ...]:
@@ -67,13 +72,13 @@ def _way_on(timeline: Timeline, earlier: int, later: int) -> tuple[tuple[str, ..
     return _SAME_DAY if later == earlier + 1 else _AFTER_OTHERS, duration(seconds), ""
 
 
-def pictures(timeline: Timeline, visits: Sequence[int]) -> tuple[Picture, ...]:
+def pictures(timeline: Timeline, visits: Sequence[int], most: int = MOST_PICTURES) -> tuple[Picture, ...]:
     """Spread evenly over the visits that have any, and then over each one's photos."""
-    with_photos = spread([visit for visit in visits if visit in timeline.photos], MOST_PICTURES)
+    with_photos = spread([visit for visit in visits if visit in timeline.photos], most)
     return tuple(
         Picture(timeline.photos[visit][number], f"{timeline.name(visit)}, {long_date(timeline.date(visit))}")
         for visit in with_photos
-        for number in spread(range(len(timeline.photos[visit])), min(MOST_PICTURES // len(with_photos), 3))
+        for number in spread(range(len(timeline.photos[visit])), min(most // len(with_photos), 3))
     )
 
 

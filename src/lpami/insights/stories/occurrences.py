@@ -9,7 +9,7 @@ from lpami.core.selection import WEEKDAYS
 from lpami.core.stories import Scene, Story
 from lpami.core.timeline import Timeline, weekday_of
 from lpami.core.wording import counted, duration, long_date, percentage
-from lpami.insights.stories.narration import STRAIGHT_AFTER, narrate, pictures, spread
+from lpami.insights.stories.narration import STRAIGHT_AFTER, scene_of, spread
 
 MOST_OCCASIONS = 8
 
@@ -24,7 +24,7 @@ def occurrence_story(timeline: Timeline, title: str, rows: Ints, remarks: Sequen
         visits = [*dict.fromkeys(rows[row].tolist())]
         whose = f", person {timeline.people[timeline.person[visits[0]]]}" * (len(timeline.people) > 1)
         heading = long_date(timeline.date(visits[0]), weekday=True) + whose
-        scenes.append(Scene(heading, narrate(timeline, visits, number), pictures(timeline, visits)))
+        scenes.append(scene_of(timeline, heading, visits, number))
     sample = [f"Here are {len(told)} of the {len(rows):,} occasions, from the first to the last."] * (
         len(told) < len(rows)
     )

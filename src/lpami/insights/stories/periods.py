@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from lpami.core.arrays import Ints
-from lpami.core.stories import Scene, Story
+from lpami.core.stories import Scene, Story, Tile
 from lpami.core.timeline import EPOCH_DAY, Timeline
 from lpami.core.wording import counted, listed, long_date
 from lpami.insights.routines.life import Life
-from lpami.insights.stories.narration import narrate, pictures
+from lpami.insights.stories.narration import pictures, scene_of
 
 MOST_DAYS, MOST_MONTHS = 14, 24
 _TOTALS = (
@@ -50,7 +50,7 @@ def _days(timeline: Timeline) -> Iterator[Scene]:
     for number, day in enumerate(np.unique(timeline.day)):
         visits = np.flatnonzero(timeline.day == day).tolist()
         heading = long_date(timeline.date(visits[0]), weekday=True)
-        yield Scene(heading, narrate(timeline, visits, number), pictures(timeline, visits))
+        yield scene_of(timeline, heading, visits, number)
 
 
 def _chapters(timeline: Timeline) -> Iterator[Scene]:
@@ -73,7 +73,9 @@ def _chapters(timeline: Timeline) -> Iterator[Scene]:
             sentences.append(_FIRSTS[number % 2].format(labels=labels, was="were" if len(new) > 1 else "was"))
         seen, before, start = seen | (counts > 0), counts, timeline.date(visits[0])
         in_order = visits[np.argsort(timeline.at[visits], kind="stable")].tolist() if timeline.photos else []
-        yield Scene(str(start.year) if by_year else f"{start:%B %Y}", tuple(sentences), pictures(timeline, in_order))
+        tiles = tuple(Tile(timeline.labels[label], counted(counts[label], "visit")) for label in _leaders(counts, 6))
+        heading = str(start.year) if by_year else f"{start:%B %Y}"
+        yield Scene(heading, tuple(sentences), pictures(timeline, in_order), tiles)
 
 
 def _summary(timeline: Timeline, visits: Ints, variety: int) -> Iterator[str]:
@@ -99,5 +101,5 @@ def _rise(timeline: Timeline, before: Ints, counts: Ints, variety: int) -> list[
     ]
 
 
-def _leaders(counts: Ints) -> list[int]:
-    return [int(label) for label in np.argsort(-counts, kind="stable")[:3] if counts[label]]
+def _leaders(counts: Ints, most: int = 3) -> list[int]:
+    return [int(label) for label in np.argsort(-counts, kind="stable")[:most] if counts[label]]

@@ -1,0 +1,5 @@
+// The properties of a few events of each label of $kind. On a very large graph, a rare label may have none.
+// Columns: label, events.
+MATCH (v:Visit {kind: $kind}) WITH v LIMIT 300000
+WITH v.label AS label, collect(v) AS visits
+RETURN label, [v IN visits[..2] + visits[-2..] | head([(v)-[:MADE_OF]->(e) | properties(e)])] AS events

@@ -1,0 +1,60 @@
+"""The one component that shows and draws graphs. Its source is in scripts/canvas, and its bundle in static/."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Literal
+from zlib import crc32
+
+import streamlit as st
+
+from lpami.core import queries
+from lpami.core.diagrams import Diagram
+from lpami.dashboard import colours
+
+Layout = Literal["forces", "flow", "circle", "rings", "given"]
+LAYOUTS: tuple[Layout, ...] = ("forces", "flow", "circle", "rings")
+
+# The browser fetches the bundle once, where inline code would come with every graph.
+_VERSION = crc32((Path(__file__).parent / "static" / "canvas.js").read_bytes())
+_COMPONENT = st.components.v2.component(
+    "lpami_canvas",
+    js=f"""const bundle = await import(new URL("app/static/canvas.js?{_VERSION}", document.baseURI));
+export default bundle.default;""",
+    isolate_styles=False,
+)
+
+
+def still(diagram: Diagram, key: str, height: int = 130) -> None:
+    _COMPONENT(key=f"canvas {key}", data=_data(diagram, "still", "given", height))
+
+
+def explore(diagram: Diagram, key: str, layout: Layout, height: int = 560) -> tuple[bool, int] | None:
+    """What was clicked: whether it is a node, and its number."""
+    data = _data(diagram, "explore", layout, height)
+    clicked = _COMPONENT(key=f"canvas {key}", data=data, on_clicked_change=lambda: None).clicked
+    return (clicked["is_node"], clicked["index"]) if clicked and clicked["stamp"] == data["stamp"] else None
+
+
+def draw(
+    diagram: Diagram,
+    labels: Sequence[str],
+    as_drawn: bool,
+    on_drawn: Callable[[list[str | None], list[queries.Edge]], None],
+) -> None:
+    """While `diagram` is `as_drawn`, the canvas keeps its own picture of it."""
+
+    def drawn() -> None:
+        if graph := st.session_state["canvas query"].drawn:
+            on_drawn(graph["nodes"], [queries.Edge(*edge) for edge in graph["edges"]])
+
+    colour = colours.current().of
+    data = _data(diagram, "draw", "given", 320) | {"as_drawn": as_drawn, "labels": [(x, colour(x)) for x in labels]}
+    _COMPONENT(key="canvas query", data=data, on_drawn_change=drawn)
+
+
+def _data(diagram: Diagram, mode: str, layout: Layout, height: int) -> dict[str, Any]:
+    colour = colours.current().of
+    nodes = [node._asdict() | {"colour": colour(node.label)} for node in diagram.nodes]
+    drawing = {"nodes": nodes, "edges": [edge._asdict() for edge in diagram.edges], "layout": layout}
+    stamp = crc32(repr(drawing).encode())
+    return drawing | {"mode": mode, "height": height, "description": str(diagram), "stamp": stamp}

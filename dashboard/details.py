@@ -1,0 +1,50 @@
+"""The dialog behind a pattern's or a routine's card."""
+
+import json
+
+import streamlit as st
+
+import lpami
+from lpami.api.answers import Routine
+from lpami.core.patterns import Pattern
+from lpami.dashboard import markup, navigation, storyboard
+
+
+@st.dialog("A closer look", width="large")
+def show(view: lpami.View, subject: Pattern | Routine) -> None:
+    try:
+        _show(view, subject)
+    except lpami.LpamiError as error:
+        markup.error(error)
+
+
+def _show(view: lpami.View, subject: Pattern | Routine) -> None:
+    occasions = view.occasions(subject)
+    story, has_query = occasions.story(), isinstance(subject, Routine) or subject.shape in ("sequence", "merged")
+    markup.card_title(occasions.title)
+    told, days, photos, cypher, files = st.tabs(["Story", "Days", "Photos", "Cypher", "Download"])
+    with told:
+        storyboard.show(story)
+    with days:
+        storyboard.days(occasions, "details")
+    with photos:
+        storyboard.gallery(occasions)
+    with cypher:
+        if has_query:
+            markup.muted("It returns the person and the window wherever these steps occur, here or in Neo4j Browser.")
+            st.code(view.cypher(subject), "cypher")
+        else:
+            markup.muted("Only a network or a sequence can be written as one query. This one rests on the whole view.")
+    with files, st.container(horizontal=True):
+        storyboard.download(view, story)
+        st.download_button("JSON", lambda: json.dumps(_shareable(subject)), "pattern.json", on_click="ignore")
+        if isinstance(subject, Pattern):
+            st.download_button("Drawing", subject.to_svg, "pattern.svg", "image/svg+xml", on_click="ignore")
+    if has_query and st.button("Search for this"):
+        query = view.search(subject).query
+        navigation.search_for(str(query), query.shape)
+
+
+def _shareable(subject: Pattern | Routine) -> dict[str, object]:
+    """Without the photos' paths."""
+    return {name: value for name, value in subject.to_dict().items() if name != "photos"}

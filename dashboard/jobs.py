@@ -1,0 +1,101 @@
+"""Imports and corrections run beside the pages, one at a time, so that they outlast a click or a closed tab."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+import lpami
+from lpami.core.progress import Progress
+from lpami.dashboard import access, data, markup
+
+
+@dataclass
+class Job:
+    title: str
+    revision: str  # of the store, when it began
+    stage: tuple[str, int, int | None] = ("Starting", 0, None)
+    result: object = None
+    error: Exception | None = None
+    ended: threading.Event = field(default_factory=threading.Event)
+
+    def report(self, stage: str, done: int = 0, total: int | None = None) -> None:
+        self.stage = stage, done, total
+
+    def run(self, work: Callable[[Progress], object]) -> None:
+        try:
+            self.result = work(self.report)
+        except (lpami.LpamiError, OSError) as error:
+            self.error = error
+        except Exception as error:
+            logging.getLogger(__name__).exception("%s failed", self.title)
+            self.error = error
+        finally:
+            self.ended.set()
+
+
+_latest: list[Job] = []
+_starting = threading.Lock()
+
+
+def latest() -> Job | None:
+    return _latest[0] if _latest and access.is_owner() else None
+
+
+def running() -> Job | None:
+    return next((job for job in _latest if not job.ended.is_set()), None)
+
+
+def dismiss() -> None:
+    _latest[:] = filter(None, [running()])
+
+
+def is_writing() -> bool:
+    """While it is, a page that read the graph would wait, and the progress bar with it."""
+    return (job := running()) is not None and job.revision != data.log().revision and not st.session_state.get("demo")
+
+
+def start(title: str, work: Callable[[Progress], object]) -> None:
+    with _starting:
+        if access.is_owner() and not running():
+            _latest[:] = [job := Job(title, data.log().revision)]
+            threading.Thread(target=job.run, args=(work,), daemon=True).start()
+    st.rerun()
+
+
+def change(title: str, work: Callable[[lpami.Lifelog], object]) -> None:
+    """It gets a log of its own, whose Spark ends with it."""
+    folder = data.log().path
+
+    def on_log(progress: Progress) -> object:
+        with lpami.open(folder, progress=progress) as log:
+            return work(log)
+
+    start(title, on_log)
+
+
+def watch() -> None:
+    """Show a job's progress, and draw the page anew when it ends or another command changes the store."""
+
+    def state() -> tuple[object, ...]:
+        return running() is None, data.log().revision
+
+    seen = state()
+
+    @st.fragment(run_every=0.5 if running() else 3)
+    def look() -> None:
+        if state() != seen:
+            st.rerun()
+        if job := running():
+            stage, done, total = job.stage
+            count = f": {done:,} of {total:,}" if total else "…"
+            text = f"{job.title}. {stage}{count}" if access.is_owner() else "The data is being updated…"
+            with st.container(border=True):
+                st.progress(min(done / total, 1.0) if total else 0, markup.literal(text))
+
+    look()
+    if (job := latest()) and job.error:
+        markup.error(job.error)
+        st.button("Dismiss", on_click=dismiss)

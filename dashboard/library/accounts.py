@@ -1,0 +1,79 @@
+"""What became of every file and row."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import streamlit as st
+
+from lpami.core.events import PHOTO_STATUSES
+from lpami.core.reports import ImportReport, PhotoReport, SourceReport
+from lpami.core.wording import counted
+from lpami.dashboard import access, data, markup
+
+MOST_TOLD, MOST_ROWS = 5, 5000
+
+
+def report(imported: ImportReport) -> None:
+    markup.card_title("A dry run: nothing was stored" if imported.dry_run else "Imported")
+    counts = {name: getattr(imported, name) for name in ("read", "stored", "already_known", "rejected", "forgotten")}
+    markup.figures({name.replace("_", " "): count for name, count in counts.items() if count or name != "forgotten"})
+    for source in imported.sources[:MOST_TOLD]:
+        _log(source)
+    if len(imported.sources) > 1:
+        columns = ("source", "outcome", "read", "stored", "already_known", "rejected", "people")
+        st.dataframe([{name: _shown(getattr(source, name)) for name in columns} for source in imported.sources])
+    if imported.passed_over:
+        st.dataframe([{"passed over": _shown(name), "reason": why} for name, why in imported.passed_over.items()])
+    if imported.photos:
+        _photos(imported.photos)
+    if imported.photos_found:
+        markup.muted(f"{counted(imported.photos_found, 'photo')} would be recognised too.")
+
+
+def sources() -> None:
+    log, is_owner = data.log(), access.is_owner()
+    rows = [
+        {
+            "source": _shown(each.source if is_owner else Path(each.source).name),
+            "holds": each.holds,
+            "events": each.events,
+            "rejected": each.rejected,
+            "people": each.people,
+            "period": " to ".join(each.period),
+            "imported": each.imported_at[:10],
+        }
+        for each in data.kept(log.imports.all, "imports")
+    ]
+    if not rows:
+        markup.notice("Nothing has been imported.")
+        return
+    st.dataframe(rows)
+    if is_owner and (rejected := data.kept(log.imports.rejected, "rejected")):
+        markup.section("Rejected rows", f"Showing {min(len(rejected), MOST_ROWS):,} of {len(rejected):,}")
+        st.dataframe([asdict(row) | {"source": _shown(Path(row.source).name)} for row in rejected[:MOST_ROWS]])
+
+
+def _log(source: SourceReport) -> None:
+    outcome = {"new": "", "replaced": "It replaces its earlier import.", "unchanged": "It was already imported."}
+    period = [f"The events run from {' to '.join(source.period)}."] * bool(source.period)
+    markup.entries([("Log", Path(source.source).name, " ".join([outcome[source.outcome], *source.assumed, *period]))])
+    if source.first_events:
+        st.dataframe(
+            [{name: event[name] for name in ("row", "person", "label", "at")} for event in source.first_events]
+        )
+    markup.entries((f"Row {row.row:,}", f"Rejected: {row.reason}", row.text[:200]) for row in source.examples)
+
+
+def _photos(photos: PhotoReport) -> None:
+    outcomes = ", ".join(f"{getattr(photos, status):,} {status.replace('_', ' ')}" for status in PHOTO_STATUSES)
+    others = f"Not photos: {counted(photos.sidecars, 'sidecar')} and {counted(photos.other_files, 'other file')}."
+    markup.entries([("Photos", f"{counted(photos.files, 'file')}: {outcomes}", " ".join([*photos.assumed, others]))])
+    columns = ("path", "status", "label", "taken", "reason")
+    st.dataframe(
+        [{name: _shown(photo[name]) for name in columns} for photo in photos.photos], height=280, placeholder=""
+    )
+
+
+def _shown(value: object) -> object:
+    """A file's name need not be valid text."""
+    return value.encode(errors="replace").decode() if isinstance(value, str) else value

@@ -1,0 +1,76 @@
+"""The forms that start an import."""
+
+from pathlib import Path
+from typing import Any
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+import lpami
+from lpami.core.events import KINDS
+from lpami.core.reports import ImportReport
+from lpami.dashboard import jobs, markup, uploads
+from lpami.dashboard.library import accounts
+
+MOST_FOLDERS = 500
+_DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
+
+
+def show() -> None:
+    if (job := jobs.latest()) and isinstance(job.result, ImportReport):
+        with st.container(border=True):
+            accounts.report(job.result)
+    folder_column, upload_column = st.columns(2)
+    options, is_busy = _options(), bool(jobs.running())
+    with folder_column.card(
+        "From this machine", caption="Photos, an unpacked Google Takeout, or logs. They are only read."
+    ):
+        path = st.text_input("Folder or file", key="path", placeholder="~/Pictures", persist_state="session").strip()
+        _browse(path)
+        if st.button("Import", type="primary", disabled=is_busy):
+            if not path:
+                raise lpami.InputError("Name a folder or a file to import.")
+            jobs.change("Importing", lambda log: log.imports.add(path, **options))
+    with upload_column.card(
+        "Upload a log", caption="CSV, Excel, JSON Lines, XES or Parquet, with a time and a label in each row."
+    ):
+        files = st.file_uploader("Logs", uploads.LOG_ENDINGS, accept_multiple_files=True, label_visibility="collapsed")
+
+        def add(log: lpami.Lifelog) -> ImportReport:
+            with uploads.saved(files) as paths:
+                return log.imports.add(*paths, **options)
+
+        if st.button("Import the upload", type="primary", disabled=is_busy or not files):
+            jobs.change("Importing", add)
+
+
+def _browse(path: str) -> None:
+    try:
+        here = Path(path or "~").expanduser()
+        inside = sorted(each.name for each in here.iterdir() if each.is_dir() and not each.name.startswith("."))
+    except (OSError, RuntimeError, ValueError):
+        return
+
+    def enter() -> None:
+        if name := st.session_state["subfolder"]:
+            st.session_state.update(path=str(here.parent if name == ".." else here / name), subfolder=None)
+
+    names = ["..", *filter(str.isprintable, inside[:MOST_FOLDERS])]
+    st.selectbox("Go into", names, None, key="subfolder", on_change=enter, placeholder="Choose a folder inside it")
+
+
+def _options() -> dict[str, Any]:
+    """Each is named as on the command line, since the messages of a failed import use those names."""
+    with st.expander("Options"), st.grid(4, min_column_width=200):
+        options = {
+            "person": st.text_input("Person", placeholder="me, or the log's own"),
+            "kind": st.selectbox("Kind of label", KINDS, None, placeholder="Automatic"),
+            "timezone": st.selectbox("Timezone", sorted(available_timezones()), None, placeholder="Automatic"),
+            "date_order": st.selectbox(
+                "Date order", list(_DATE_ORDERS), None, format_func=_DATE_ORDERS.__getitem__, placeholder="Automatic"
+            ),
+        }
+        for name in ("time_column", "end_column", "label_column", "person_column", "person_prefix", "sheet"):
+            options[name] = st.text_input(markup.capital(name.replace("_", " ")))
+        is_dry = st.checkbox("Dry run: store nothing")
+    return {name: value for name, value in options.items() if value} | {"dry_run": is_dry}

@@ -1,0 +1,120 @@
+"""Browsing photos, reviewing the unsure ones, and correcting many at once."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+
+import streamlit as st
+
+from lpami.core.events import PHOTO_STATUSES
+from lpami.core.photos import Photo
+from lpami.core.reports import RelabelReport
+from lpami.core.wording import counted, long_date
+from lpami.dashboard import data, jobs, markup, scope, storyboard
+from lpami.dashboard.markup import tag
+
+ON_A_PAGE = 36
+
+
+def browse(may_change: bool) -> None:
+    library = data.log().photos
+    photos = library.find(people=scope.people(), period=scope.period())
+    if not photos:
+        markup.notice(
+            "No photo fits the sidebar's people and period." if library.find() else "There are no photos yet."
+        )
+        return
+    labels, months = Counter(photo.label for photo in photos if photo.label), Counter(map(_month, photos))
+    with st.container(horizontal=True):
+        label = st.selectbox(
+            "Label", sorted(labels), None, lambda x: f"{x} ({labels[x]:,})", placeholder="Any", width=240
+        )
+        month = st.selectbox(
+            "Month", sorted(months, reverse=True), None, lambda x: f"{x} ({months[x]:,})", placeholder="Any", width=200
+        )
+        status = st.selectbox(
+            "Status", PHOTO_STATUSES, None, lambda x: x.replace("_", " "), placeholder="Any", width=180
+        )
+    fitting = [
+        photo
+        for photo in photos
+        if label in (None, photo.label) and month in (None, _month(photo))
+        if photo.status == status or (status is None and photo.status not in ("duplicate", "unreadable"))
+    ]
+    fitting.sort(key=lambda photo: (photo.day or date.min, str(photo.taken)), reverse=True)
+    _sheet(fitting, f"{label} {month} {status}", may_change)
+
+
+def review() -> None:
+    unsure = data.log().photos.find(status="unsure", people=scope.people(), period=scope.period())
+    if unsure:
+        markup.muted("These are left out of the graph until you say what they show. Similar photos then follow.")
+    _sheet(sorted(unsure, key=lambda photo: photo.tag or ""), "review", may_change=True, if_none="No photo is unsure.")
+
+
+def _month(photo: Photo) -> str:
+    return f"{photo.day:%Y-%m}" if photo.day else "(undated)"
+
+
+def _sheet(photos: Sequence[Photo], key: str, may_change: bool, if_none: str = "No photo fits.") -> None:
+    if (job := jobs.latest()) and isinstance(done := job.result, RelabelReport):
+        st.success(f"Corrected {counted(done.named, 'photo')}, and {counted(done.others_changed, 'other')} followed.")
+    if not photos:
+        markup.notice(if_none)
+        return
+    key = f"{key} {data.log().revision}"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        markup.muted(counted(len(photos), "photo"))
+        pages = -(-len(photos) // ON_A_PAGE)
+        first = ON_A_PAGE * (st.pagination(pages, key=f"photo page {key}") - 1) if pages > 1 else 0
+    shown, ticked = photos[first : first + ON_A_PAGE], []
+    with st.form(f"photos {key}", border=False, enter_to_submit=False) if may_change else st.container():
+        tools, cells = st.container(horizontal=True, vertical_alignment="bottom"), st.grid(6, min_column_width=130)
+        sources = storyboard.thumbnails(photo.path for photo in shown)
+        for place, photo in enumerate(shown):
+            with cells.container(gap=None, key=f"photo-{place}"):
+                st.html(_figure(photo, sources.get(photo.path)))
+                name = markup.literal(Path(photo.path).name)
+                if (
+                    may_change
+                    and photo.content
+                    and st.checkbox(name, key=f"tick {key} {first + place}", label_visibility="collapsed")
+                ):
+                    ticked.append(photo)
+        if may_change:
+            with tools:
+                _correct(ticked, [photo for photo in photos if photo.content])
+
+
+def _figure(photo: Photo, source: str | None) -> str:
+    name = photo.label or photo.tag or Path(photo.path).name
+    name += f"? {photo.confidence:.0%}" if photo.status == "unsure" and photo.confidence else ""
+    when = long_date(photo.day) if photo.day else "No date"
+    state = "corrected" if photo.correction else "" if photo.status in ("used", "unsure", "undated") else photo.status
+    picture = tag("img", src=source, alt=name) if source else tag("div.blank", photo.reason or "No picture")
+    caption = tag("figcaption", tag("b", name), tag("small", when + f" · {state.replace('_', ' ')}" * bool(state)))
+    return tag("figure.photo", picture, caption, title=Path(photo.path).name)
+
+
+def _correct(ticked: Sequence[Photo], everything: Sequence[Photo]) -> None:
+    labels, is_busy = data.kept(data.log().photos.labels, "photo labels"), bool(jobs.running())
+    which = st.selectbox("Correct", ["The ticked photos", f"All {len(everything):,}, on every page"], width=210)
+    label = st.selectbox(
+        "Their right label", labels, None, accept_new_options=True, placeholder="Choose or type", width=220
+    )
+    relabel = st.form_submit_button("Relabel", type="primary", disabled=is_busy)
+    confirm = st.form_submit_button("Confirm guesses", disabled=is_busy)
+    set_aside = st.form_submit_button("Set aside", disabled=is_busy)
+    undo = st.form_submit_button("Undo corrections", disabled=is_busy)
+    chosen = ticked if which.startswith("The") else everything
+    paths = [photo.path for photo in chosen]
+    if not (relabel or confirm or set_aside or undo):
+        return
+    if not paths or (relabel and not label):
+        st.warning("Choose their right label." if paths else "Tick some photos first.")
+    elif relabel:
+        jobs.change("Correcting", lambda log: log.corrections.relabel(*paths, label=str(label)))
+    else:
+        name = "confirm" if confirm else "set_aside" if set_aside else "undo"
+        jobs.change("Correcting", lambda log: getattr(log.corrections, name)(*paths))

@@ -1,0 +1,77 @@
+"""Small pieces of HTML and Markdown, in which users' text stays text."""
+
+import re
+from collections.abc import Iterable, Mapping
+from html import escape
+
+import streamlit as st
+
+from lpami.dashboard import access
+
+
+class Html(str):
+    """Markup, as opposed to text."""
+
+
+def tag(name: str, *children: str, **attributes: str) -> Html:
+    """`name` may carry a class, as in `div.strip`. Children that are not Html are escaped."""
+    name, _, kind = name.partition(".")
+    given = attributes | ({"class": f"lp-{kind}"} if kind else {})
+    opening = "".join(f' {key}="{escape(value)}"' for key, value in given.items())
+    inner = "".join(child if isinstance(child, Html) else escape(child) for child in children)
+    return Html(f"<{name}{opening}>{inner}</{name}>".encode(errors="replace").decode())
+
+
+def literal(text: str) -> str:
+    """For Markdown. The word joiner stops addresses, emoji codes and arrows from being rewritten."""
+    text = text.encode(errors="replace").decode()
+    return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: ("\u2060\\" if mark[0] in ":@.-=>" else "\\") + mark[0], text)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def heading(title: str, about: str = "") -> None:
+    st.html(tag("header.heading", tag("h1", title), tag("p", about)))
+
+
+def section(title: str, about: str = "") -> None:
+    st.html(tag("header.section", tag("h2", title), tag("p", about)))
+
+
+def card_title(title: str, about: str = "") -> None:
+    st.html(tag("header.title", tag("h3", title, title=title), tag("p", about)))
+
+
+def muted(text: str) -> None:
+    st.html(tag("p.muted", text))
+
+
+def notice(text: str) -> None:
+    st.html(tag("p.notice", text))
+
+
+def figures(named: Mapping[str, int | str]) -> None:
+    cells = (
+        tag("div", tag("b", f"{value:,}" if isinstance(value, int) else value), tag("span", name))
+        for name, value in named.items()
+    )
+    st.html(tag("div.figures", *cells))
+
+
+def entries(rows: Iterable[tuple[str, str, str]]) -> None:
+    """Each has a short word at its side, a headline and a detail."""
+    items = (tag("li", tag("span", side), tag("div", tag("b", head), tag("p", rest))) for side, head, rest in rows)
+    st.html(tag("ul.entries", *items))
+
+
+def legend(colours: Mapping[str, str]) -> None:
+    keys = (tag("span", tag("i", style=f"background:{colour}"), name) for name, colour in colours.items())
+    st.html(tag("div.legend", *keys))
+
+
+def error(cause: Exception) -> None:
+    """A viewer does not learn this machine's paths."""
+    text = str(cause) if access.is_owner() else re.sub(r"(?<![\w:/])/[^\s/]+(/[^\s/]+)+", "…", str(cause))
+    st.html(tag("pre.error" if "\n" in text else "p.error", text, role="alert"))

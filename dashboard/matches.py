@@ -1,0 +1,74 @@
+"""A search's exact and near matches."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+import lpami
+from lpami.api.answers import NearPattern, NearWindow, SearchResult
+from lpami.core.diagrams import pattern_diagram
+from lpami.core.wording import counted
+from lpami.dashboard import canvas, details, markup, storyboard
+
+_MARKS = {"not there (dotted)": "#ef4444", "later, not straight after": "#f59e0b", "not in the query": "#10b981"}
+
+
+def show(view: lpami.View, result: SearchResult) -> None:
+    timeline = result.timeline
+    unit = "period" if timeline.granularity == "all" else timeline.granularity
+    markup.section("Exact matches", f"In {len(result.exact):,} of {counted(len(timeline.windows), unit)}")
+    if result.exact:
+        _exact(view, result)
+    markup.section(
+        "Near matches", f"The most similar other {unit}s, and patterns" if result.nearest_windows else "None"
+    )
+    near: list[NearWindow | NearPattern] = [*result.nearest_windows, *result.nearest_patterns[:3]]
+    if near:
+        markup.legend(_MARKS)
+        _near(near, several_people=len(timeline.people) > 1)
+
+
+def _exact(view: lpami.View, result: SearchResult) -> None:
+    occasions = view.occasions(result)
+    names = ["Story", "Days", "Photos", "Larger patterns", "Cypher"]
+    told, days, photos, patterns, cypher = st.tabs(names, key="matches", on_change="rerun")
+    if told.open:
+        with told:
+            storyboard.show(story := occasions.story(), across=True)
+            storyboard.download(view, story)
+    elif days.open:
+        with days:
+            storyboard.days(occasions, "matches")
+    elif photos.open:
+        with photos:
+            storyboard.gallery(occasions)
+    elif patterns.open:
+        with patterns:
+            _containing(view, result)
+    else:
+        cypher.code(result.cypher, "cypher")
+
+
+def _containing(view: lpami.View, result: SearchResult) -> None:
+    if not result.patterns:
+        markup.muted("No pattern that recurs holds the query.")
+    cards = st.grid(3, min_column_width=300)
+    for place, pattern in enumerate(result.patterns):
+        with cards.container(border=True, height="stretch"):
+            markup.card_title(str(pattern), f"Support {pattern.support:,}")
+            canvas.still(pattern_diagram(pattern), f"containing {place}")
+            if not result.is_whole_day and st.button("Story and days", key=f"containing {place}", type="tertiary"):
+                details.show(view, pattern)
+
+
+def _near(found: Sequence[NearWindow | NearPattern], several_people: bool) -> None:
+    cards = st.grid(3, min_column_width=300)
+    for place, near in enumerate(found):
+        if isinstance(near, NearWindow):
+            title = markup.capital(near.window.in_words) + f", person {near.window.person}" * several_people
+        else:
+            title = f"A pattern with support {near.pattern.support:,}"
+        with cards.container(border=True, height="stretch"):
+            markup.card_title(title, f"{near.similarity:.0%} alike")
+            canvas.still(near.diagram, f"near {place}", 110 if len(near.diagram.nodes) < 7 else 170)
+            markup.muted(f"Differences: {'; '.join(near.differences)}.")

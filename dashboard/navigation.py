@@ -1,0 +1,26 @@
+"""The pages, and the ways from one to another."""
+
+from importlib import import_module
+
+import streamlit as st
+from streamlit.navigation.page import Page
+
+_PAGES = ("overview", "library", "graph", "patterns", "search", "stories", "cypher")
+
+
+def current_page() -> Page:
+    return st.navigation([*map(page, _PAGES)], position="top")
+
+
+def page(name: str) -> Page:
+    """It has no icon, as Streamlit would fetch that from the web for the browser's tab."""
+
+    def show() -> None:
+        import_module(f"lpami.dashboard.screens.{name}").show()
+
+    return st.Page(show, title=name.title(), url_path=name, default=name == _PAGES[0])
+
+
+def search_for(query: str, shape: str) -> None:
+    st.session_state["handed_over"] = query, shape
+    st.switch_page(page("search"))

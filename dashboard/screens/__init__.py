@@ -1,0 +1,1 @@
+"""One module for each page, with a `show` that draws it."""

@@ -1,0 +1,75 @@
+"""Any view as a graph, with the occasions behind each node and edge."""
+
+import streamlit as st
+
+from lpami.api.answers import Occasions
+from lpami.api.views import ViewDiagram
+from lpami.core.limits import Limits
+from lpami.core.selection import Shape
+from lpami.core.wording import counted
+from lpami.dashboard import canvas, charts, colours, data, markup, scope, storyboard
+
+JOINED_WINDOWS, EDGES_PER_NODE = 3, 2
+LIMITS = Limits(seconds=10)
+_VIEWS: dict[str, tuple[Shape, str]] = {
+    "Summary": ("merged", "Every window together, with one node for each label."),
+    "Merged": ("merged", "One window, with one node for each label."),
+    "Sequence": ("sequence", "One window's visits, in order."),
+    "Aligned": ("aligned", "One window's days, lined up so that like stands with like."),
+    "Cumulated": ("cumulated", "Some windows in a row, each merged, and joined by the steps between them."),
+}
+
+
+def show() -> None:
+    if not (view := scope.view_with_visits()):
+        return
+    title = st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        name = st.segmented_control("View", list(_VIEWS), default="Summary", required=True, key="view", **scope.IN_URL)
+        shape, about = _VIEWS[name]
+        is_fixed = shape in ("sequence", "aligned")
+        layout = st.selectbox("Layout", canvas.LAYOUTS, format_func=str.title, disabled=is_fixed, width=130)
+        most = st.slider("Most nodes", 5, 150, 60 if shape == "sequence" else 30, 5, width=220)
+    with title:
+        markup.heading("Graph", about)
+    if name != "Summary":
+        view = scope.step_through(view, JOINED_WINDOWS if shape == "cumulated" else 1)
+    diagram = data.kept(lambda: view.diagram(shape, most, EDGES_PER_NODE * most, LIMITS), view, shape, most)
+    _figures(diagram)
+    clicked = canvas.explore(diagram, "view", "given" if is_fixed else layout, 440 if is_fixed else 560)
+    markup.legend(colours.current().legend([node.label for node in diagram.nodes]))
+    markup.muted(_caption(diagram, shape))
+    if clicked:
+        is_node, number = clicked
+        _behind(diagram.behind_node(number) if is_node else diagram.behind_edge(number))
+    if shape == "aligned":
+        [aligned] = view.alignments()
+        typical = " → ".join(step.label for step in aligned.typical_day)
+        markup.section("The alignment", f"A typical day: {typical}" if typical else "These days have no typical one.")
+        charts.alignment(aligned)
+    story = data.kept(view.story, view, "story")
+    markup.section("Storyboard", story.title)
+    storyboard.show(story, across=True)
+
+
+def _figures(diagram: ViewDiagram) -> None:
+    nodes, edges = len(diagram.nodes) + diagram.hidden_nodes, len(diagram.edges) + diagram.hidden_edges
+    figures: dict[str, int | str] = {"nodes": nodes, "links": edges, "visits": len(diagram.timeline)}
+    markup.figures(figures | {"links per node": f"{edges / nodes:.1f}", "windows": len(diagram.timeline.windows)})
+
+
+def _caption(diagram: ViewDiagram, shape: Shape) -> str:
+    which = "first" if shape == "sequence" else "strongest"
+    hidden = f"{counted(diagram.hidden_nodes, 'node')} and {counted(diagram.hidden_edges, 'link')}"
+    return (
+        f"Showing the {which}; {hidden} are hidden. " * bool(diagram.hidden_nodes or diagram.hidden_edges)
+        + "A larger node has more visits, and a wider arrow more steps. " * (shape != "sequence")
+        + "Click a node or an arrow to see the occasions behind it."
+    )
+
+
+def _behind(occasions: Occasions) -> None:
+    with st.container(border=True):
+        markup.card_title(occasions.title, counted(len(occasions), "occasion"))
+        storyboard.photos(occasions.pictures(10))
+        storyboard.days(occasions, "clicked")

@@ -1,0 +1,31 @@
+"""Importing, and the photos and logs that have been imported."""
+
+import streamlit as st
+
+from lpami.dashboard import access, data, markup
+from lpami.dashboard.library import accounts, importing, photos
+
+
+def show() -> None:
+    markup.heading("Library", "Your photos and logs")
+    may_change = access.is_owner() and not data.log().synthetic
+    panels = {
+        "Import": importing.show,
+        "Photos": lambda: photos.browse(may_change),
+        "Review": photos.review,
+        "Sources": accounts.sources,
+    }
+    if not may_change:
+        del panels["Import"], panels["Review"]
+        why = (
+            "The demo cannot be changed."
+            if access.is_owner()
+            else "Importing and correcting are for the owner's machine."
+        )
+        markup.muted(why)
+    for tab, panel in zip(
+        st.tabs(list(panels), key="shelf", on_change="rerun", bind="query-params"), panels.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                panel()

@@ -1,0 +1,92 @@
+"""The routines, the calendar, what changed and what is likely next."""
+
+from datetime import date
+
+import streamlit as st
+
+import lpami
+from lpami.api.answers import Change, Routine
+from lpami.core.wording import long_date
+from lpami.dashboard import canvas, charts, data, details, markup, scope, storyboard
+from lpami.dashboard.markup import tag
+
+AT_FIRST, MOST_ENTRIES = 6, 6
+
+
+def show() -> None:
+    if not (view := scope.view_with_visits()):
+        return
+    timeline, days = view.timeline, data.kept(view.timeline.per_day, view, "per day")
+    markup.heading("Overview", " to ".join(map(long_date, dict.fromkeys((min(days), max(days))))))
+    figures = {"visits": len(timeline), "days": len(days), "labels": len(timeline.labels)}
+    markup.figures(figures | {"people": len(timeline.people)} if timeline.people[1:] else figures)
+    _routines(view)
+    markup.section("Calendar", "Visits on each day")
+    charts.calendar(days, "visits", "overview")
+    changed, coming = st.columns(2)
+    with changed.card("What changed"):
+        _changes(view)
+    with coming.card("Likely next"):
+        _suggestions(view)
+
+
+def _routines(view: lpami.View) -> None:
+    markup.section("Routines", "What recurs more often than chance would have it")
+    routines = data.routines(view)
+    if routines.hint:
+        markup.notice(routines.hint)
+    cards = st.grid(3, min_column_width=300)
+    is_open = len(routines) > AT_FIRST and st.toggle(f"Show {len(routines) - AT_FIRST} more")
+    for number, routine in enumerate(routines if is_open else routines[:AT_FIRST]):
+        with cards.container(border=True, height="stretch"):
+            markup.card_title(routine.chain, markup.capital(str(routine.rhythm)))
+            canvas.still(routine.diagram(), f"routine {number}", 110)
+            storyboard.photos(data.kept(lambda: view.occasions(routine).pictures(4), view, "pictures", number))  # noqa: B023
+            _rhythm(routine)
+            markup.muted(data.kept(routine.evidence, view, "evidence", number))
+            if st.button("Story and days", key=f"routine {number}", type="tertiary"):
+                details.show(view, routine)
+
+
+def _rhythm(routine: Routine) -> None:
+    """A bar for each weekday."""
+    counts = routine.by_weekday
+    bars = (
+        tag("div", tag("i", style=f"height:{round(22 * count / max(counts)) + 2}px"), letter, title=f"{count:,} times")
+        for letter, count in zip("MTWTFSS", counts, strict=True)
+    )
+    st.html(tag("div.week", *bars))
+
+
+def _changes(view: lpami.View) -> None:
+    changes = data.kept(view.changes, view, "changes")
+    if changes.hint:
+        markup.muted(changes.hint)
+
+    def entry(change: Change) -> tuple[str, str, str]:
+        whose = f"Person {change.routine.people[0]}: " * (len(view.timeline.people) > 1)
+        return (
+            f"{change.date:%b %Y}",
+            f"{change.routine.chain} {change.change}",
+            f"{whose}{markup.capital(change.detail)}.",
+        )
+
+    markup.entries(map(entry, sorted(changes, key=lambda change: change.date, reverse=True)[:MOST_ENTRIES]))
+    if len(changes) > MOST_ENTRIES:
+        markup.muted(f"The latest {MOST_ENTRIES} of {len(changes):,}.")
+
+
+def _suggestions(view: lpami.View) -> None:
+    if view.timeline.people[1:]:
+        view = scope.view(people=[scope.one_person(view, "suggest for")])
+    suggestions = data.kept(view.suggest, view, "suggestions", date.today())
+    if suggestions.hint:
+        markup.muted(suggestions.hint)
+    markup.entries(
+        (
+            f"{each.date:%a} {each.date.day} {each.date:%b}" if each.date else "Next",
+            " → ".join(each.nodes) + f", around {each.time}" * bool(each.time),
+            each.reason,
+        )
+        for each in suggestions[:MOST_ENTRIES]
+    )

@@ -1,0 +1,114 @@
+// Drawing a query. Each change goes to Python, which writes it as text; typed text comes back as a new drawing.
+import { button, element } from "./dom.js";
+import { arrange, fit } from "./layouts.js";
+import { pill } from "./looks.js";
+import { pickLabel } from "./picker.js";
+
+export function editor(canvas) {
+  const { cy, frame } = canvas;
+  const history = { states: [], at: -1 };
+  const drawn = () => cy.elements().not(".eh-ghost, .eh-preview");
+  const selected = () => drawn().filter(":selected");
+
+  function remember() {
+    history.states.splice(++history.at, Infinity, structuredClone(drawn().jsons()));
+    refresh();
+  }
+
+  function send() {
+    const nodes = drawn().nodes();
+    const number = (node) => nodes.indexOf(node);
+    canvas.component.setTriggerValue("drawn", {
+      nodes: nodes.map((node) => node.data("label")),
+      edges: drawn().edges().map((edge) => [number(edge.source()), number(edge.target()), edge.hasClass("later")]),
+    });
+  }
+
+  function change(edit) {
+    edit();
+    remember();
+    send();
+  }
+
+  function travel(steps) {
+    if (!history.states[history.at + steps]) return;
+    cy.elements().remove();
+    cy.add(structuredClone(history.states[(history.at += steps)])).unselect();
+    keepInView();
+    refresh();
+    send();
+  }
+
+  function keepInView() {
+    const box = drawn().renderedBoundingBox();
+    if (box.x1 < 0 || box.y1 < 0 || box.x2 > cy.width() || box.y2 > cy.height()) fit(cy);
+  }
+
+  function pick(at, use) {
+    const colours = new Map(canvas.component.data.labels);
+    const looks = (label) => ({ ...pill(label, frame), colour: colours.get(label) ?? "#8b97a8" });
+    pickLabel(frame, [...colours.keys()], at, (label) => change(() => use(looks(label))));
+  }
+
+  function add(at) {
+    pick(at ?? { x: 8, y: 46 }, (data) => {
+      const box = drawn().nodes().renderedBoundingBox();
+      const beside = { x: box.x2 + (70 + data.width / 2) * cy.zoom(), y: (box.y1 + box.y2) / 2 };
+      cy.add({ data, renderedPosition: at ?? (drawn().empty() ? { x: 130, y: cy.height() / 2 } : beside) });
+      keepInView();
+    });
+  }
+
+  const relabel = (node) => pick(node.renderedPosition(), (data) => node.data(data));
+  const remove = () => selected().nonempty() && change(() => selected().remove());
+  const tidy = () => (arrange(cy, "flow"), remember());
+  const tools = {
+    add: button("Add a label", () => add()),
+    relabel: button("Change label", () => relabel(selected().nodes()[0])),
+    later: button("Any time later", () => change(() => selected().edges().toggleClass("later"))),
+    remove: button("Delete", remove),
+    undo: button("Undo", () => travel(-1)),
+    redo: button("Redo", () => travel(1)),
+    tidy: button("Tidy", tidy),
+    clear: button("Clear", () => change(() => cy.elements().remove())),
+  };
+  const hint = element("div", { className: "lp-hint" });
+  frame.append(element("div", { className: "lp-tools" }, ...Object.values(tools)), hint);
+
+  function refresh() {
+    const [nodes, edges] = [selected().nodes(), selected().edges()];
+    tools.relabel.disabled = nodes.length !== 1;
+    tools.later.disabled = edges.empty();
+    tools.later.ariaPressed = edges.nonempty() && edges.every((edge) => edge.hasClass("later"));
+    tools.remove.disabled = selected().empty();
+    tools.undo.disabled = history.at < 1;
+    tools.redo.disabled = history.at >= history.states.length - 1;
+    tools.tidy.disabled = tools.clear.disabled = drawn().empty();
+    hint.textContent =
+      drawn().nodes().length < 2
+        ? "Double-click anywhere to add a label."
+        : "Drag from one label to another to link them. Click a label or an arrow to change it.";
+  }
+
+  const isNewLink = (from, to) => !from.same(to) && from.edgesTo(to).intersection(drawn()).empty();
+  cy.edgehandles({ canConnect: isNewLink, hoverDelay: 0, snap: true, snapThreshold: 16 }).enableDrawMode();
+  cy.on("ehcomplete", () => setTimeout(change, 0, () => {}));
+  cy.on("select unselect", refresh);
+  cy.on("tapstart", () => frame.focus({ preventScroll: true }));
+  cy.on("dbltap", ({ target, renderedPosition }) =>
+    setTimeout(() => (target === cy ? add({ ...renderedPosition }) : target.isNode() && relabel(target))),
+  );
+  frame.tabIndex = 0;
+  frame.onkeydown = ({ key, ctrlKey, metaKey, shiftKey }) => {
+    if (key === "Delete" || key === "Backspace") remove();
+    if ((ctrlKey || metaKey) && key.toLowerCase() === "z") travel(shiftKey ? 1 : -1);
+  };
+
+  return {
+    receive() {
+      if (canvas.component.data.as_drawn && history.states.length) return;
+      canvas.show();
+      remember();
+    },
+  };
+}

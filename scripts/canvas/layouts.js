@@ -1,0 +1,77 @@
+// Where nodes go. The same graph always gets the same picture.
+
+const COMMON = { animate: false, fit: false, nodeDimensionsIncludeLabels: true };
+const LAYOUTS = {
+  forces: { name: "fcose", quality: "proof", idealEdgeLength: 70, nodeRepulsion: 30000, packComponents: false },
+  flow: { name: "dagre", rankDir: "LR", nodeSep: 16, rankSep: 46, edgeWeight: (edge) => edge.data("weight") || 1 },
+  circle: { name: "circle", spacingFactor: 0.7 },
+  rings: { name: "concentric", concentric: (node) => node.data("size"), levelWidth: () => 12, minNodeSpacing: 2 },
+};
+
+export function arrange(cy, layout) {
+  if (cy.nodes().empty() || !cy.width()) return;
+  if (layout === "given") {
+    inColumns(cy);
+  } else {
+    seeded(() => cy.layout({ ...COMMON, ...LAYOUTS[layout] }).run());
+    fillFrame(cy);
+  }
+  fit(cy);
+}
+
+export function fit(cy) {
+  if (cy.nodes().empty()) return;
+  cy.fit(undefined, Math.min(36, cy.height() / 14));
+  if (cy.zoom() > 1.1) cy.zoom(1.1).center();
+}
+
+// Each node's `place` is a column and a row. A single row winds down the frame, if that lets it be larger.
+function inColumns(cy) {
+  const nodes = cy.nodes("[place]");
+  const [column, row] = [0, 1].map((axis) => (node) => node.data("place")[axis]);
+  const extent = (node) => node.layoutDimensions(COMMON);
+  const columns = nodes.max(column).value + 1;
+  const gap = cy.edges().some((edge) => edge.data("note")) ? 66 : 36;
+  const step = nodes.max((node) => extent(node).h).value + (columns > 2 ? 30 : 20);
+  const plans = [];
+  for (let across = columns; across >= (nodes.every((node) => !row(node)) ? Math.min(columns, 2) : columns); across--) {
+    const line = (node) => Math.floor(column(node) / across);
+    const slot = (node) => (line(node) % 2 ? across - 1 - (column(node) % across) : column(node) % across);
+    const widths = new Array(across).fill(0);
+    nodes.forEach((node) => void (widths[slot(node)] = Math.max(widths[slot(node)], extent(node).w + gap)));
+    const left = (place) => widths.slice(0, place).reduce((sum, width) => sum + width, 0);
+    const zoom = Math.min(0.92, cy.width() / left(across), cy.height() / (step * Math.ceil(columns / across)));
+    const position = (node) => ({ x: left(slot(node)) + widths[slot(node)] / 2, y: (row(node) + line(node)) * step });
+    plans.push({ zoom, position });
+    if (across > 40) across = 40;
+  }
+  nodes.positions(plans.reduce((best, plan) => (plan.zoom > best.zoom * 1.05 ? plan : best)).position);
+  cy.edges().forEach((edge) => {
+    const [from, to] = [edge.source(), edge.target()];
+    const span = Math.abs(column(from) - column(to));
+    if (span > 1 && from.position("y") === to.position("y")) edge.data("detour", -40 - 10 * span).addClass("detour");
+  });
+}
+
+// Turns and stretches the graph towards the frame's shape, which spreads the labels.
+function fillFrame(cy) {
+  const nodes = cy.nodes().not(":parent");
+  let box = nodes.boundingBox();
+  if (box.h > 1.3 * box.w && cy.nodes(":parent").empty()) {
+    nodes.positions((node) => ({ x: node.position("y"), y: node.position("x") }));
+    box = nodes.boundingBox();
+  }
+  const stretch = Math.min(2, Math.max(1, (0.9 * cy.width() * box.h) / cy.height() / box.w));
+  nodes.positions((node) => ({ x: node.position("x") * stretch, y: node.position("y") }));
+}
+
+function seeded(run) {
+  const random = Math.random;
+  let state = 1;
+  Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647;
+  try {
+    run();
+  } finally {
+    Math.random = random;
+  }
+}
