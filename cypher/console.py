@@ -25,7 +25,9 @@ _REFUSED_OPERATORS = ("LoadCSV", "ShowSettings", "ShowTransactions", "TerminateT
 _HARMLESS_PROCEDURE = re.compile(
     r"db\.(labels|relationshipTypes|propertyKeys|schema\.\w+|index\.(fulltext|vector)\.query\w+)|dbms\.components"
 )
-_PLAN_PREFIX = re.compile(r"(?:\s|//[^\n]*\n)*(EXPLAIN|PROFILE)\b", re.IGNORECASE)
+_PLAN_PREFIX = re.compile(
+    r"(?:\s|//[^\n]*\n|/\*.*?\*/|CYPHER\b|\w+=\w+\b)*+(EXPLAIN|PROFILE)\b", re.IGNORECASE | re.DOTALL
+)
 _GRACE_SECONDS = 2
 
 Plan = Mapping[str, Any]
@@ -42,7 +44,7 @@ def run_query(client: Client, query: str, parameters: Mapping[str, Any], limits:
 
     The server applies the limits. It overlooks them inside one long expression, so they are watched from here too.
     """
-    if not query.strip():
+    if re.fullmatch(r"(?:\s|//.*|/\*[\s\S]*?\*/)*+", query):
         raise InputError("The query is empty.")
     answer: Future[Answer] = Future()
     sessions: list[neo4j.Session] = []
@@ -100,7 +102,7 @@ def _run(session: neo4j.Session, client: Client, query: str, parameters: dict[st
         if (isinstance(error, exceptions.ClientError) and "Security" not in code) or ".Statement." in code:
             raise InputError(f"Neo4j refused the query: {_without_prefix(message)}") from error
         raise
-    except (TypeError, OverflowError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"A parameter has a value that Cypher does not: {error}") from error
 
 
@@ -161,4 +163,4 @@ def _too_slow(limits: QueryLimits) -> str:
 def _without_prefix(message: str) -> str:
     """Renumber an error's position as if the query had no line before it."""
     position = r"\(line (\d+), column (\d+) \(offset: \d+\)\)"
-    return re.sub(position, lambda match: f"(line {int(match[1]) - 1}, column {match[2]})", message)
+    return re.sub(position, lambda match: f"(line {int(match[1]) - 1}, column {match[2]})" * (match[1] != "1"), message)

@@ -20,7 +20,7 @@ from lpami.cypher.literals import literal
 _BUILT_IN = Path(str(files(__package__))) / "procedures"
 _PARAMETER = re.compile(
     r"^ *// +\$(?P<name>\w+)(?:: *(?P<type>\w+))?"
-    r'(?: *= *(?P<default>"(?:[^"\\]|\\.)*"|\[.*?\]|\{.*?\}|\S+))? *(?P<about>.*)$',
+    r"(?P<has_default> *=)? *(?P<rest>.*)$",
     re.MULTILINE,
 )
 # What may hold a `$` that is no parameter comes first.
@@ -105,9 +105,11 @@ def _with_includes(text: str) -> str:
 
 def _parameter(line: re.Match[str]) -> Parameter:
     try:
-        default = json.loads(line["default"] or "null")
+        default, end = json.JSONDecoder().raw_decode(line["rest"]) if line["has_default"] else (None, 0)
+        if line["rest"][end : end + 1].strip() and end:
+            raise ValueError
     except ValueError:
         raise InputError(
             f'the default of ${line["name"]} is not JSON. Put text in double quotes, as in "gym".'
         ) from None
-    return Parameter(line["name"], line["type"] or "any", line["default"] is None, default, line["about"].strip())
+    return Parameter(line["name"], line["type"] or "any", not line["has_default"], default, line["rest"][end:].strip())

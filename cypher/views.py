@@ -53,17 +53,21 @@ def read_view(client: Client, selection: Selection, shape: Shape) -> ViewGraphs:
 def read_timeline(client: Client, selection: Selection) -> Timeline:
     rows = _rows_by_person(client, "visits", selection)
     number, at = number_alphabetically(_joined(rows, "labels")), _ints(_joined(rows, "starts"))
+    starts = offsets([len(row["labels"]) for row in rows])
     return Timeline(
         people=tuple(row["person"] for row in rows),
         labels=tuple(number),
         granularity=selection.granularity,
-        person_start=offsets([len(row["labels"]) for row in rows]),
+        person_start=starts,
         label=_ints(map(number.__getitem__, _joined(rows, "labels"))),
         at=at,
         offset=_ints(_joined(rows, "offsets")),
         end=at + _ints(_joined(rows, "lengths")),
         gap=_ints(_joined(rows, "gaps")),
         photos={visit: tuple(paths) for visit, paths in enumerate(_joined(rows, "photos")) if paths},
+        end_offsets={
+            int(start) + i: offset for start, row in zip(starts, rows, strict=False) for i, offset in row["end_offsets"]
+        },
     )
 
 

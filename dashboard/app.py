@@ -11,7 +11,7 @@ HERE = Path(__file__).parent
 
 
 def main() -> None:
-    st.set_page_config(page_icon=HERE / "static" / "icon.svg", layout="wide", initial_sidebar_state=270)
+    st.set_page_config(page_icon=HERE / "static" / "icon.svg", layout="wide", initial_sidebar_state=310)
     st.html(HERE / "style.css")
     page = navigation.current_page()
     st.set_page_config(page_title=f"{page.title} · LPaMI")
@@ -23,7 +23,10 @@ def main() -> None:
             jobs.watch()
             if data.log().synthetic:
                 markup.notice("Synthetic demo data: a made-up year with planted routines. It is no real person's life.")
-        if not jobs.is_writing():
+        if jobs.is_writing():
+            st.sidebar.caption("Your choices are kept.")
+            markup.muted("The pages come back as soon as the graph is up to date.")
+        else:
             scope.choose()
             page.run()
     except LpamiError as error:

@@ -54,10 +54,14 @@ def notice(text: str) -> None:
 
 def figures(named: Mapping[str, int | str]) -> None:
     cells = (
-        tag("div", tag("b", f"{value:,}" if isinstance(value, int) else value), tag("span", name))
+        tag("div", tag("b", f"{value:,}" if isinstance(value, int) else value), tag("span", _agreeing(name, value)))
         for name, value in named.items()
     )
     st.html(tag("div.figures", *cells))
+
+
+def _agreeing(plural: str, value: int | str) -> str:
+    return plural.removesuffix("s") if value == 1 else plural
 
 
 def entries(rows: Iterable[tuple[str, str, str]]) -> None:

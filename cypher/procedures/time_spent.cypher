@@ -1,4 +1,5 @@
 // Time spent by label and period. A visit's time is split at midnight, and a visit with no end takes none.
+// Midnight is by the offset at the visit's start.
 // Parameters:
 //   $granularity: granularity = "month"   day, week, month, quarter, year or all
 // Columns:

@@ -75,10 +75,8 @@ def _results(rows: Rows) -> None:
             markup.muted("To see a graph, return nodes, relationships or paths, or the columns from and to.")
             return
         canvas.explore(diagram, "rows", "forces")
-        if diagram.hidden_nodes or diagram.hidden_edges:
-            markup.muted(
-                f"{counted(diagram.hidden_nodes, 'node')} and {counted(diagram.hidden_edges, 'link')} are hidden."
-            )
+        if diagram.hidden:
+            markup.muted(f"Hidden: {diagram.hidden}.")
 
 
 def _column(values: list[Any]) -> list[Any]:

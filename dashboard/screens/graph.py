@@ -55,14 +55,13 @@ def show() -> None:
 def _figures(diagram: ViewDiagram) -> None:
     nodes, edges = len(diagram.nodes) + diagram.hidden_nodes, len(diagram.edges) + diagram.hidden_edges
     figures: dict[str, int | str] = {"nodes": nodes, "links": edges, "visits": len(diagram.timeline)}
-    markup.figures(figures | {"links per node": f"{edges / nodes:.1f}", "windows": len(diagram.timeline.windows)})
+    markup.figures(figures | {"links per node": f"{edges / nodes:.1f}"})
 
 
 def _caption(diagram: ViewDiagram, shape: Shape) -> str:
     which = "first" if shape == "sequence" else "strongest"
-    hidden = f"{counted(diagram.hidden_nodes, 'node')} and {counted(diagram.hidden_edges, 'link')}"
     return (
-        f"Showing the {which}; {hidden} are hidden. " * bool(diagram.hidden_nodes or diagram.hidden_edges)
+        f"Showing the {which}. Hidden: {diagram.hidden}. " * bool(diagram.hidden)
         + "A larger node has more visits, and a wider arrow more steps. " * (shape != "sequence")
         + "Click a node or an arrow to see the occasions behind it."
     )

@@ -24,9 +24,9 @@ def show() -> None:
     markup.section("Calendar", "Visits on each day")
     charts.calendar(days, "visits", "overview")
     changed, coming = st.columns(2)
-    with changed.card("What changed"):
+    with changed.card("What changed", height="content"):
         _changes(view)
-    with coming.card("Likely next"):
+    with coming.card("Likely next", height="content"):
         _suggestions(view)
 
 

@@ -2,7 +2,7 @@
 
 const COMMON = { animate: false, fit: false, nodeDimensionsIncludeLabels: true };
 const LAYOUTS = {
-  forces: { name: "fcose", quality: "proof", idealEdgeLength: 70, nodeRepulsion: 30000, packComponents: false },
+  forces: { name: "fcose", quality: "proof", idealEdgeLength: (edge) => 60 + 6 * edge.data("width"), nodeRepulsion: 30000, packComponents: false },
   flow: { name: "dagre", rankDir: "LR", nodeSep: 16, rankSep: 46, edgeWeight: (edge) => edge.data("weight") || 1 },
   circle: { name: "circle", spacingFactor: 0.7 },
   rings: { name: "concentric", concentric: (node) => node.data("size"), levelWidth: () => 12, minNodeSpacing: 2 },
@@ -13,15 +13,17 @@ export function arrange(cy, layout) {
   if (layout === "given") {
     inColumns(cy);
   } else {
-    seeded(() => cy.layout({ ...COMMON, ...LAYOUTS[layout] }).run());
-    fillFrame(cy);
+    sideBySide(cy, { ...COMMON, ...LAYOUTS[layout] });
   }
   fit(cy);
 }
 
 export function fit(cy) {
   if (cy.nodes().empty()) return;
-  cy.fit(undefined, Math.min(36, cy.height() / 14));
+  const fitted = () => cy.fit(undefined, Math.min(36, cy.height() / 14)).zoom();
+  const discs = cy.nodes(".counted, .box").removeStyle("font-size");
+  discs.style("font-size", Math.min(24, 13 / Math.min(fitted(), 1))); // words shrink less than the graph
+  fitted();
   if (cy.zoom() > 1.1) cy.zoom(1.1).center();
 }
 
@@ -40,7 +42,7 @@ function inColumns(cy) {
     const widths = new Array(across).fill(0);
     nodes.forEach((node) => void (widths[slot(node)] = Math.max(widths[slot(node)], extent(node).w + gap)));
     const left = (place) => widths.slice(0, place).reduce((sum, width) => sum + width, 0);
-    const zoom = Math.min(0.92, cy.width() / left(across), cy.height() / (step * Math.ceil(columns / across)));
+    const zoom = Math.min(0.78, cy.width() / left(across), cy.height() / (step * Math.ceil(columns / across)));
     const position = (node) => ({ x: left(slot(node)) + widths[slot(node)] / 2, y: (row(node) + line(node)) * step });
     plans.push({ zoom, position });
     if (across > 40) across = 40;
@@ -53,15 +55,28 @@ function inColumns(cy) {
   });
 }
 
-// Turns and stretches the graph towards the frame's shape, which spreads the labels.
-function fillFrame(cy) {
-  const nodes = cy.nodes().not(":parent");
-  let box = nodes.boundingBox();
-  if (box.h > 1.3 * box.w && cy.nodes(":parent").empty()) {
-    nodes.positions((node) => ({ x: node.position("y"), y: node.position("x") }));
-    box = nodes.boundingBox();
+// Each box is laid out alone, in its share of the frame.
+function sideBySide(cy, options) {
+  const boxes = cy.nodes(":parent").sort((a, b) => a.id().localeCompare(b.id()));
+  const parts = boxes.empty() ? [cy.nodes()] : boxes.map((box) => box.children());
+  let left = 0;
+  for (const nodes of parts) {
+    const parent = nodes.parent().id();
+    if (parent) nodes.move({ parent: null });
+    seeded(() => nodes.union(nodes.edgesWith(nodes)).layout(options).run());
+    reshape(nodes, cy.width() / parts.length / cy.height(), options.name === "fcose");
+    const { x1, y1, w, h } = nodes.boundingBox();
+    nodes.shift({ x: left - x1, y: -y1 - h / 2 });
+    if (parent) nodes.move({ parent });
+    left += w + 110;
   }
-  const stretch = Math.min(2, Math.max(1, (0.9 * cy.width() * box.h) / cy.height() / box.w));
+}
+
+// Turns and stretches some nodes towards a shape, which spreads their labels.
+function reshape(nodes, wanted, mayTurn) {
+  const shape = () => nodes.boundingBox().w / nodes.boundingBox().h;
+  if (mayTurn && shape() > 1 !== wanted > 1) nodes.positions((node) => ({ x: node.position("y"), y: node.position("x") }));
+  const stretch = Math.min(2, Math.max(1, (0.9 * wanted) / shape()));
   nodes.positions((node) => ({ x: node.position("x") * stretch, y: node.position("y") }));
 }
 

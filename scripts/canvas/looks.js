@@ -5,8 +5,8 @@ const LONGEST_LABEL = 26;
 const ruler = document.createElement("canvas").getContext("2d");
 
 export function elementsOf({ nodes, edges }, frame) {
-  const most = (items) => Math.max(1, ...items.map((item) => item.weight));
-  const [mostVisits, mostSteps] = [most(nodes), most(edges)];
+  const most = (items) => Math.max(4, ...items.map((item) => item.weight));
+  const [mostVisits, mostSteps] = [most(nodes), most(edges.filter((edge) => edge.source !== edge.target))];
   const boxes = [...new Set(nodes.map((node) => node.box).filter(Boolean))];
   return [
     ...boxes.map((box) => ({ data: { id: `box ${box}`, text: box }, classes: "box", selectable: false })),
@@ -16,7 +16,7 @@ export function elementsOf({ nodes, edges }, frame) {
       return { data: { ...data, parent: node.box ? `box ${node.box}` : undefined }, classes: classesOf(node) };
     }),
     ...edges.map((edge, index) => {
-      const width = edge.weight ? 1.2 + (7 * (edge.weight - 1)) / Math.max(mostSteps - 1, 3) : 1.6;
+      const width = edge.weight ? 1.2 + 7 * Math.min((edge.weight - 1) / (mostSteps - 1), 1) : 1.6;
       const data = { ...edge, id: `e${index}`, index, width, source: `n${edge.source}`, target: `n${edge.target}` };
       return { data, classes: classesOf(edge) };
     }),
@@ -31,8 +31,9 @@ export function pill(label, frame, note = "") {
   return { label, text: note ? `${name}\n${note}` : name, width, height: note ? 44 : 30 };
 }
 
-function classesOf({ weight, mark, later }) {
-  return [weight && "counted", mark, later && "later"].filter(Boolean);
+function classesOf({ weight, mark, later, source, target }) {
+  const isPillsLoop = !weight && source !== undefined && source === target;
+  return [weight && "counted", mark, later && "later", isPillsLoop && "round"].filter(Boolean);
 }
 
 export function styleOf(frame) {
@@ -81,6 +82,8 @@ export function styleOf(frame) {
     "edge[width]": { width: "data(width)" },
     "edge[note]": { label: "data(note)", "font-size": 11, "text-opacity": 0.75, "text-margin-y": -9 },
     "edge.counted": { "line-opacity": 0.55, "arrow-scale": 0.9 },
+    "edge:loop": { "loop-direction": "0deg", "loop-sweep": "50deg", "control-point-step-size": 36 },
+    "edge.round": { "source-endpoint": "-10px -50%", "target-endpoint": "10px -50%" },
     "edge.detour": { "curve-style": "unbundled-bezier", "control-point-distances": "data(detour)" },
     "edge.later": { "line-style": "dashed" },
     "edge[?undirected]": { "target-arrow-shape": "none" },

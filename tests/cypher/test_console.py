@@ -89,8 +89,39 @@ def test_words_do_not_decide(log, query):
     assert log.db.query(query)
 
 
+def test_rows_may_be_rearranged_before_they_are_converted(log):
+    rows = log.db.query("UNWIND [1, 2, 3] AS n RETURN 'a' + n AS from, 'b' AS to, n")
+    rows.reverse()
+    del rows[0]
+    assert [*rows.to_networkx().edges(data="n")] == [("a2", "b", 2), ("a1", "b", 1)]
+    assert [*rows.to_dataframe()["n"]] == [2, 1]
+    assert [str(pattern) for pattern in rows.mine(1)] == ["a1 → b", "a2 → b"]
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [("// nothing", "is empty"), ("RETURN date('+20000-01-01')", "toString"), ("RETURN $set", "Cypher does not")],
+)
+def test_what_cannot_be_run_or_held_is_explained(log, query, message):
+    with pytest.raises(InputError, match=message):
+        log.db.query(query, {"set": {1}} if "$" in query else {})
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"group_by": "nope"}, "to group by"),
+        ({"since": "2025-03-05", "until": "2025-03-01"}, "Swap"),
+        ({"groups": {"gym": "sport"}, "labels": "sprot"}, "Did you mean 'sport'"),
+    ],
+)
+def test_a_procedure_refuses_the_slips_that_a_view_does(log, given, message):
+    with pytest.raises(InputError, match=message):
+        log.procedures.call("merged", given)
+
+
 def test_plans_come_as_rows(log):
-    profile = log.db.query("// why so slow?\nprofile MATCH (p:Person {id: '7'}) RETURN p.id")
+    profile = log.db.query("// why so slow?\n/* */ profile MATCH (p:Person {id: '7'}) RETURN p.id")
     assert ("NodeUniqueIndexSeek", 1) in [(step["operator"], step["rows"]) for step in profile]
     assert log.db.query("PROFILE UNWIND range(1, 30000) AS i RETURN i")[0]["rows"] == 30000
     assert log.db.query("EXPLAIN MATCH (n) RETURN n")[0]["rows"] is None

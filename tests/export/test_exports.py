@@ -105,3 +105,13 @@ def test_any_pattern_draws_itself(edges, label, directed):
     boxes = [(box.get("x"), box.get("y")) for box in drawn.iterfind(".//{*}rect[@rx]")]
     assert len(set(boxes)) == len(pattern.nodes)
     assert len(drawn.findall(".//{*}path[@stroke]")) == len(pattern.edges)
+
+
+def test_a_visit_ends_at_its_own_offset_and_patterns_go_from_any_list(log, write, tmp_path):
+    flight = "2025-03-31T12:00:00+09:00,2025-03-31T18:00:00-07:00"
+    log.imports.add(write(f"label,start,end\nhotel,2025-03-31T08:00+09:00,\nflight,{flight}\n"))
+    log.export.visits(tmp_path / "visits.csv")
+    assert flight in (tmp_path / "visits.csv").read_text().replace('"', "")
+    assert log.export.patterns(tmp_path / "patterns.json", [*log.view().mine(1)]) == 1
+    with pytest.raises(InputError, match="must end in"):
+        log.export.patterns(tmp_path / "patterns.parquet", log.view().mine(1))

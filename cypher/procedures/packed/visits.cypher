@@ -6,12 +6,14 @@
 //   lengths          seconds
 //   gaps             the seconds until the next visit, or -1 if the two are not linked
 //   photos           the paths of its photos, in order; an empty column unless the kind is scene
+// and end_offsets, which has [position, offset] for each visit that ends at another offset than it starts
 // include fragments/people
 CALL (p) {
   // include fragments/select_visits
-  WITH v, v.at AS at, label, gap
+  WITH i, v, v.at AS at, v.end AS end, label, gap
   RETURN collect(label) AS labels, collect(at.epochSeconds) AS starts, collect(at.offsetSeconds) AS offsets,
-         collect(v.end.epochSeconds - at.epochSeconds) AS lengths, collect(coalesce(gap, -1)) AS gaps,
+         collect(end.epochSeconds - at.epochSeconds) AS lengths, collect(coalesce(gap, -1)) AS gaps,
+         collect(CASE WHEN end.offsetSeconds <> at.offsetSeconds THEN [i, end.offsetSeconds] END) AS end_offsets,
          collect(v) AS visits
 }
 CALL (visits) {
@@ -20,4 +22,4 @@ CALL (visits) {
     MATCH (v)-[:MADE_OF]->(e:Event) WHERE e.photo IS NOT NULL RETURN e.photo ORDER BY e.at, e.seq
   }) AS photos
 }
-RETURN p.id AS person, labels, starts, offsets, lengths, gaps, photos
+RETURN p.id AS person, labels, starts, offsets, lengths, gaps, photos, end_offsets

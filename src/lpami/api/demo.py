@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 
 from lpami.api.lifelog import Lifelog
-from lpami.api.synthetic import PERSON, synthetic_year
+from lpami.api.synthetic import GROUPS, PERSON, synthetic_year
 from lpami.core.errors import InputError
 from lpami.core.files import user_path
 from lpami.core.progress import Progress, silent
@@ -23,9 +23,11 @@ def open_demo(folder: str | PathLike[str] | None = None, *, progress: Progress =
     if not data.settings().synthetic:
         raise InputError(f"{path} is a real data folder, and the demo must not mix with it. Choose another.")
     log = Lifelog(data, None, Spark(), progress)
-    rows = "".join(f"{PERSON},{start.isoformat(' ')},{label}\n" for start, label in synthetic_year(SEED))
+    rows = "".join(
+        f"{PERSON},{start.isoformat(' ')},{label},{GROUPS[label]}\n" for start, label in synthetic_year(SEED)
+    )
     with log, tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "synthetic-year.csv")
-        source.write_text(f"person,time,label\n{rows}")
+        source.write_text(f"person,time,label,group\n{rows}")
         log.imports.add(source, kind="scene", timezone="UTC")
     return log

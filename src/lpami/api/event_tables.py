@@ -44,7 +44,8 @@ def event_tables(
 
 
 def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
-    instant = pa.timestamp("us", "UTC")
+    instant, offsets = pa.timestamp("us", "UTC"), np.tile(timeline.offset.astype(np.int32), (2, 1))
+    offsets[1, [*timeline.end_offsets]] = [*timeline.end_offsets.values()]
     return pa.table(
         {
             "person": pa.array(timeline.people, pa.string()).take(timeline.person),
@@ -54,7 +55,7 @@ def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
             "end": pa.array(timeline.end * 1_000_000, instant),
             "seconds": timeline.end - timeline.at,
             "seconds_to_next": pa.array(timeline.gap, mask=timeline.gap < 0),
-            **dict.fromkeys(EXPORTED_OFFSETS, timeline.offset.astype(np.int32)),
+            **dict(zip(EXPORTED_OFFSETS, offsets, strict=True)),
         }
     )
 

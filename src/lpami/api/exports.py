@@ -20,13 +20,13 @@ from lpami.export.tables import save_rows, save_timed, write_rows
 if TYPE_CHECKING:
     from lpami.api.lifelog import Lifelog
     from lpami.api.views import View
-    from lpami.miners import Patterns
     from lpami.store.folder import DataFolder
 
 __all__ = ["Exports", "save_patterns", "write_rows"]
 
 File = str | PathLike[str]
 PATTERNS_IN_A_DRAWING = 100
+_NOT_FOR_PATTERNS = (".parquet", ".graphml", ".xlsx", ".tsv", ".png", ".pdf", ".html", ".xml", ".jsonl")
 _TABLES = (".csv", ".parquet")
 
 
@@ -78,7 +78,7 @@ class Exports:
         self._save_text(file, (graphml if ending == ".graphml" else gspan_text)(view.graphs(shape)))
         return 1 if shape == "cumulated" else len(view.graphs(shape))
 
-    def patterns(self, file: File, patterns: "Patterns | Pattern", *, where: bool = False) -> int:
+    def patterns(self, file: File, patterns: Sequence[Pattern] | Pattern, *, where: bool = False) -> int:
         """As .csv, .json or .svg, and otherwise as gSpan's text. `where` adds the windows or graphs of each."""
         return save_patterns(self._outside(file), patterns, where, self._progress)
 
@@ -98,12 +98,15 @@ class Exports:
         return path
 
 
-def save_patterns(file: Path, patterns: "Patterns | Pattern", where: bool, progress: Progress = silent) -> int:
+def save_patterns(file: Path, patterns: Sequence[Pattern] | Pattern, where: bool, progress: Progress = silent) -> int:
     from lpami.core.drawings import patterns_svg
+    from lpami.miners import Patterns
 
     some: Sequence[Pattern] = [patterns] if isinstance(patterns, Pattern) else patterns
-    ending = _ending(file, (".csv", ".json", ".svg")) if isinstance(patterns, Pattern) else file.suffix.lower()
-    if ending not in (".csv", ".json", ".svg") and not isinstance(patterns, Pattern):
+    ending = file.suffix.lower()
+    if not isinstance(patterns, Patterns) or ending in _NOT_FOR_PATTERNS:
+        ending = _ending(file, (".csv", ".json", ".svg"))
+    elif ending not in (".csv", ".json", ".svg"):
         patterns.write(file, where, progress)
         return len(some)
     with writing(file) as output:
@@ -114,7 +117,7 @@ def save_patterns(file: Path, patterns: "Patterns | Pattern", where: bool, progr
             header = ["pattern", "support", "size", "nodes", "edges", "edge_labels", *["where"] * where]
             save_rows(output, header, (_row(pattern, where) for pattern in some))
         else:
-            head = {} if isinstance(patterns, Pattern) else patterns.summary()
+            head = patterns.summary() if isinstance(patterns, Patterns) else {}
             output.writelines(map(str.encode, json_stream(head, "patterns", (each.to_dict(where) for each in some))))
     return len(some)
 

@@ -5,10 +5,11 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.api.arguments import typed_value, untyped_value
-from lpami.api.choices import choose_kind, require
+from lpami.api.choices import check_names, choose_kind, require
 from lpami.api.database import Database, QueryOptions
 from lpami.core.contents import Contents
 from lpami.core.errors import InputError
+from lpami.core.selection import Selection
 from lpami.cypher.library import Procedure, filled_in, procedure_files, read_procedure
 from lpami.store.folder import DataFolder
 
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
     from lpami.api.rows import Rows
 
 __all__ = ["Procedure", "Procedures"]
+
+_VIEW_TYPES = {"since": "date", "until": "date", "group_by": "column", "groups": "map"}
 
 
 class Procedures:
@@ -31,7 +34,7 @@ class Procedures:
         for name, file in procedure_files(self.own_folder).items():
             try:
                 listed.append(read_procedure(file))
-            except InputError as error:
+            except (InputError, OSError) as error:
                 listed.append(Procedure(name, str(error), (), (), "", str(file)))
         return listed
 
@@ -43,7 +46,10 @@ class Procedures:
     def call(self, name: str, parameters: Mapping[str, Any] | None = None, **limits: Unpack[QueryOptions]) -> "Rows":
         """Run one, as `log.db.query` would. Where it takes `people`, `person` will do too."""
         procedure = self.get(name)
-        return self._db.query(procedure.text, self._values(procedure, parameters or {}), **limits)
+        values = self._values(procedure, parameters or {})
+        rows = self._db.query(procedure.text, values, **limits)
+        rows.parameters = values
+        return rows
 
     def cypher(self, name: str, parameters: Mapping[str, Any] | None = None) -> str:
         """One statement with every value filled in, to paste into Neo4j Browser or any other client."""
@@ -90,7 +96,9 @@ class Procedures:
 
         people, labels = of_type("person", "people"), of_type("label", "labels")
         if values.get("group_by") or values.get("groups"):  # the labels are then those of the groups
-            labels = ()
+            grouped, labels = labels, ()
+        else:
+            grouped = ()
         kinds = [name for name in types if types[name] == "kind"]
         if not (people or labels or kinds):
             return values
@@ -102,10 +110,15 @@ class Procedures:
             for held in contents
             if set(labels) <= set(held.labels) and (not people or set(people) & set(held.people))
         ]
+        if labels and fitting[1:]:
+            ranked = self._db.read(lambda client: client.read("lookup/kinds_of", labels=labels, people=people or None))
+            fitting = [held for row in ranked for held in fitting if held.kind == row["kind"]]
         for name in kinds:
             values[name] = choose_kind(
                 values[name], None, contents if values[name] else fitting or contents, self._folder.path
             )
+            as_in_a_view = {key: values[key] for key, type in _VIEW_TYPES.items() if types.get(key) == type}
+            check_names(Selection(values[name], labels=grouped or None, **as_in_a_view), contents, self._db)
             require(
                 labels, next(held.labels for held in contents if held.kind == values[name]), f"{values[name]} label"
             )

@@ -5,6 +5,8 @@ from html import escape
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, Unpack
 
+from neo4j.exceptions import BrokenRecordError
+
 from lpami.core.algorithms import Support
 from lpami.core.diagrams import Diagram, networkx_diagram
 from lpami.core.errors import InputError, LimitError
@@ -22,13 +24,31 @@ if TYPE_CHECKING:
 _ROWS_IN_A_NOTEBOOK = 20
 
 
+class _Row(dict[str, Any]):
+    """It keeps the driver's values, so that the rows can be sorted or thinned before they are converted."""
+
+    __slots__ = ("record",)
+
+    def __init__(self, columns: list[str], record: Any) -> None:
+        super().__init__(zip(columns, map(values.plain, record), strict=True))
+        self.record = record
+
+
 class Rows(list[dict[str, Any]]):
     """One dict of JSON's values for each row. `truncated` says whether `max_rows` left some out."""
 
     def __init__(self, answer: Answer, progress: Progress) -> None:
-        super().__init__(dict(zip(answer.columns, map(values.plain, row), strict=True)) for row in answer.records)
-        self.columns, self._records, self.truncated = answer
+        try:
+            super().__init__(_Row(answer.columns, record) for record in answer.records)
+        except BrokenRecordError as error:
+            raise InputError(f"Python cannot hold a value ({error.__cause__}). Return it with toString().") from error
+        self.columns, self.truncated = answer.columns, answer.truncated
+        self.parameters: dict[str, Any] = {}  # of a procedure, with its defaults filled in
         self._progress = progress
+
+    @property
+    def _records(self) -> list[Any]:
+        return [row.record if isinstance(row, _Row) else [*map(row.get, self.columns)] for row in self]
 
     def to_dataframe(self) -> "pd.DataFrame":
         """With real times. A column whose offsets differ holds datetime objects, each with its own."""
@@ -67,7 +87,7 @@ class Rows(list[dict[str, Any]]):
         directed: bool = True,
         **options: "Unpack[Options]",
     ) -> "Patterns":
-        """Mine rows of (group, from, to): the columns of those names, or else the first three.
+        """Mine rows of (group, from, to): the columns of those names, or else the first ones.
 
         Each group is a graph. `from` and `to` are its nodes, and their own labels unless there are `from_label` and
         `to_label`. A column `person` serves `by="person"`. The algorithm is by default `single` for one group.
@@ -77,7 +97,10 @@ class Rows(list[dict[str, Any]]):
 
         if self.truncated:
             raise LimitError(f"Only the first {len(self):,} rows were read, so supports would be wrong. Read them all.")
-        names = ["group", "from", "to"] if {"group", "from", "to"} <= set(self.columns) else self.columns[:3]
+        names = self.columns[:3]
+        if {"from", "to"} <= set(self.columns):
+            others = sorted((name for name in self.columns if name not in ("from", "to")), key="group".__ne__)
+            names = [*others[:1], "from", "to"]
         if len(names) < 3 or not self:
             raise InputError("To be mined, a query must return at least one row of a group, a from and a to.")
         group = self.columns.index(names[0])

@@ -18,6 +18,16 @@ _EVENINGS: dict[int, Plan] = {
     4: [(19, "restaurant"), (21, "cinema")],
 }
 _NOISE = ("bakery", "bank", "bookshop", "cafe", "market", "museum", "park", "pharmacy", "post office", "pub")
+_BY_GROUP = {
+    "home": ("home", "family"),
+    "work": ("office",),
+    "travel": ("train",),
+    "food": ("canteen", "restaurant", "cafe", "bakery", "pub"),
+    "sport": ("gym", "swimming", "tennis", "baseball"),
+    "outings": ("cinema", "museum", "park"),
+    "errands": ("supermarket", "bank", "bookshop", "market", "pharmacy", "post office"),
+}
+GROUPS = {label: group for group, labels in _BY_GROUP.items() for label in labels}
 _MISSED, _SKIPPED, _STRAY = 0.07, 0.15, 0.3
 
 

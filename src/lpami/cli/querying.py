@@ -81,6 +81,8 @@ def call(name: str, cypher: bool, parameters: tuple[str, ...], as_csv: bool, as_
             text = log.procedures.cypher(name, parameters_given(parameters))
         else:
             rows = log.procedures.call(name, parameters_given(parameters), **_with_row_cap(limits, as_csv, as_json))
+            if (kind := rows.parameters.get("kind")) and log.contents()[1:]:
+                note(f"These are of the kind {kind}. The log has others, which --param kind=KIND chooses.")
     if not cypher:
         _print_rows(rows, as_csv, as_json)
     elif as_json:
@@ -147,6 +149,5 @@ def _print_rows(rows: "Rows", as_csv: bool, as_json: bool) -> None:
     else:
         say("No rows.")
     if rows.truncated:
-        (note if as_csv or as_json else say)(
-            f"Showing the first {len(rows):,} rows; there are more. Raise --max-rows, or use --csv."
-        )
+        remedy = "Raise --max-rows." if as_csv or as_json else "Raise --max-rows, or use --csv."
+        (note if as_csv or as_json else say)(f"Showing the first {len(rows):,} rows; there are more. {remedy}")

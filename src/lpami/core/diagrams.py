@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from lpami.core.layouts import Point, in_columns
-from lpami.core.wording import short_duration
+from lpami.core.wording import counted, short_duration
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -48,6 +48,12 @@ class Diagram:
         linked = {node for edge in self.edges for node in edge[:2]}
         alone = [name for node, name in enumerate(names) if node not in linked]
         return "; ".join([*(f"{names[edge.source]} → {names[edge.target]}" for edge in self.edges), *alone])
+
+    @property
+    def hidden(self) -> str:
+        """As in `3 nodes and 40 links`; empty if nothing is."""
+        parts = (self.hidden_nodes, "node"), (self.hidden_edges, "link")
+        return " and ".join(counted(*part) for part in parts if part[0])
 
     def placed(self) -> "Diagram":
         """From left to right."""

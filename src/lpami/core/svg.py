@@ -101,19 +101,14 @@ def _node(node: Node, box: _Box, lines: list[str]) -> str:
 
 
 def _edge(edge: Edge, boxes: Sequence[_Box], width: float, rivals: int) -> tuple[str, str]:
-    """Its line and its note. It bends to its left to clear `rivals` between the same nodes, or a node in its way."""
+    """Its line and its note. It bends to clear `rivals` between the same nodes, and the nodes in its way."""
     source, target = boxes[edge.source], boxes[edge.target]
     if edge.source == edge.target:
         top = source.centre - 0.5j * source.height
         points = [top - 9, top - 26 - 28j, top + 26 - 28j, top + 9 - 1j]
     else:
-        way = target.centre - source.centre
-        between = ((box.centre - source.centre) / way for box in boxes)
-        blocked = any(0.05 < place.real < 0.95 and abs(place.imag) * abs(way) < 26 for place in between)
-        bend = 34 * rivals + blocked * min(60 + abs(way) / 12, 130)
-        control = source.centre + way / 2 - 1j * way / abs(way) * bend
-        start, end = source.border_towards(control), target.border_towards(control)
-        points = [start, (start + 2 * control) / 3, (end + 2 * control) / 3, end]
+        bends = (34 * rivals + more for more in (0, 45, 90, 135, 180, -45, -90, -135)[: 5 if rivals else None])
+        points = min((_curve(source, target, bend) for bend in bends), key=lambda curve: _crossings(curve, boxes))
     tip, head = points[3], ""
     if not edge.undirected:
         back = (points[2] - tip) / abs(points[2] - tip) * (7 + 1.4 * width)
@@ -121,7 +116,7 @@ def _edge(edge: Edge, boxes: Sequence[_Box], width: float, rivals: int) -> tuple
             f'<path d="M{_at(tip)}L{_at(tip + back * (1 + 0.42j))}L{_at(tip + back * (1 - 0.42j))}Z" fill="{_MUTED}"/>'
         )
         points[3] = tip + back * 0.8
-    middle = (points[0] + 3 * points[1] + 3 * points[2] + points[3]) / 8
+    middle = _along(points, 0.5)
     line = (
         f'<path d="M{_at(points[0])}C{" ".join(map(_at, points[1:]))}" fill="none" '
         f'stroke="{_MUTED}" stroke-width="{width:.1f}"/>'
@@ -131,6 +126,24 @@ def _edge(edge: Edge, boxes: Sequence[_Box], width: float, rivals: int) -> tuple
         f'fill="{_MUTED}" stroke="white" stroke-width="3" paint-order="stroke">{_text(edge.note)}</text>'
     )
     return line + head, note * bool(edge.note)
+
+
+def _curve(source: _Box, target: _Box, bend: float) -> list[complex]:
+    way = target.centre - source.centre
+    control = source.centre + way / 2 - 1j * way / abs(way) * bend
+    start, end = source.border_towards(control), target.border_towards(control)
+    return [start, (start + 2 * control) / 3, (end + 2 * control) / 3, end]
+
+
+def _crossings(curve: Sequence[complex], boxes: Sequence[_Box]) -> int:
+    """How many of some points along the curve lie on a box, or nearly."""
+    points = [_along(curve, step / 24) for step in range(4, 21)]
+    offsets = ((point - box.centre, box) for point in points for box in boxes)
+    return sum(abs(way.real) < box.width / 2 + 5 and abs(way.imag) < box.height / 2 + 5 for way, box in offsets)
+
+
+def _along(curve: Sequence[complex], share: float) -> complex:
+    return sum(math.comb(3, n) * share**n * (1 - share) ** (3 - n) * point for n, point in enumerate(curve))
 
 
 def _at(point: complex) -> str:

@@ -37,6 +37,7 @@ class Timeline:
     end: Ints
     gap: Ints  # until the next visit; -1 if the two are not linked
     photos: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by visit
+    end_offsets: Mapping[int, int] = field(default_factory=dict)  # by visit, where it is not `offset`
 
     def __len__(self) -> int:
         return len(self.label)

@@ -76,7 +76,8 @@ class DataFolder:
 
     def revision(self) -> str:
         """Changes with the ledger, and with the settings that shape the graph."""
-        return f"{self.ledger().revision}/{self.settings().merge_gap_minutes:g}" if self.exists else "empty"
+        revision = self.ledger().revision
+        return revision if revision == Ledger.revision else f"{revision}/{self.settings().merge_gap_minutes:g}"
 
     def commit(self, ledger: Ledger) -> None:
         """Make `ledger` the truth, in one step. Call it while `writing`."""

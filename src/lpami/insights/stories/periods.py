@@ -11,7 +11,7 @@ from lpami.core.wording import counted, listed, long_date
 from lpami.insights.routines.life import Life
 from lpami.insights.stories.narration import pictures, scene_of
 
-MOST_DAYS, MOST_MONTHS = 14, 24
+MOST_DAYS, MOST_MONTHS = 31, 24
 _TOTALS = (
     "It had {visits} on {days}.",
     "There {were} {visits}, on {days}.",
@@ -43,7 +43,8 @@ def period_story(life: Life) -> Story:
 def _who(timeline: Timeline) -> list[str]:
     if len(timeline.people) > 1:
         return [f"This story covers {len(timeline.people):,} people."]
-    return [] if timeline.people[0] == "me" else [f"This is the log of {timeline.people[0]}."]
+    [person] = timeline.people
+    return [] if person == "me" else [f"This is the log of {'person ' * person.isdigit()}{person}."]
 
 
 def _days(timeline: Timeline) -> Iterator[Scene]:

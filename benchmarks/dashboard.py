@@ -1,0 +1,88 @@
+"""Time the dashboard in Chromium, from a click until the page is drawn: python -m benchmarks.dashboard [LOG]
+
+With no LOG it makes 100,000 events of one person.
+"""
+
+import asyncio
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Awaitable
+from pathlib import Path
+
+from playwright.async_api import Page, async_playwright
+
+import lpami
+from benchmarks.commands import scratch_data_folder
+from benchmarks.event_logs import event_log, saved
+from lpami.api.dashboard import serve
+from lpami.core.ports import free_port
+
+PAGES = ("Library", "Graph", "Patterns", "Search", "Stories", "Cypher", "Overview")
+VIEWERS = 10
+# Resolves to the time of the page's last change, once its script has ended and nothing has changed for a while.
+_DRAWN = """() => new Promise((resolve) => {
+  let last = Date.now();
+  new MutationObserver(() => (last = Date.now())).observe(document.body, { childList: true, subtree: true });
+  const look = () => {
+    const resting = document.querySelector("[data-test-script-state=notRunning]");
+    if (!resting) last = Date.now();
+    Date.now() - last > 600 ? resolve(last / 1000) : setTimeout(look, 10);
+  };
+  look();
+})"""
+
+
+async def seconds(page: Page, action: Awaitable[object]) -> float:
+    started = time.time()
+    await action
+    return await page.evaluate(_DRAWN) - started
+
+
+async def tour(page: Page) -> dict[str, float]:
+    times = {}
+    for name in PAGES:
+        times[name] = await seconds(page, page.get_by_role("link", name=name, exact=True).dispatch_event("click"))
+        assert await page.locator(".lp-heading h1").inner_text() == name
+        assert not await page.locator("[data-testid=stException], .lp-error").count()
+    return times
+
+
+async def sliders(page: Page, url: str) -> None:
+    await seconds(page, page.goto(f"{url}/patterns"))
+    slider = page.get_by_role("slider").first
+    moves = [await seconds(page, slider.press("ArrowLeft")) for _ in range(5)]
+    print(f"  a move of the support slider: {statistics.median(moves):.2f} s")
+    for algorithm in ("Frequent", "Closed", "Maximal", "Induced", "Single"):
+        await page.get_by_role("combobox", name="Algorithm").click()
+        await seconds(page, page.get_by_role("option", name=algorithm).click())
+        await seconds(page, slider.press("End"))
+        print(f"  the lowest support, {algorithm}: {await seconds(page, slider.press('Home')):.2f} s", flush=True)
+
+
+async def measure(url: str) -> None:
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = await browser.new_page(viewport={"width": 1400, "height": 900})
+        print(f"  the first page: {await seconds(page, page.goto(url)):.2f} s")
+        first, *warm = [await tour(page) for _ in range(4)]
+        for name in PAGES:
+            print(f"  {name}: first {first[name]:.2f} s, warm {statistics.median(each[name] for each in warm):.2f} s")
+        await sliders(page, url)
+        pages = [page, *[await browser.new_page() for _ in range(VIEWERS - 1)]]
+        for each in pages:
+            await seconds(each, each.goto(url))
+        times = [each for one in await asyncio.gather(*map(tour, pages)) for each in one.values()]
+        print(
+            f"  {VIEWERS} viewers, all clicking at once: median {statistics.median(times):.1f} s, worst {max(times):.1f} s"
+        )
+
+
+if __name__ == "__main__":
+    with scratch_data_folder(), tempfile.TemporaryDirectory() as folder:
+        with lpami.open() as log:
+            log.imports.add(*sys.argv[1:] or [saved(event_log(100_000, 1), Path(folder, "log.csv"))], timezone="UTC")
+        with serve(log, free_port()) as dashboard:
+            asyncio.run(measure(dashboard.url))

@@ -1,0 +1,60 @@
+"""The demo, what the server listens to, and a database that is not there."""
+
+import json
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import psutil
+
+import lpami
+from lpami.api.dashboard import serve
+from lpami.core.ports import free_port
+from tests.conftest import Command
+from tests.dashboard.acts import go, press, sees
+
+
+def test_the_demo_is_loaded_on_offer_apart_from_ones_own_data_and_holds_the_papers_routines(page, tmp_path):
+    own, folder = Command(tmp_path / "own"), tmp_path / "lpami-demo"
+    variables = {"NEO4J_URI": f"bolt://127.0.0.1:{free_port()}", "XDG_DATA_HOME": str(tmp_path)}
+    for command in ("dashboard", "demo"):
+        process = own.start(command, "--port", free_port(), "--no-browser", "--json", **variables)
+        try:
+            page.goto(json.loads(process.stdout.readline())["url"])
+            if command == "dashboard":
+                press(page, "Load the demo")
+            sees(page, "Synthetic demo data")
+            sees(page, "On the third weekend of the month")
+            go(page, "Library")
+            sees(page, "The demo cannot be changed")
+            sockets = [each for child in psutil.Process(process.pid).children() for each in child.net_connections()]
+            listening = {each.laddr.ip.removeprefix("::ffff:") for each in sockets if each.status == psutil.CONN_LISTEN}
+            assert listening == {"127.0.0.1"}
+            with lpami.open(folder) as log:
+                saturdays = log.db.query("""
+                    MATCH (v:Visit) WHERE v.at.dayOfWeek = 6 AND v.label IN ['family', 'swimming', 'tennis', 'baseball']
+                    RETURN v.label AS label, collect(DISTINCT (v.at.day - 1) / 7 + 1) AS weekends""")
+            weekends = {row["label"]: sorted(row["weekends"]) for row in saturdays}
+            assert weekends == {"family": [1, 2], "swimming": [3], "tennis": [4], "baseball": [4]}
+        finally:
+            page.goto("about:blank")
+            process.terminate()
+            errors = process.communicate()[1]
+        assert process.returncode == 0, errors
+        assert Command(folder).json("db", "status")["running"] is False
+    assert not own.folder.exists()
+
+
+def test_a_stopped_database_gives_a_message_and_another_host_name_gets_nothing(page, log, write):
+    log.imports.add(write("time,label\n2024-07-14 09:00,beach\n"))
+    stopped = lpami.open(log.path, neo4j=lpami.Connection(f"bolt://127.0.0.1:{free_port()}"))
+    with serve(stopped, free_port()) as dashboard:
+        page.goto(dashboard.url)
+        sees(page, "Try again")
+        assert "Neo4j" in page.get_by_role("alert").inner_text()
+        upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        for host, status in (("localhost", 101), ("rebound.example", 403)):
+            with closing(HTTPConnection(urlsplit(dashboard.url).netloc)) as connection:
+                headers = {"Host": host, "Origin": f"http://{host}", "Sec-WebSocket-Key": "A" * 22 + "=="}
+                connection.request("GET", "/_stcore/stream", headers=upgrade | headers)
+                assert connection.getresponse().status == status

@@ -1,0 +1,82 @@
+"""Importing and correcting from the browser, and who may."""
+
+import pytest
+from playwright.sync_api import expect
+
+from lpami.api.dashboard import serve
+from lpami.core.ports import free_port
+from tests.conftest import Command
+from tests.dashboard.acts import choose, go, press, sees, settle
+from tests.pictures import save, scene
+
+PASSWORD = "sésame, ouvre-toi"
+
+
+@pytest.fixture
+def pictures(tmp_path):
+    for number, name in enumerate(("flower", "temple", "flower")):
+        save(tmp_path / "Pictures" / f"{number}.jpg", scene(name, number), f"2024:07:13 {9 + 3 * number:02}:00:00")
+    (tmp_path / "Pictures" / "broken.jpg").write_bytes(b"no picture")
+    return tmp_path / "Pictures"
+
+
+def test_from_no_data_through_imports_and_a_correction_to_a_story(page, log, write, pictures):
+    with serve(log, free_port()) as dashboard:
+        page.goto(dashboard.url)
+        sees(page, "There are no events yet")
+        press(page, "Import")
+        page.get_by_label("Folder or file").fill(str(pictures.parent / "none"))
+        press(page, "Import")
+        sees(page, "There is no file")
+        page.get_by_label("Folder or file").fill(str(pictures))
+        press(page, "Import")
+        expect(page.get_by_role("progressbar")).to_be_visible()
+        sees(page, "4 files: 3 used, 0 duplicate, 0 undated, 0 unsure, 0 set aside, 1 unreadable")
+
+        page.get_by_role("tab", name="Photos").click()
+        expect(page.locator(".lp-photo img")).to_have_count(3)
+        for place in (0, 2):
+            page.locator(f".st-key-photo-{place}").click()
+        choose(page, "Their right label", "garden")
+        press(page, "Relabel")
+        sees(page, "Corrected 2 photos")
+        assert [photo.path for photo in log.photos.find(label="garden")] == [str(pictures / f"{n}.jpg") for n in (0, 2)]
+        go(page, "Stories")
+        expect(page.locator(".lp-collage img")).to_have_count(3)
+        go(page, "Search")
+        page.get_by_text("Start from photos").click()
+        page.locator("input[type=file]").set_input_files([pictures / "0.jpg", pictures / "1.jpg"])
+        press(page, "Use these photos")
+        sees(page, "In 1 of 1 week")
+
+        go(page, "Library")
+        page.get_by_role("tab", name="Import").click()
+        settle(page)
+        page.locator("input[type=file]").set_input_files(write("time,scene\n2024-07-14 09:00,beach\nsoon,beach\n"))
+        press(page, "Import the upload")
+        sees(page, "2read1stored0already known1rejected")
+        go(page, "Overview")
+        sees(page, "4visits")
+        log.imports.add(write("time,scene\n2024-07-15 09:00,beach\n", "more.csv"))
+        sees(page, "5visits")  # with no reload and no click
+
+
+def test_a_viewer_from_elsewhere_logs_in_and_can_only_look(page, log, write, monkeypatch):
+    assert "needs a login" in Command(log.path).error("dashboard", "--host", "0.0.0.0")
+    monkeypatch.setenv("LPAMI_DASHBOARD_PASSWORD", PASSWORD)
+    log.imports.add(source := write("time,label\n2024-07-14 09:00,beach\n"))
+    with serve(log, free_port(), "127.0.0.1") as dashboard:
+        page.goto(f"{dashboard.url}/library")
+        sees(page, "Log in")
+    with serve(log, free_port(), "127.1") as dashboard:  # not its usual name for loopback, so it is served as to others
+        page.goto(f"{dashboard.url}/library?shelf=Import")
+        for guess, shown in (("sesame", "not the password"), (PASSWORD, "are for the owner")):
+            sees(page, "Log in")
+            expect(page.get_by_role("tab")).to_have_count(0)
+            page.get_by_label("Password", exact=True).fill(guess)
+            press(page, "Log in")
+            sees(page, shown)
+        expect(page.get_by_role("tab")).to_have_text(["Photos", "Sources"])
+        page.get_by_role("tab", name="Sources").click()
+        expect(page.get_by_test_id("stDataFrame")).to_contain_text("log.csv")
+        assert str(source.parent) not in page.content()
