@@ -76,7 +76,7 @@ async def measure(url: str) -> None:
             await seconds(each, each.goto(url))
         times = [each for one in await asyncio.gather(*map(tour, pages)) for each in one.values()]
         print(
-            f"  {VIEWERS} viewers, all clicking at once: median {statistics.median(times):.1f} s, worst {max(times):.1f} s"
+            f"  {VIEWERS} viewers clicking at once: median {statistics.median(times):.1f} s, worst {max(times):.1f} s"
         )
 
 

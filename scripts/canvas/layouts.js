@@ -2,11 +2,16 @@
 
 const COMMON = { animate: false, fit: false, nodeDimensionsIncludeLabels: true };
 const LAYOUTS = {
-  forces: { name: "fcose", quality: "proof", idealEdgeLength: (edge) => 60 + 6 * edge.data("width"), nodeRepulsion: 30000, packComponents: false },
+  forces: { name: "fcose", quality: "proof", idealEdgeLength: restingLength, nodeRepulsion: 30000, packComponents: false },
   flow: { name: "dagre", rankDir: "LR", nodeSep: 16, rankSep: 46, edgeWeight: (edge) => edge.data("weight") || 1 },
   circle: { name: "circle", spacingFactor: 0.7 },
   rings: { name: "concentric", concentric: (node) => node.data("size"), levelWidth: () => 12, minNodeSpacing: 2 },
 };
+
+// Hubs are pulled together by all that they share, so their own link has to be longer.
+function restingLength(edge) {
+  return 50 + 11 * Math.min(edge.source().degree(), edge.target().degree(), 16);
+}
 
 export function arrange(cy, layout) {
   if (cy.nodes().empty() || !cy.width()) return;

@@ -77,11 +77,12 @@ def query_diagram(query: "Query") -> Diagram:
 def networkx_diagram(graph: "nx.MultiDiGraph[Any]", most_nodes: int, most_edges: int) -> Diagram:
     """The first nodes and edges of what a query returned."""
     number = {node: position for position, node in enumerate([*graph][:most_nodes])}
+    types = {tuple(graph.nodes[node].get("labels", ())) for node in number}
     nodes = [
         Node(
             str(next((data[key] for key in ("label", "date", "id") if key in data), "")),
             _count(data, "visits"),
-            " ".join(data.get("labels", ())),
+            " ".join(data.get("labels", ())) * (len(types) > 1),
         )
         for data in map(graph.nodes.__getitem__, number)
     ]
