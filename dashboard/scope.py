@@ -34,6 +34,8 @@ def choose() -> None:
         weekdays = st.segmented_control("Days", list(_DAYS), default="All", required=True, key="days", **IN_URL)
         about = "A pattern's support counts the windows in which it occurs."
         granularity = st.selectbox("Window", GRANULARITIES, index=1, key="window", help=about, **IN_URL)
+        has_estimates = kind == "scene" and data.kept(data.log().arrangements.accepted, "accepted")
+        estimated = bool(has_estimates) and st.toggle("Include estimated times", key="estimated", **IN_URL)
     since, until, *_ = (*days, None, None) if isinstance(days, tuple) else (None, None)
     st.session_state["scope"] = {
         "kind": kind,
@@ -42,6 +44,7 @@ def choose() -> None:
         "until": until,
         "weekdays": _DAYS[weekdays],
         "granularity": granularity,
+        "estimated": estimated,
     }
 
 

@@ -9,7 +9,6 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from lpami.core.errors import DatabaseError
-from lpami.core.events import MICROSECONDS
 from lpami.core.files import private_folder
 from lpami.core.progress import Progress
 from lpami.cypher.client import Client
@@ -42,7 +41,7 @@ class _Sync:
         self._spark = spark
         self._progress = progress
         self._live = LiveEvents(folder)
-        self._merge_gap = round(folder.settings().merge_gap_minutes * 60 * MICROSECONDS)
+        self._merge_gap = folder.settings().merge_gap
         self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
         self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
 

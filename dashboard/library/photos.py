@@ -91,7 +91,10 @@ def _figure(photo: Photo, source: str | None) -> str:
     name = photo.label or photo.tag or Path(photo.path).name
     name += f"? {photo.confidence:.0%}" if photo.status == "unsure" and photo.confidence else ""
     when = long_date(photo.day) if photo.day else "No date"
-    state = "corrected" if photo.correction else "" if photo.status in ("used", "unsure", "undated") else photo.status
+    state: str = (
+        "corrected" if photo.correction else "" if photo.status in ("used", "unsure", "undated") else photo.status
+    )
+    state = state or "estimated" * photo.is_estimated
     picture = tag("img", src=source, alt=name) if source else tag("div.blank", photo.reason or "No picture")
     caption = tag("figcaption", tag("b", name), tag("small", when + f" · {state.replace('_', ' ')}" * bool(state)))
     return tag("figure.photo", picture, caption, title=Path(photo.path).name)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lpami.dashboard import access, data, markup
-from lpami.dashboard.library import accounts, importing, photos
+from lpami.dashboard.library import accounts, arranging, importing, photos
 
 
 def show() -> None:
@@ -13,10 +13,11 @@ def show() -> None:
         "Import": importing.show,
         "Photos": lambda: photos.browse(may_change),
         "Review": photos.review,
+        "Arrange": arranging.show,
         "Sources": accounts.sources,
     }
     if not may_change:
-        del panels["Import"], panels["Review"]
+        del panels["Import"], panels["Review"], panels["Arrange"]
         why = (
             "The demo cannot be changed."
             if access.is_owner()

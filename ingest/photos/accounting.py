@@ -9,7 +9,13 @@ from lpami.core.reports import PhotoReport
 from lpami.core.wording import counted
 from lpami.recognition.photos.folders import Listing
 
-_TIME_SOURCES = {"exif": "EXIF", "xmp": "XMP", "sidecar": "Takeout sidecars", "name": "file names"}
+_TIME_SOURCES = {
+    "exif": "EXIF",
+    "xmp": "XMP",
+    "sidecar": "Takeout sidecars",
+    "name": "file names",
+    "estimate": "accepted arrangements",
+}
 
 
 def photo_report(

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
+from lpami.core.events import ESTIMATED
 from lpami.core.files import private_folder
 from lpami.core.photos import Photo
 from lpami.core.progress import Progress
@@ -59,7 +60,10 @@ def place_library(
 
 
 def _text_table(photos: list[Photo]) -> pa.RecordBatch:
-    rows = [vars(photo) | {"path": printable(photo.path), "origin": "recognised"} for photo in photos]
+    rows = [
+        vars(photo) | {"path": printable(photo.path), "origin": ESTIMATED if photo.is_estimated else "recognised"}
+        for photo in photos
+    ]
     cells = [[None if row[name] is None else str(row[name]) for row in rows] for name in _COLUMN]
     nothing = [None] * len(rows)
     return pa.record_batch([list(range(1, len(rows) + 1)), nothing, nothing, *cells], schema=text_schema(len(cells)))

@@ -88,10 +88,10 @@ def _status(photo: Photo, guess: Guess) -> tuple[PhotoStatus, str | None]:
 
 
 def _with_occasions(firsts: list[Photo], groups: Mapping[str, str | None]) -> Iterator[Photo]:
-    used: dict[str, list[Photo]] = defaultdict(list)
+    used: dict[tuple[str, bool], list[Photo]] = defaultdict(list)
     for photo in firsts:
         if photo.status == "used":
-            used[photo.person].append(photo)
+            used[photo.person, photo.is_estimated].append(photo)  # an estimate has no say in a real occasion
         else:
             yield photo
     for photos in used.values():

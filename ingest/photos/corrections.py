@@ -3,13 +3,16 @@
 import hashlib
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from lpami.core.errors import InputError
 from lpami.core.photos import Photo
 from lpami.ingest.finding import absolute
+from lpami.recognition.photos.dating import Dater
 from lpami.recognition.photos.folders import list_photos
 from lpami.recognition.photos.pixels import LARGEST_FILE
+from lpami.store.ledger import Gap
 
 Capture = tuple[str, str]  # a person, and the content of the file that stands for it
 
@@ -29,7 +32,7 @@ def find_captures(library: Sequence[Photo], paths: Sequence[Path]) -> set[Captur
             [by_path[where]] if where in by_path else [p for p in by_path.values() if p.path.startswith(f"{where}/")]
         )
         if not found and path.exists():
-            found = [by_content[each] for each in map(_content, list_photos([path]).photos) if each in by_content]
+            found = [by_content[each] for each in map(content_of, list_photos([path]).photos) if each in by_content]
         if not found:
             raise InputError(f"{path} is not among the imported photos. Import it first; `lpami photos` lists them.")
         captures |= set(map(capture_of, found))
@@ -43,6 +46,19 @@ def corrected(
     named = [photo for photo in library if capture_of(photo) in captures]
     said = {capture_of(photo): correction(photo) for photo in sorted(named, key=lambda p: p.status != "duplicate")}
     return [replace(p, correction=said[capture_of(p)]) if capture_of(p) in said else p for p in library]
+
+
+def with_estimates(
+    library: Sequence[Photo], times: Mapping[str, datetime | None], dater: Dater, gaps: Sequence[Gap]
+) -> list[Photo]:
+    """An estimate goes on every file of a capture, unless the capture has a time of its own."""
+    said = {capture_of(photo): times[photo.path] for photo in library if photo.path in times and photo.content}
+    for (person, _), time in said.items():
+        if time and any(gap.is_about(person) and gap.period.holds(time.date()) for gap in gaps):
+            raise InputError(f"{time.date()} lies in a forgotten period. To use it, see `lpami forget --lift`.")
+    dated = {capture_of(photo) for photo in library if photo.taken and not photo.is_estimated}
+    said = {capture: None if capture in dated else time for capture, time in said.items()}
+    return [dater.estimated(p, said[capture_of(p)]) if capture_of(p) in said else p for p in library]
 
 
 def with_rename(renames: Mapping[str, str], old: Collection[str], new: str) -> dict[str, str]:
@@ -59,6 +75,6 @@ def renamed(library: Sequence[Photo], old: Collection[str], new: str) -> list[Ph
     return [replace(photo, correction=rename(photo.correction), tag=rename(photo.tag)) for photo in library]
 
 
-def _content(path: Path) -> str:
+def content_of(path: Path) -> str:
     readable = path.is_file() and path.stat().st_size <= LARGEST_FILE
     return hashlib.sha256(path.read_bytes()).hexdigest() if readable else ""

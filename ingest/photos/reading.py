@@ -1,8 +1,11 @@
 """From the paths that a user names to examined photo files."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from lpami.core.errors import InputError
 from lpami.core.photos import Floats, Photo
@@ -11,7 +14,7 @@ from lpami.ingest.photos.choice import Choice
 from lpami.ingest.photos.examining import Barred, Examiner, Facts
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.photos.folders import Listing, list_photos
-from lpami.recognition.scenes.recogniser import Recogniser
+from lpami.recognition.scenes.recogniser import Lessons, Recogniser
 from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import photo_cache
 
@@ -43,6 +46,20 @@ def read_photos(
     if all(isinstance(facts, str) for facts in files.values()):
         raise InputError(f"No photo could be read. {listing.photos[0]} is {files[listing.photos[0]]}.")
     return Reading(listing, {path: files[path] for path in listing.photos}, recogniser, examiner.vectors)
+
+
+def unimported(
+    paths: Sequence[Path], recogniser: Recogniser, renames: Mapping[str, str], progress: Progress
+) -> tuple[list[Photo], dict[str, Floats]]:
+    """Each with its tag, and their vectors. Nothing is cached."""
+    with photo_cache(None) as cache:
+        examiner, dater = Examiner(cache, recogniser.encoder, progress), Dater("UTC")
+        photos = [as_photo(path, facts, "", "UTC", dater) for path, facts in examiner.examine(paths).items()]
+    contents, tags = sorted(examiner.vectors), {}
+    if contents:
+        guesses = recogniser.judge(np.stack([examiner.vectors[each] for each in contents]), Lessons({}, renames))
+        tags = {content: guess.label for content, guess in zip(contents, guesses, strict=True)}
+    return [replace(photo, tag=tags.get(photo.content)) for photo in photos], examiner.vectors
 
 
 def as_photo(path: Path, facts: Facts | str, person: str, zone: str | None, dater: Dater) -> Photo:

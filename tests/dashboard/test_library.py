@@ -16,6 +16,7 @@ PASSWORD = "sésame, ouvre-toi"
 def pictures(tmp_path):
     for number, name in enumerate(("flower", "temple", "flower")):
         save(tmp_path / "Pictures" / f"{number}.jpg", scene(name, number), f"2024:07:13 {9 + 3 * number:02}:00:00")
+    save(tmp_path / "Pictures" / "IMG-20240720-WA0001.jpg", scene("temple", 9).rotate(30))
     (tmp_path / "Pictures" / "broken.jpg").write_bytes(b"no picture")
     return tmp_path / "Pictures"
 
@@ -31,11 +32,17 @@ def test_from_no_data_through_imports_and_a_correction_to_a_story(page, log, wri
         page.get_by_label("Folder or file").fill(str(pictures))
         press(page, "Import")
         expect(page.get_by_role("progressbar")).to_be_visible()
-        sees(page, "4 files: 3 used, 0 duplicate, 0 undated, 0 unsure, 0 set aside, 1 unreadable")
+        sees(page, "5 files: 3 used, 0 duplicate, 1 undated, 0 unsure, 0 set aside, 1 unreadable")
+
+        page.get_by_role("tab", name="Arrange").click()
+        sees(page, "From 3 dated photos")
+        press(page, "Accept for this date")
+        sees(page, "Include estimated times")
+        assert [photo.day.day for photo in log.photos.find() if photo.is_estimated] == [20]
 
         page.get_by_role("tab", name="Photos").click()
-        expect(page.locator(".lp-photo img")).to_have_count(3)
-        for place in (0, 2):
+        expect(page.locator(".lp-photo img")).to_have_count(4)
+        for place in (1, 3):
             page.locator(f".st-key-photo-{place}").click()
         choose(page, "Their right label", "garden")
         press(page, "Relabel")

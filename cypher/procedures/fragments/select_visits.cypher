@@ -13,13 +13,14 @@
 //   $groups: map = {}           from labels to the labels of their groups
 //   $max_gap: duration = null   link only visits this close, as in 3h
 //   $bridge: boolean = false    link across the visits that a filter drops
+//   $estimated: boolean = false  also keep the visits whose time is a guess
 MATCH (p)-[:LIVED]->(day:Day)
 WHERE $since <= day.date <= $until AND ($weekdays IS NULL OR day.date.dayOfWeek IN $weekdays)
 WITH day,
      CASE $granularity WHEN 'all' THEN '0001-01-01'
      ELSE toString(date.truncate($granularity, day.date)) END AS window
 MATCH (day)-[:INCLUDES]->(v:Visit)
-WHERE v.kind = $kind AND ($hours IS NULL OR v.at.hour IN $hours)
+WHERE v.kind = $kind AND ($estimated OR $kind <> 'scene' OR v.origin IS NULL) AND ($hours IS NULL OR v.at.hour IN $hours)
 WITH v, window,
      CASE WHEN $group_by IS NULL THEN v.label ELSE coalesce(COLLECT {
        MATCH (v)-[:MADE_OF]->(e:Event) WHERE e[$group_by] IS NOT NULL
@@ -35,7 +36,9 @@ WITH i, visits[i] AS v, visits[i + 1] AS next,
 OPTIONAL MATCH (v)-[then:THEN]->(neighbour)
 WITH i, v, window, label, next_window, next_label,
      CASE WHEN next = neighbour THEN then.seconds
-          WHEN $bridge AND next.at > v.end THEN duration.inSeconds(v.end, next.at).seconds
-          WHEN $bridge AND next IS NOT NULL THEN 0 END AS seconds
+          WHEN next IS NULL THEN null
+          WHEN $bridge OR NOT $estimated AND neighbour.origin IS NOT NULL AND EXISTS {
+            (neighbour) (({origin: 'estimated'})-[:THEN]->())+ (next)
+          } THEN CASE WHEN next.at > v.end THEN duration.inSeconds(v.end, next.at).seconds ELSE 0 END END AS seconds
 WITH i, v, window, label, next_window, next_label,
      CASE WHEN $max_gap IS NULL OR seconds <= $max_gap THEN seconds END AS gap

@@ -1,6 +1,7 @@
 """`log.corrections`: right labels for photos, and new names for labels."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from os import PathLike
 
 from lpami.api.choices import names, require
@@ -15,6 +16,7 @@ from lpami.ingest.photos import corrections
 from lpami.ingest.photos.choice import remembered_choice
 from lpami.ingest.photos.library import Library
 from lpami.ingest.spark.runner import Spark
+from lpami.recognition.photos.dating import Dater
 from lpami.store.folder import DataFolder
 from lpami.store.photo_library import read_library
 
@@ -72,6 +74,15 @@ class Corrections:
             renames = {old: new for old, new in self.renames.items() if labels.isdisjoint((old, new))}
             before = read_library(self._folder)
             return self._store(before, before, renames, set())
+
+    def set_times(self, times: Mapping[str, datetime | None]) -> list[Photo]:
+        """Give imported photos estimated local times, or take those back. Returns the photos whose time changed."""
+        with self._folder.writing(self._progress):
+            before, dater = read_library(self._folder), Dater(self._folder.settings().home_zone)
+            timed = corrections.with_estimates(before, times, dater, self._folder.ledger().gaps)
+            changed = {new.path for old, new in zip(before, timed, strict=True) if old.taken != new.taken}
+            self._store(before, timed, self.renames, set())
+        return [photo for photo in read_library(self._folder) if photo.path in changed]
 
     def _correct(
         self, photos: Sequence[str | PathLike[str]], correction: Callable[[Photo], str | None]

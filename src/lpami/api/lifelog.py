@@ -18,6 +18,7 @@ from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
+    from lpami.api.arrangements import Arrangements
     from lpami.api.corrections import Corrections
     from lpami.api.exports import Exports
     from lpami.api.forgetting import Forgetting
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from lpami.api.photos import Photos
     from lpami.api.procedures import Procedures
     from lpami.api.views import View
+    from lpami.core.arrangements import Arrangement, ArrangingMethod
     from lpami.core.reports import BackupReport, ForgetReport
 
 
@@ -101,6 +103,12 @@ class Lifelog:
         return Corrections(self._folder, self.db, self._spark, self._progress)
 
     @cached_property
+    def arrangements(self) -> "Arrangements":
+        from lpami.api.arrangements import Arrangements
+
+        return Arrangements(self, self._folder, self._progress)
+
+    @cached_property
     def procedures(self) -> "Procedures":
         from lpami.api.procedures import Procedures
 
@@ -111,6 +119,20 @@ class Lifelog:
         from lpami.api.exports import Exports
 
         return Exports(self, self._folder, self._progress)
+
+    def arrange(
+        self,
+        *paths: str | PathLike[str],
+        person: str | None = None,
+        date: "date | str | None" = None,
+        method: "ArrangingMethod" = "habits",
+    ) -> "Arrangement":
+        """Put one day's undated photos in order, by when the person's dated photos of such scenes were taken.
+
+        With a `date`, past days of its sort, weekday or weekend, count more. Nothing is stored until
+        `log.arrangements.accept` is called.
+        """
+        return self.arrangements.propose(paths, person, date, method)
 
     def forget(
         self,
@@ -185,13 +207,15 @@ class Lifelog:
         group_by: str | None = None,
         max_gap: timedelta | str | None = None,
         bridge: bool = False,
+        estimated: bool = False,
     ) -> "View":
         """Choose some visits, and the windows in which to look at them.
 
         `kind` is by default the commonest. `since` and `until` are local dates, both included. `groups`
         maps labels to new ones, and `group_by` takes the label from another of the source's columns;
         `labels` and `without` apply after that. Visits further apart than `max_gap` are not linked, nor
-        are those with a dropped visit between them, unless `bridge` is set.
+        are those with a dropped visit between them, unless `bridge` is set. Photos whose times are
+        accepted guesses are left out, unless `estimated` is set.
         """
         from lpami.api.choices import check_names, choose_kind, names
         from lpami.api.views import View
@@ -214,5 +238,6 @@ class Lifelog:
             group_by=group_by,
             max_gap=None if max_gap is None else parse.parse_duration(max_gap),
             bridge=bridge,
+            estimated=estimated,
         )
         return View(self.db, check_names(selection, contents, self.db), self._progress, lambda: self.photos)

@@ -16,6 +16,7 @@ _MODULES = {
     "rejected": "importing",
     "photos": "photos",
     "relabel": "photos",
+    "arrange": "arranging",
     "recognize": "recognising",
     "train": "recognising",
     "evaluate": "recognising",

@@ -26,6 +26,7 @@ _OPTIONS = {
     "group_by": option("--group-by", metavar="COLUMN", help="Take labels from this column."),
     "max_gap": option("--max-gap", metavar="TIME", help="Link only visits this close, as in 3h."),
     "bridge": option("--bridge", is_flag=True, default=None, help="Link across the visits that filters drop."),
+    "estimated": option("--estimated", is_flag=True, default=None, help="Include photos whose times were arranged."),
 }
 
 

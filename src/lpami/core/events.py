@@ -15,6 +15,7 @@ EXPORTED_COLUMNS = ("id", "person", "kind", "label", "at", "end", "location.lat"
 EXPORTED_OFFSETS = ("at.offset", "end.offset")  # in Parquet, whose times are UTC
 
 DEFAULT_PERSON = "me"
+ESTIMATED = "estimated"  # the `origin` of an event whose time is a guess
 MICROSECONDS = 1_000_000
 
 # Properties of an Event node that a source's other columns must not overwrite.

@@ -11,7 +11,7 @@ from lpami.core.events import PhotoStatus
 
 Floats = NDArray[np.float32]
 
-TimeSource = Literal["exif", "xmp", "sidecar", "name"]
+TimeSource = Literal["exif", "xmp", "sidecar", "name", "estimate"]
 TIME_SOURCES: tuple[TimeSource, ...] = get_args(TimeSource)  # the most trusted first
 Precision = Literal["subsecond", "second", "minute", "day"]
 ZoneSource = Literal["recorded", "option", "position", "home"]
@@ -53,6 +53,7 @@ class Photo:
     flaw: str | None = None  # why it is unreadable, or is no scene whatever it shows
     # As the user said.
     correction: str | None = None
+    day_before_estimate: date | None = None  # an accepted estimate stands in `taken` and `day`
     # As worked out from the whole library.
     status: PhotoStatus = "unreadable"
     reason: str | None = None
@@ -62,6 +63,10 @@ class Photo:
     label: str | None = None  # its occasion's, which its event takes
     group: str | None = None  # the label's, in the vocabulary
     capture: str = ""  # the content of the file that stands for all its copies
+
+    @property
+    def is_estimated(self) -> bool:
+        return self.time_source == "estimate"
 
     def to_dict(self) -> dict[str, Any]:
         shown = ("path", "person", "status", "reason", "label", "group", "tag", "confidence")

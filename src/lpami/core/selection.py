@@ -37,6 +37,7 @@ class Selection:
     group_by: str | None = None
     max_gap: timedelta | None = None
     bridge: bool = False
+    estimated: bool = False  # also keep the visits whose time is a guess
 
     def __post_init__(self) -> None:
         if self.since and self.until and self.since > self.until:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lpami.core.arrays import Ints
+from lpami.core.parts_of_day import PARTS, part_of
 from lpami.core.wording import clock
 
 DAY = 1440
@@ -23,10 +24,7 @@ class UsualTime(NamedTuple):
 
     @property
     def part_of_day(self) -> str:
-        hour = self.middle % DAY // 60
-        return (
-            "night" if hour < 4 or hour >= 23 else "morning" if hour < 12 else "afternoon" if hour < 17 else "evening"
-        )
+        return PARTS[int(part_of(self.middle % DAY))]
 
     def __str__(self) -> str:
         """Empty if the times are all over the day, or all 00:00 as in a log of dates."""

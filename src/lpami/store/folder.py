@@ -12,6 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from lpami.core.errors import InputError, LpamiError
+from lpami.core.events import MICROSECONDS
 from lpami.core.files import private_folder, write_json
 from lpami.core.progress import Progress
 from lpami.store.ledger import Ledger
@@ -30,6 +31,11 @@ class Settings:
     def __post_init__(self) -> None:
         if not self.merge_gap_minutes >= 0:
             raise ValueError("merge_gap_minutes must not be negative")
+
+    @property
+    def merge_gap(self) -> int:
+        """In microseconds."""
+        return round(self.merge_gap_minutes * 60 * MICROSECONDS)
 
 
 class DataFolder:

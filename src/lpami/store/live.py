@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 
 from lpami.core.arrays import Ints
 from lpami.store.batches import EVENT_SCHEMA, codes, id_numbers, read_events, read_summary
+from lpami.store.estimates import outside_visits
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS, Entry
 
@@ -25,6 +26,7 @@ class LiveEvents:
         ledger = folder.ledger()
         self._batches = folder.batches
         self._renames = ledger.renames
+        self._merge_gap = folder.settings().merge_gap if ledger.entries else 0
         entries = sorted(ledger.entries, key=lambda entry: entry.content)
         self._summaries = [(entry, read_summary(folder.batches / entry.batch)) for entry in entries]
         self.rows = Counter[str]()  # by person, duplicates included
@@ -60,7 +62,7 @@ class LiveEvents:
         precedence = np.concatenate([part["row"].to_numpy() + (rank << 40) for rank, part in enumerate(parts)])
         events = pa.concat_tables(parts).select(EVENT_SCHEMA.names)
         del parts
-        return self._relabelled(events.take(_in_order_once(events, precedence)))
+        return outside_visits(self._relabelled(events.take(_in_order_once(events, precedence))), self._merge_gap)
 
     @cached_property
     def shown_labels(self) -> dict[tuple[str, str], str]:

@@ -27,7 +27,7 @@ def group_captures(photos: Sequence[Photo], embeddings: Mapping[str, Floats]) ->
         keys = list(_keys(photo))
         candidates = dict.fromkeys(group for key in keys for group in by_key[key])
         group = next((each for each in candidates if _same_capture(photo, groups[each], embeddings)), None)
-        if group is None and (photo.taken is None or photo.time_source in ("sidecar", "name")):
+        if group is None and (photo.taken is None or photo.time_source in ("sidecar", "name", "estimate")):
             group = _stripped_copy_of(photo, groups, fingerprints[:, : len(groups)])
         if group is None:
             group = len(groups)
@@ -47,6 +47,7 @@ def _preference(photo: Photo) -> tuple[object, ...]:
     _, stem, original = _name(photo)
     return (
         photo.taken is None,
+        photo.is_estimated,
         stem != original,
         TIME_SOURCES.index(photo.time_source) if photo.time_source else len(TIME_SOURCES),
         photo.precision != "subsecond",
@@ -92,7 +93,7 @@ def _same_capture(photo: Photo, group: list[Photo], embeddings: Mapping[str, Flo
     both_embedded = photo.content in embeddings and first.content in embeddings
     cosine = float(embeddings[photo.content] @ embeddings[first.content]) if both_embedded else EDIT_COSINE
     named_as_edit = original == first_original and stem != first_stem
-    if photo.taken is None or first.taken is None:
+    if photo.taken is None or first.taken is None or photo.is_estimated != first.is_estimated:
         return (folder, original) == (first_folder, first_original) and (named_as_edit or same_picture(photo, first))
     if _seconds(photo).isdisjoint(_seconds(first)):
         # An editor may stamp its own time. An iPhone never does, and its numbers come round again.
@@ -109,6 +110,6 @@ def _stripped_copy_of(photo: Photo, groups: list[list[Photo]], fingerprints: np.
     """The capture of which this is a copy that has lost its metadata, as one sent in a message has."""
     differing = np.bitwise_count(fingerprints ^ np.frombuffer(photo.fingerprint, np.uint64)[:, None])
     for group in np.flatnonzero(differing.sum(axis=0, dtype=np.int16) <= SAME_PICTURE_BITS).tolist():
-        if photo.taken is None or groups[group][0].time_source in ("exif", "xmp"):
+        if photo.taken is None or photo.is_estimated or groups[group][0].time_source in ("exif", "xmp"):
             return int(group)
     return None

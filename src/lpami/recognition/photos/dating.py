@@ -5,7 +5,7 @@ from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from lpami.core.photos import Photo, ZoneSource
+from lpami.core.photos import Photo, TimeSource, ZoneSource
 from lpami.recognition.photos.metadata import Clue, Embedded, Position, parse_time, xmp_position, xmp_times
 from lpami.recognition.photos.names import is_screenshot, time_in_name
 from lpami.recognition.photos.sidecars import Sidecars, Takeout
@@ -49,6 +49,20 @@ class Dater:
             camera=embedded.camera,
             flaw=_flaw(photo, embedded) or said.flaw,
         )
+
+    def estimated(self, photo: Photo, wall_clock: datetime | None) -> Photo:
+        """With a time that the user has accepted; or, given none, undated as it was. A time of its own stays."""
+        if photo.taken and not photo.is_estimated:
+            return photo
+        day = photo.day_before_estimate if photo.is_estimated else photo.day
+        if wall_clock is None:
+            source: TimeSource | None = "name" if day else None
+            bare = replace(photo, taken=None, day=day, day_before_estimate=None, zone_source=None)
+            return replace(bare, time_source=source, precision="day" if day else None) if photo.taken else photo
+        position = None if photo.lat is None or photo.lon is None else (photo.lat, photo.lon)
+        taken, zone_source = self._local(Clue(wall_clock, "estimate", "minute"), position, photo.chosen_zone)
+        timed = replace(photo, taken=taken, day=taken.date(), day_before_estimate=day, zone_source=zone_source)
+        return replace(timed, time_source="estimate", precision="minute")
 
     def _local(self, clue: Clue, position: Position | None, chosen: str | None) -> tuple[datetime, ZoneSource]:
         if clue.time.tzinfo and not clue.in_utc:

@@ -5,13 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from lpami.core.geography import metres_between
 from lpami.core.photos import Photo
 
 LONGEST_PAUSE = 30 * 60  # seconds
 FURTHEST = 300  # metres from the occasion's first position
 LONGEST_OCCASION = 4 * 3600
 CORRECTION_VOTES = 3  # a recognised photo's vote is its confidence
-_EARTH_RADIUS = 6_371_000
 
 
 def occasions(photos: Sequence[Photo]) -> Iterator[list[Photo]]:
@@ -57,9 +57,4 @@ def _instant(photo: Photo) -> float:
 
 
 def _metres(one: Photo, other: Photo) -> float:
-    north, other_north = math.radians(one.lat or 0), math.radians(other.lat or 0)
-    east = math.radians((other.lon or 0) - (one.lon or 0))
-    haversine = (
-        math.sin((other_north - north) / 2) ** 2 + math.cos(north) * math.cos(other_north) * math.sin(east / 2) ** 2
-    )
-    return 2 * _EARTH_RADIUS * math.asin(min(1, math.sqrt(haversine)))
+    return float(metres_between(one.lat or 0, one.lon or 0, other.lat or 0, other.lon or 0))

@@ -1,0 +1,155 @@
+"""`log.arrangements`: putting undated photos in order, and accepting or undoing the result."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, get_args
+
+import numpy as np
+
+from lpami.api.choices import require
+from lpami.core.arrangements import Arrangement, ArrangingMethod, Placing, Voter
+from lpami.core.errors import InputError
+from lpami.core.events import DEFAULT_PERSON
+from lpami.core.files import user_path
+from lpami.core.parts_of_day import PARTS
+from lpami.core.photos import Photo
+from lpami.core.progress import Progress
+from lpami.core.selection import one_of, parse_date
+from lpami.ingest.photos.choice import remembered_choice
+from lpami.ingest.photos.corrections import content_of, find_captures
+from lpami.ingest.photos.reading import find_photos, unimported
+from lpami.recognition.arranging.arranger import arrange
+from lpami.recognition.arranging.photo_sights import PhotoPast, sights_of
+from lpami.store.folder import DataFolder
+from lpami.store.photo_cache import photo_cache
+
+if TYPE_CHECKING:
+    from lpami.api.lifelog import Lifelog
+
+MOST_PHOTOS = 500
+
+
+class Arrangements:
+    def __init__(self, log: "Lifelog", folder: DataFolder, progress: Progress) -> None:
+        self._log = log
+        self._folder = folder
+        self._progress = progress
+
+    def propose(
+        self, paths: Sequence[str | PathLike[str]], person: str | None, day: date | str | None, method: ArrangingMethod
+    ) -> Arrangement:
+        """See `Lifelog.arrange`."""
+        one_of(method, get_args(ArrangingMethod), "method")
+        day = None if day is None else parse_date(day)
+        if not paths:
+            raise InputError("Name the photos to arrange.")
+        files = find_photos([*map(user_path, paths)]).photos
+        if len(files) > MOST_PHOTOS:
+            raise InputError(f"Those are {len(files):,} photos. Arrange one day at a time, with up to {MOST_PHOTOS}.")
+        library, contents = self._log.photos.find(), {file: content_of(file) for file in files}
+        wanted = {*contents.values()}
+        known = {photo.content: photo for photo in library if photo.content in wanted and photo.content}
+        person, dated = _history(library, [*known.values()], person)
+        recogniser = remembered_choice(self._folder).open(self._progress)
+        with photo_cache(self._folder) as cache:
+            vectors = cache.vectors(recogniser.encoder.name)
+        past = PhotoPast([photo for photo in dated if photo.content in vectors], vectors, day)
+        photos = [replace(known[c], path=str(file)) for file, c in contents.items() if c in known and c in vectors]
+        if fresh := sorted({*files} - {Path(photo.path) for photo in photos}):
+            seen, their_vectors = unimported(fresh, recogniser, self._folder.ledger().renames, self._progress)
+            photos, vectors = photos + seen, their_vectors | vectors
+        unreadable = {photo.path: str(photo.flaw) for photo in photos if not photo.content}
+        photos = sorted((photo for photo in photos if photo.content), key=lambda photo: (photo.content, photo.path))
+        if not photos:
+            raise InputError("No photo could be read. {} is {}.".format(*unreadable.popitem()))
+        arrangement = Arrangement(person, day, len(past.photos), unreadable, [p.path for p in photos if _is_dated(p)])
+        sights = sights_of(photos, vectors)
+        found = arrange(sights, past.sights, method)
+        for place, number in enumerate(found.order.tolist()):
+            likeliest, *ends = (time(*divmod(int(column[place]), 60)) for column in found.times[:3])
+            cosines = past.sights.vectors[found.voters[place]] @ sights.vectors[number]
+            voters = (past.photos[each] for each in found.voters[place])
+            arrangement.append(
+                Placing(
+                    path=photos[number].path,
+                    rank=place + 1,
+                    label=photos[number].tag,
+                    occasion=int(found.occasion[place]) + 1,
+                    part_of_day=PARTS[found.part[place]],
+                    time=likeliest,
+                    time_range=(ends[0], ends[1]),
+                    confidence=float(found.times.confidence[place]),
+                    voters=tuple(map(_voter, voters, np.round(cosines.astype(float), 3).tolist())),
+                )
+            )
+        return arrangement
+
+    def accept(self, arrangement: Arrangement, day: date | str | None = None) -> list[Photo]:
+        """Give the photos their times on this date, as estimates, importing any that are new. Returns those changed."""
+        if (day := day or arrangement.day) is None:
+            raise InputError("Say on which date the photos were taken, as in --date 2024-03-09.")
+        day, imported = parse_date(day), {photo.path for photo in self._log.photos.find() if not photo.missing}
+        if new := [each.path for each in arrangement if each.path not in imported]:
+            self._log.imports.add(*new, person=arrangement.person)
+        times = {each.path: datetime.combine(day, each.time) + timedelta(seconds=each.rank) for each in arrangement}
+        return self._log.corrections.set_times(times)
+
+    def undo(self, *paths: str | PathLike[str], day: date | str | None = None) -> list[Photo]:
+        """Make these photos, or all that were accepted for a date, undated again."""
+        if not paths and day is None:
+            raise InputError("Name the photos, or give the date for which they were accepted.")
+        library = self._log.photos.find()
+        captures = find_captures(library, [*map(user_path, paths)])
+        chosen = [
+            photo.path
+            for photo in library
+            if photo.is_estimated and (day is None or photo.day == parse_date(day))
+            if not paths or (photo.person, photo.capture) in captures
+        ]
+        if not chosen:
+            raise InputError("No such photo has an estimated time, so there is nothing to undo.")
+        return self._log.corrections.set_times(dict.fromkeys(chosen))
+
+    def waiting(self) -> dict[tuple[str, str, date | None], list[Photo]]:
+        """The library's undated photos, by person, folder and any date that they have."""
+        groups = defaultdict(list)
+        for photo in self._log.photos.find(status="undated"):
+            if not photo.missing:
+                groups[photo.person, str(Path(photo.path).parent), photo.day].append(photo)
+        return dict(groups)
+
+    def accepted(self) -> dict[date, list[Photo]]:
+        days = defaultdict(list)
+        for photo in self._log.photos.find():
+            if photo.is_estimated and photo.day and photo.status != "duplicate":
+                days[photo.day].append(photo)
+        return dict(sorted(days.items()))
+
+
+def _is_dated(photo: Photo) -> bool:
+    return photo.taken is not None and not photo.is_estimated
+
+
+def _history(library: list[Photo], given: list[Photo], person: str | None) -> tuple[str, list[Photo]]:
+    """Whose the photos are, and that person's other photos whose times are their own."""
+    captures = {photo.capture for photo in given}
+    dated = [p for p in library if p.status in ("used", "unsure") and _is_dated(p) and p.capture not in captures]
+    people = {photo.person for photo in given} or {photo.person for photo in dated}
+    if person is None and len(people) > 1 and (given or DEFAULT_PERSON not in people):
+        raise InputError("The library has photos of several people. Say whose these are with --person.")
+    if person is not None and dated:
+        require([person], {photo.person for photo in library}, "person with photos called")
+    person = person or (min(people) if len(people) == 1 else DEFAULT_PERSON)
+    if not (own := [photo for photo in dated if photo.person == person]):
+        raise InputError(
+            f"There is no history to go by: {person!r} has no other dated photos. Import some with `lpami import`."
+        )
+    return person, own
+
+
+def _voter(photo: Photo, cosine: float) -> Voter:
+    return Voter(photo.path, photo.taken.isoformat() if photo.taken else "", cosine)

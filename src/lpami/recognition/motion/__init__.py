@@ -1,0 +1,1 @@
+"""From an accelerometer in a trouser pocket to activities."""
