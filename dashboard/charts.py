@@ -83,7 +83,9 @@ def alignment(aligned: WindowAlignment) -> None:
         tooltip=["day:N", "label:N"],
     )
     boxes = base.mark_rect(cornerRadius=5, opacity=0.35).encode(color=alt.Color("colour:N", scale=None))
-    words = base.mark_text(fontSize=11, limit=alt.expr("bandwidth('x') - 4"), color=_ink()).encode(text="label:N")
+    words = base.mark_text(fontSize=11, limit=alt.expr("bandwidth('x') - 4"), color=colours.ink()).encode(
+        text="label:N"
+    )
     st.altair_chart(boxes + words, height=28 * len(rows) + 12, width="stretch")
     if len(rows) < len(aligned.days) or len(used) == MOST_COLUMNS:
         st.caption(f"Showing the first {len(rows)} of {len(aligned.days):,} days, and their first {len(used)} columns.")
@@ -103,7 +105,3 @@ def paired_bars(rows: Sequence[dict[str, Any]], sides: Sequence[str]) -> None:
         )
     )
     st.altair_chart(chart, height=18 * len(rows) + 100, width="stretch")
-
-
-def _ink() -> str:
-    return "#e6e9f0" if st.context.theme.type == "dark" else "#1b2233"

@@ -7,6 +7,7 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import Findings, Routine
+from lpami.api.timelines import PersonalTimeline
 from lpami.core.contents import Contents
 from lpami.core.progress import Progress
 
@@ -38,6 +39,10 @@ def contents() -> list[Contents]:
 
 def view(**choices: Any) -> lpami.View:
     return cast(lpami.View, _view(_key(sorted(choices.items())), lambda: log().view(**choices)))
+
+
+def timeline(person: str) -> PersonalTimeline:
+    return cast(PersonalTimeline, _view(_key(person), lambda: log().timeline(person)))
 
 
 def routines(of: lpami.View) -> Findings[Routine]:

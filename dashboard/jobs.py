@@ -98,4 +98,6 @@ def watch() -> None:
     look()
     if (job := latest()) and job.error:
         markup.error(job.error)
+        if " --" in str(job.error):
+            markup.muted("The settings that it names are under Options, on the Library page.")
         st.button("Dismiss", on_click=dismiss)

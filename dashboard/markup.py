@@ -77,5 +77,6 @@ def legend(colours: Mapping[str, str]) -> None:
 
 def error(cause: Exception) -> None:
     """A viewer does not learn this machine's paths."""
-    text = str(cause) if access.is_owner() else re.sub(r"(?<![\w:/])/[^\s/]+(/[^\s/]+)+", "…", str(cause))
+    text = re.sub(r"\S*/lpami-upload-\w+/\d+/", "", str(cause))
+    text = text if access.is_owner() else re.sub(r"(?<![\w:/])/[^\s/]+(/[^\s/]+)+", "…", text)
     st.html(tag("pre.error" if "\n" in text else "p.error", text, role="alert"))

@@ -57,7 +57,7 @@ def _containing(view: lpami.View, result: SearchResult) -> None:
         with cards.container(border=True, height="stretch"):
             markup.card_title(str(pattern), f"Support {pattern.support:,}")
             canvas.still(pattern_diagram(pattern), f"containing {place}")
-            if not result.is_whole_day and st.button("Story and days", key=f"containing {place}", type="tertiary"):
+            if st.button("Story and days", key=f"containing {place}", type="tertiary"):
                 details.show(view, pattern)
 
 

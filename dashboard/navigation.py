@@ -5,7 +5,7 @@ from importlib import import_module
 import streamlit as st
 from streamlit.navigation.page import Page
 
-_PAGES = ("overview", "library", "graph", "patterns", "search", "stories", "cypher")
+_PAGES = ("overview", "library", "timeline", "graph", "patterns", "search", "stories", "cypher")
 
 
 def current_page() -> Page:
@@ -22,5 +22,6 @@ def page(name: str) -> Page:
 
 
 def search_for(query: str, shape: str) -> None:
-    st.session_state["handed_over"] = query, shape
-    st.switch_page(page("search"))
+    chosen = {"q": query, "as": "Network" if shape == "merged" else "Automatic"}
+    st.session_state.update(chosen | {"drawn": None})
+    st.switch_page(page("search"), query_params=chosen)

@@ -1,17 +1,22 @@
 """The choice of people, period and kind that all pages share. It lives in the URL."""
 
+from bisect import bisect_left
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
 import streamlit as st
 
 import lpami
+from lpami.api.timelines import PersonalTimeline
 from lpami.core.contents import Contents
+from lpami.core.events import Kind
 from lpami.core.periods import Period
 from lpami.core.windows import GRANULARITIES
 from lpami.dashboard import data, markup, welcome
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+KEPT: dict[str, Any] = {"persist_state": "session"}  # from one visit to a page to the next
 _DAYS = {"All": None, "Weekdays": "mon-fri", "Weekends": "sat-sun"}
 
 
@@ -24,13 +29,12 @@ def choose() -> None:
             st.session_state["scope"] = {}
             st.caption("Once there are events, choose people and a period here.")
             return
-        kind = st.selectbox("Kind", list(by_kind), key="kind", help="The sort of label to look at.", **IN_URL)
+        kind = _kind([*by_kind])
         everyone = people_of(by_kind[kind])
         people = (
             st.multiselect("People", everyone, placeholder="Everyone", key="people", **IN_URL) if everyone[1:] else []
         )
-        logged = data.kept(data.log().imports.period, "period")
-        days = st.date_input("Period", [], *logged, key="period", format="YYYY-MM-DD", **IN_URL)
+        days = st.date_input("Period", [], *_bounds(), key="period", format="YYYY-MM-DD", **IN_URL)
         weekdays = st.segmented_control("Days", list(_DAYS), default="All", required=True, key="days", **IN_URL)
         about = "A pattern's support counts the windows in which it occurs."
         granularity = st.selectbox("Window", GRANULARITIES, index=1, key="window", help=about, **IN_URL)
@@ -46,6 +50,24 @@ def choose() -> None:
         "granularity": granularity,
         "estimated": estimated,
     }
+
+
+def _kind(kinds: list[Kind]) -> Kind:
+    """The address always names it, as the commonest may be another after the next import."""
+    if (
+        chosen := st.session_state.get("kind") or st.query_params.get("kind")
+    ) not in kinds or "kind" not in st.query_params:
+        st.session_state["kind"] = chosen if chosen in kinds else kinds[0]
+    about = "The sort of label to look at."
+    return st.selectbox("Kind", kinds, None, key="kind", help=about, required=True, **IN_URL) or kinds[0]
+
+
+def _bounds() -> tuple[date, date]:
+    """Of the log, and of any period that is chosen, which would otherwise be dropped without a word."""
+    days = [*data.kept(data.log().imports.period, "period"), *st.session_state.get("period", ())]
+    with suppress(ValueError):
+        days += map(date.fromisoformat, st.query_params.get_all("period"))
+    return min(days), max(days)
 
 
 def people_of(held: "Contents | lpami.View") -> list[str]:
@@ -87,6 +109,13 @@ def one_person(of: lpami.View, key: str) -> str:
     )
 
 
+def personal_timeline() -> PersonalTimeline:
+    """Of one of the chosen people."""
+    everyone = people() or [*dict.fromkeys(person for held in data.contents() for person in people_of(held))]
+    person = st.selectbox("Person", everyone, key="whose timeline", width=160, **KEPT) if everyone[1:] else everyone[0]
+    return data.timeline(person)
+
+
 def one_day(of: lpami.View, key: str) -> date:
     days = [*data.kept(of.timeline.per_day, of, "per day")]
     return st.date_input(
@@ -106,17 +135,19 @@ def step_through(view: lpami.View, together: int = 1) -> lpami.View:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         person = one_person(view, "whose windows")
         windows = data.kept(lambda: [w for w in view.timeline.windows if w.person == person], view, "windows", person)
-        key = f"window of {person} in {view.selection}"
-        at = st.session_state.setdefault(key, 0)
+        key, starts = f"window of {person} by {view.selection.granularity}", [window.start for window in windows]
+        at = min(bisect_left(starts, st.session_state.get(key, date.min)), len(starts) - 1)  # it may have gone
+        st.session_state[key] = starts[at]
 
         def button(text: str, to: int) -> None:
-            st.button(text, disabled=not 0 <= to < len(windows), on_click=st.session_state.update, args=({key: to},))
+            chosen = {key: starts[to % len(starts)]}
+            st.button(text, disabled=not 0 <= to < len(starts), on_click=st.session_state.update, args=(chosen,))
 
         button("Earlier", at - 1)
         st.selectbox(
             "Window",
-            range(len(windows)),
-            format_func=lambda number: markup.capital(windows[number].in_words),
+            starts,
+            format_func=lambda start: markup.capital(windows[0]._replace(start=start).in_words),
             key=key,
             label_visibility="collapsed",
             persist_state="session",

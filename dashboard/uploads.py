@@ -7,8 +7,8 @@ from pathlib import Path
 
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-_TEXT = ("csv", "tsv", "tab", "txt", "log", "json", "jsonl", "ndjson", "xes", "gz")
-LOG_ENDINGS = (*_TEXT, "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet")
+_TEXT = ("csv", "tsv", "tab", "txt", "log", "json", "jsonl", "ndjson", "xes", "gpx", "rec", "gz")
+LOG_ENDINGS = (*_TEXT, "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "zip")
 PHOTO_ENDINGS = ("jpg", "jpeg", "png", "heic", "heif", "webp")
 
 

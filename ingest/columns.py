@@ -58,6 +58,10 @@ def roles_named(cells: Sequence[str], options: ImportOptions) -> int:
     return sum(not keys.isdisjoint(map(heading_key, [named] if named else usual)) for named, usual in roles)
 
 
+def names_a_label(cells: Sequence[str]) -> bool:
+    return not set(map(heading_key, cells)).isdisjoint(map(heading_key, _LABEL_KINDS))
+
+
 def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
     def choose(what: str, named: str | None, usual: Sequence[str]) -> int:
         position = _find(header, [named] if named else usual)

@@ -9,12 +9,16 @@ from typing import NamedTuple
 
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.files import user_path
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.sensors.bundles import bundle_around, bundle_roots
+from lpami.ingest.sensors.sniffing import sensor_format
 from lpami.recognition.photos.folders import Listing, list_photos, looks_like_photo
 
-_TABLE = r"[^.~].*\.(csv|tsv|tab|jsonl|ndjson|xlsx|xlsm|xlsb|xls|ods|xes|parquet)(\.gz)?"
+_TABLE = r"[^.~].*\.(csv|tsv|tab|jsonl|ndjson|xlsx|xlsm|xlsb|xls|ods|xes|parquet|gpx|rec)(\.gz)?"
 _OTHER_TEXT = r"(?!readme|licen[cs]e|changelog)[^._~].*\.(txt|log|json)(\.gz)?|part-[\w-]+(\.gz)?"
 LOG_NAME = re.compile(f"{_TABLE}|{_OTHER_TEXT}", re.IGNORECASE)
 _LOG_NAME_AMONG_PHOTOS = re.compile(_TABLE, re.IGNORECASE)
+_LARGEST_SIDECAR = 2_000  # bytes, about
 _URL = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]+:/")
 
 
@@ -43,18 +47,35 @@ def find_sources(named: Sequence[str | PathLike[str]]) -> Found:
             if match.is_dir() or (match.is_file() and looks_like_photo(match)):
                 roots.append(match)
             elif not match.name.startswith("~$"):  # Excel's mark on an open workbook
-                logs.append(_source(match, (NotALogError,) if by_pattern else ()))
+                bundle = bundle_around(match) if match.is_file() else None
+                logs.append(_source(bundle or match, (NotALogError,) if by_pattern else ()))
     listing = list_photos(roots)
     # What lies among photos is seldom meant as a log.
     names, excused = (_LOG_NAME_AMONG_PHOTOS, InputError) if listing.photos else (LOG_NAME, NotALogError)
-    inside = [path for path in listing.other_files + listing.sidecars if names.fullmatch(path.name) and path.is_file()]
-    logs += [_source(path, (excused,)) for path in sorted(inside)]
+    logs += [_source(path, (excused,)) for path in _logs_among(listing, names)]
     if not (logs or urls or listing.photos):
         raise InputError(
             f"There are no logs and no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, roots or named))}. "
             "Unpack any archives first, and name a log itself if its name ends unusually."
         )
     return Found(list({source.name: source for source in logs}.values()), urls, listing, list(map(absolute, roots)))
+
+
+def _logs_among(listing: Listing, names: re.Pattern[str]) -> list[Path]:
+    """A recording's folder is one source. A zip file, or JSON among photos, counts if it comes from a sensor."""
+    files = [path for path in listing.other_files + listing.sidecars if path.is_file()]
+    bundles = {Path(root) for root in bundle_roots(files)}
+    rest = (
+        path
+        for path in files
+        if bundles.isdisjoint((path.parent, path.parent.parent if path.parent.name == "meta" else None))
+    )
+
+    def is_log(path: Path) -> bool:
+        may_be_sensors = path.suffix == ".zip" or (path.suffix == ".json" and path.stat().st_size > _LARGEST_SIDECAR)
+        return bool(names.fullmatch(path.name) or (may_be_sensors and sensor_format(path, ImportOptions())))
+
+    return sorted([*bundles, *filter(is_log, rest)])
 
 
 def absolute(path: Path) -> Path:
@@ -65,7 +86,7 @@ def absolute(path: Path) -> Path:
 def _source(path: Path, excused: tuple[type[InputError], ...]) -> Source:
     if not path.exists():
         raise InputError(f"There is no file {path}. Check its name and folder.")
-    if not path.is_file():
+    if not (path.is_file() or path.is_dir()):
         raise InputError(f"{path} is not a file. Save its content as one, and import that.")
     return Source(str(absolute(path)), path, excused)
 

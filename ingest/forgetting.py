@@ -7,9 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from lpami.core.arrays import joined
+from lpami.core.geography import metres_between
 from lpami.core.periods import Period
 from lpami.core.photos import Photo
+from lpami.core.places import PLACE_RADIUS, PlaceName
 from lpami.core.reports import ForgetReport
+from lpami.core.spans import STAY
 from lpami.ingest.accounting import unseen_events
 from lpami.ingest.photos.choice import remembered_choice
 from lpami.ingest.photos.corrections import capture_of
@@ -91,7 +94,8 @@ def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
         entries |= {entry.content: entry for entry in _library_after(loss, folder, library)}
     lost_labels = _labels(folder, before.entries) - _labels(folder, tuple(entries.values()))
     renames = {old: new for old, new in before.renames.items() if old not in lost_labels}
-    return replace(after, entries=tuple(entries.values()), renames=renames if entries else {}, unscrubbed=True)
+    after = replace(after, entries=tuple(entries.values()), renames=renames if entries else {}, unscrubbed=True)
+    return replace(after, places=tuple(name for name in after.places if _is_still_visited(name, after, folder)))
 
 
 def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...]:
@@ -101,6 +105,14 @@ def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...
         for gap in ledger.gaps
         for left in (gap.period.without(period) if person is None or gap.person == digest(person) else [gap.period])
     )
+
+
+def _is_still_visited(name: PlaceName, ledger: Ledger, folder: DataFolder) -> bool:
+    """A place's name and position go with its last stay."""
+    logs = (folder.batches / entry.batch for entry in ledger.entries)
+    found = (batches.read_events(log, ["lat", "lon"], person=[name.person], label=[STAY]) for log in logs)
+    metres = (metres_between(name.lat, name.lon, stays["lat"].to_numpy(), stays["lon"].to_numpy()) for stays in found)
+    return any((each <= PLACE_RADIUS).any() for each in metres)
 
 
 def _with_copies(library: list[Photo], goes: Callable[[Photo], bool]) -> list[Photo]:

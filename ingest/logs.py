@@ -1,9 +1,11 @@
 """Turns event logs into batches."""
 
-from collections.abc import Callable, Sequence
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from lpami.core.errors import InputError, LpamiError
 from lpami.core.files import private_folder
@@ -13,15 +15,21 @@ from lpami.ingest.decoded import Decoded
 from lpami.ingest.finding import Source
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.plan import ReadPlan
+from lpami.ingest.sensors.sniffing import RECORDINGS, sensor_format
 from lpami.ingest.sources import content_hash, decode
 from lpami.ingest.spark.jobs import CleanJob
+from lpami.ingest.spark.recordings import RecogniseJob
 from lpami.ingest.spark.runner import Spark
 from lpami.store import batches
 from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, new_entry, new_name
 
+if TYPE_CHECKING:
+    from lpami.ingest.sensors.events import SensorEvents
+
 _LARGE_FILE = 15_000_000
+_WORTH_SPARK = 3  # recordings
 
 
 class Placed(NamedTuple):
@@ -59,19 +67,27 @@ class Logs:
             if entry.options == self._given and ledger.is_current(entry)
         }
         contents, fresh, passed_over = dict[str, str](), dict[str, _Fresh](), dict[str, str]()
-        for number, source in enumerate(sources):
+
+        @contextmanager
+        def blamed(source: Source) -> Iterator[None]:
             try:
-                content = content_hash(source.path, self.options.sheet)
-                if content not in entries and content not in fresh:
-                    self.progress(
-                        "Reading logs" if sources[1:] else f"Reading {source.path.name}", number, len(sources)
-                    )
-                    fresh[content] = self._decode(source, number)
-                contents[source.name] = content
+                yield
             except InputError as error:
                 if not isinstance(error, source.excused):
                     raise InputError(f"Cannot import {source.name}: {error}") from error
                 passed_over[source.name] = str(error)
+
+        for source in sources:
+            with blamed(source):
+                contents[source.name] = content_hash(source.path, self.options.sheet)
+        new = [source for source in sources if source.name in contents and contents[source.name] not in entries]
+        recognised = self._recognise_together(new)
+        for number, source in enumerate(new):
+            if contents[source.name] not in fresh:
+                self.progress("Reading logs" if new[1:] else f"Reading {source.path.name}", number, len(new))
+                with blamed(source):
+                    fresh[contents[source.name]] = self._decode(source, number, recognised.get(source.name))
+        contents = {name: content for name, content in contents.items() if name not in passed_over}
         if fresh:
             self.check_ready()
             self._clean(list(fresh.values()))
@@ -92,8 +108,36 @@ class Logs:
     def _drafts(self) -> Path:
         return private_folder(self.folder.scratch / "drafts")
 
-    def _decode(self, source: Source, number: int) -> _Fresh:
+    def _recognise_together(self, sources: Sequence[Source]) -> "dict[str, SensorEvents | InputError]":
+        """Several recordings go to Spark. A cluster can read only the data folder, so they are copied there."""
+        many = [source for source in sources if sensor_format(source.path, self.options) in RECORDINGS]
+        if many[1:] and self.options.start:
+            raise InputError("--start gives the time of one recording. Import them one at a time.")
+        if len(many) < _WORTH_SPARK:
+            return {}
+        self.progress(f"Recognising {len(many):,} recordings with Spark")
+        paths, options = [source.path.absolute() for source in many], self.options
+        if self.spark.on_cluster:
+            self.spark.check(self.folder, None, self.progress)
+            paths = [*map(self._shared, paths)]
+            options = replace(options, model=str(self._shared(Path(options.model)))) if options.model else options
+        results = self.spark.run(RecogniseJob(paths, options, self.folder.settings().home_zone), self.progress)
+        return dict(zip((source.name for source in many), results, strict=True))
+
+    def _shared(self, path: Path) -> Path:
+        copy = private_folder(self.folder.scratch / new_name()) / path.name
+        return Path(shutil.copytree(path, copy) if path.is_dir() else shutil.copyfile(path, copy))
+
+    def _decode(self, source: Source, number: int, recognised: "SensorEvents | InputError | None") -> _Fresh:
         decoded, zone = Decoded(self.folder.scratch, number), self.folder.settings().home_zone
+        if recognised is None and sensor_format(source.path, self.options):
+            self.spark.start(self.progress)
+            recognised = RecogniseJob([], self.options, zone).recognise(source.path)
+        if isinstance(recognised, InputError):
+            raise recognised
+        if recognised:
+            decoded.append(recognised.rows)
+            return _Fresh(source.name, decoded, recognised.plan)
         large = source.path.stat().st_size > _LARGE_FILE
         plan = decode(source, decoded, self.options, zone, lambda: self.spark.start(self.progress, large=large))
         decoded.release()

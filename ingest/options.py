@@ -2,6 +2,7 @@
 
 import zoneinfo
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal, get_args
 
 from lpami.core.errors import InputError
@@ -24,12 +25,22 @@ class ImportOptions:
     timezone: str | None = None
     date_order: DateOrder | None = None
     sheet: str | None = None
+    start: str | None = None  # of a recording whose times count from 0
+    rate: float | None = None  # of one that has no times
+    model: str | None = None  # of motion: a file, or a built-in one's name
+    model_hash: str | None = None
 
     def __post_init__(self) -> None:
         if self.person is not None and self.person_column is not None:
             raise InputError("--person and --person-column both say whose the events are. Give only one.")
         if self.person is not None and not self.person.strip():
             raise InputError("--person is empty. Give a name, or leave the option out.")
+        if self.rate is not None and not 0 < self.rate < 1e5:
+            raise InputError("--rate is in readings a second, as in 50.")
+        try:
+            datetime.fromisoformat(self.start or "2000-01-01")
+        except ValueError:
+            raise InputError(f"--start {self.start!r} is not a time. Write it as 2024-03-09 18:30.") from None
         if self.kind is not None:
             one_of(self.kind, KINDS, "kind")
         if self.date_order is not None:

@@ -52,13 +52,13 @@ class ReadPlan:
     person_prefix: str
     start: TimePlan
     end: TimePlan | None
-    zone: str
-    offset: int | None
-    offset_unit: int | None  # seconds in one unit of a numeric offset; None where 0530 is 5 h 30
-    zones: list[str]  # the zone names in the offset column
     coordinates: tuple[int, int] | None
     other: dict[str, int]  # Event property to column
     assumed: list[str] = field(compare=False)
+    zone: str = "UTC"  # of times that have no offset
+    offset: int | None = None
+    offset_unit: int | None = None  # seconds in one unit of a numeric offset; None where 0530 is 5 h 30
+    zones: list[str] = field(default_factory=list)  # the zone names in the offset column
     decimal_commas: frozenset[int] = frozenset()  # other columns whose numbers have them
     photo: PhotoColumns | None = None
     id: int | None = None  # a column of ids that LPaMI gave

@@ -4,7 +4,8 @@ import csv
 import hashlib
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import pyarrow as pa
@@ -18,10 +19,13 @@ from lpami.ingest.own_exports import is_own_export, plan_for_export, unguarded
 from lpami.ingest.plan import ReadPlan, make_plan
 from lpami.ingest.readers.formats import read_table
 from lpami.ingest.readers.parquet import partition_values
+from lpami.ingest.sensors.bundles import files_of
 
 
 def content_hash(path: Path, sheet: str | None = None) -> str:
     """A Parquet file's content includes the columns in its folders' names, and each chosen sheet is a source apart."""
+    if path.is_dir():
+        return hashlib.sha256(" ".join(map(content_hash, files_of(path))).encode()).hexdigest()
     try:
         with path.open("rb") as file:
             content = hashlib.file_digest(file, "sha256")
@@ -38,7 +42,7 @@ def decode(
     source: Source, decoded: Decoded, options: ImportOptions, home_zone: str, on_log: Callable[[], object]
 ) -> ReadPlan:
     """Write the source's text columns to `decoded`. `on_log` is called as soon as it is seen to be a log."""
-    try:
+    with readable():
         table = read_table(source.path, options)
         for block in table.blocks:
             if not decoded.rows:
@@ -55,6 +59,12 @@ def decode(
         if is_own_export(table.columns):
             return plan_for_export(table.columns, decoded, options, home_zone)
         return make_plan(table, decoded, options, home_zone)
+
+
+@contextmanager
+def readable() -> Iterator[None]:
+    try:
+        yield
     except (OSError, EOFError, zlib.error, zipfile.BadZipFile, csv.Error, pa.ArrowException) as error:
         if getattr(error, "errno", None):  # the disk's fault, not the file's
             raise

@@ -16,11 +16,11 @@ from lpami.cypher.library import procedure
 from lpami.cypher.marker import begin_sync, finish_sync
 from lpami.ingest.changes import LANES, ByPerson, Changes, Held
 from lpami.ingest.chunks import CHUNK_SCHEMA, Pieces
+from lpami.ingest.derived.graph_events import GraphEvents
 from lpami.ingest.spark.jobs import WriteJob
 from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import digest
-from lpami.store.live import LiveEvents
 
 EVENTS_PER_TRANSACTION = 2_000
 UNFINISHED = "unfinished"
@@ -40,9 +40,10 @@ class _Sync:
         self._client = client
         self._spark = spark
         self._progress = progress
-        self._live = LiveEvents(folder)
+        self._events = GraphEvents(folder)
+        self._live = self._events.live
         self._merge_gap = folder.settings().merge_gap
-        self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
+        self._rules = digest(repr((self._merge_gap, self._events.rules)))
         self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
 
     def run(self) -> None:
@@ -86,7 +87,7 @@ class _Sync:
         with changes.open_files, ThreadPoolExecutor(1) as thread:
             for group in self._live.in_groups(people):
                 held = thread.submit(self._client.read, "upkeep/read_chunks", people=group)
-                wanted = Pieces(self._live.of(group), self._merge_gap, int(digest(str(self._merge_gap))[:15], 16))
+                wanted = Pieces(self._events.of(group), self._merge_gap, int(digest(str(self._merge_gap))[:15], 16))
                 changes.add(wanted, [Held(row["person"], *chunk) for row in held.result() for chunk in row["chunks"]])
                 del wanted
         return changes

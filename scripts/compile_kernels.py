@@ -11,6 +11,8 @@ from PIL import Image
 from lpami import miners
 from lpami.core.view_graphs import view_graphs
 from lpami.core.windows import Window
+from lpami.recognition.places.fixes import Fixes
+from lpami.recognition.places.stays import find_stays
 from lpami.recognition.scenes.glac import GlacEncoder
 
 PATH, BACKWARDS = ([0, 1], [0], [1]), ([0, 1], [1], [0])  # labels, sources, targets
@@ -39,6 +41,7 @@ def searches() -> None:
 
 def the_rest() -> None:
     GlacEncoder().encode(Image.new("RGB", (64, 64)))
+    find_stays(Fixes(*np.ones((1, 2), np.int64), *np.ones((3, 2)), *np.ones((2, 2), np.int64)))
     miners.align(["ab", "b"])
     for graph in (PATH, BACKWARDS, LOOP):
         mine("frequent", *graph).to_dict()

@@ -16,6 +16,7 @@ from lpami.core.settings import environment_for
 from lpami.cypher.server import ManagedServer
 from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
+from tests.dashboard.browser import browser, page  # noqa: F401
 from tests.graphs import connected
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

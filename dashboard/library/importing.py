@@ -32,7 +32,7 @@ def show() -> None:
                 raise lpami.InputError("Name a folder or a file to import.")
             jobs.change("Importing", lambda log: log.imports.add(path, **options))
     with upload_column.card(
-        "Upload a log", caption="CSV, Excel, JSON Lines, XES or Parquet, with a time and a label in each row."
+        "Upload a log", caption="A table of times and labels, a location history, or a recording of motion."
     ):
         files = st.file_uploader("Logs", uploads.LOG_ENDINGS, accept_multiple_files=True, label_visibility="collapsed")
 
@@ -62,7 +62,7 @@ def _browse(path: str) -> None:
 def _options() -> dict[str, Any]:
     """Each is named as on the command line, since the messages of a failed import use those names."""
     with st.expander("Options"), st.grid(4, min_column_width=200):
-        options = {
+        options: dict[str, Any] = {
             "person": st.text_input("Person", placeholder="me, or the log's own"),
             "kind": st.selectbox("Kind of label", KINDS, None, placeholder="Automatic"),
             "timezone": st.selectbox("Timezone", sorted(available_timezones()), None, placeholder="Automatic"),
@@ -70,7 +70,8 @@ def _options() -> dict[str, Any]:
                 "Date order", list(_DATE_ORDERS), None, format_func=_DATE_ORDERS.__getitem__, placeholder="Automatic"
             ),
         }
-        for name in ("time_column", "end_column", "label_column", "person_column", "person_prefix", "sheet"):
+        for name in ("time_column", "end_column", "label_column", "person_column", "person_prefix", "sheet", "start"):
             options[name] = st.text_input(markup.capital(name.replace("_", " ")))
+        options["rate"] = st.number_input("Rate of a recording", 1.0, value=None, placeholder="Automatic")
         is_dry = st.checkbox("Dry run: store nothing")
     return {name: value for name, value in options.items() if value} | {"dry_run": is_dry}

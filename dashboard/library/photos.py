@@ -1,6 +1,5 @@
 """Browsing photos, reviewing the unsure ones, and correcting many at once."""
 
-from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
@@ -25,17 +24,10 @@ def browse(may_change: bool) -> None:
             "No photo fits the sidebar's people and period." if library.find() else "There are no photos yet."
         )
         return
-    labels, months = Counter(photo.label for photo in photos if photo.label), Counter(map(_month, photos))
     with st.container(horizontal=True):
-        label = st.selectbox(
-            "Label", sorted(labels), None, lambda x: f"{x} ({labels[x]:,})", placeholder="Any", width=240
-        )
-        month = st.selectbox(
-            "Month", sorted(months, reverse=True), None, lambda x: f"{x} ({months[x]:,})", placeholder="Any", width=200
-        )
-        status = st.selectbox(
-            "Status", PHOTO_STATUSES, None, lambda x: x.replace("_", " "), placeholder="Any", width=180
-        )
+        label = _filter("Label", sorted({photo.label for photo in photos if photo.label}))
+        month = _filter("Month", sorted({*map(_month, photos)}, reverse=True))
+        status = _filter("Status", [*PHOTO_STATUSES])
     fitting = [
         photo
         for photo in photos
@@ -53,13 +45,25 @@ def review() -> None:
     _sheet(sorted(unsure, key=lambda photo: photo.tag or ""), "review", may_change=True, if_none="No photo is unsure.")
 
 
+def _filter(name: str, choices: list[str]) -> str | None:
+    """What is chosen stays so when its last photo goes: a wider filter would make "all" mean other photos."""
+    chosen = st.session_state.get(key := f"photo {name}")
+    choices += [chosen] if chosen and chosen not in choices else []
+    shown = (lambda choice: choice.replace("_", " ")) if name == "Status" else str
+    return st.selectbox(name, choices, None, shown, key=key, placeholder="Any", width=210, **scope.KEPT)
+
+
 def _month(photo: Photo) -> str:
     return f"{photo.day:%Y-%m}" if photo.day else "(undated)"
 
 
 def _sheet(photos: Sequence[Photo], key: str, may_change: bool, if_none: str = "No photo fits.") -> None:
     if (job := jobs.latest()) and isinstance(done := job.result, RelabelReport):
-        st.success(f"Corrected {counted(done.named, 'photo')}, and {counted(done.others_changed, 'other')} followed.")
+        others = f" The guess for {counted(done.others_changed, 'similar photo')} changed too." * bool(
+            done.others_changed
+        )
+        st.toast(f"Changed {counted(done.named, 'photo')}.{others}", duration="long")
+        jobs.dismiss()
     if not photos:
         markup.notice(if_none)
         return

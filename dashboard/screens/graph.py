@@ -28,8 +28,19 @@ def show() -> None:
         name = st.segmented_control("View", list(_VIEWS), default="Summary", required=True, key="view", **scope.IN_URL)
         shape, about = _VIEWS[name]
         is_fixed = shape in ("sequence", "aligned")
-        layout = st.selectbox("Layout", canvas.LAYOUTS, format_func=str.title, disabled=is_fixed, width=130)
-        most = st.slider("Most nodes", 5, 150, 60 if shape == "sequence" else 30, 5, width=220)
+        layout = st.selectbox(
+            "Layout", canvas.LAYOUTS, format_func=str.title, disabled=is_fixed, width=130, key="layout", **scope.KEPT
+        )
+        most = st.slider(
+            "Most nodes",
+            5,
+            150,
+            60 if shape == "sequence" else 30,
+            5,
+            width=220,
+            key=f"most {shape == 'sequence'}",
+            **scope.KEPT,
+        )
     with title:
         markup.heading("Graph", about)
     if name != "Summary":
@@ -67,8 +78,8 @@ def _caption(diagram: ViewDiagram, shape: Shape) -> str:
     )
 
 
+@st.dialog("The occasions behind it", width="large")
 def _behind(occasions: Occasions) -> None:
-    with st.container(border=True):
-        markup.card_title(occasions.title, counted(len(occasions), "occasion"))
-        storyboard.photos(occasions.pictures(10))
-        storyboard.days(occasions, "clicked")
+    markup.card_title(occasions.title, counted(len(occasions), "occasion"))
+    storyboard.photos(occasions.pictures(10))
+    storyboard.days(occasions, "clicked")

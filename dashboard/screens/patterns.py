@@ -46,9 +46,9 @@ def show() -> None:
 def _choose(view: lpami.View) -> None:
     left, middle, right = st.columns([4, 4, 3], gap="medium")
     algorithm = left.selectbox(
-        "Algorithm", list(_ALGORITHMS), format_func=_ALGORITHMS.__getitem__, key="algorithm", persist_state="session"
+        "Algorithm", list(_ALGORITHMS), format_func=_ALGORITHMS.__getitem__, key="algorithm", **scope.KEPT
     )
-    shape = middle.segmented_control(
+    shape: Shape = middle.segmented_control(
         "Shape",
         list(_SHAPES),
         default="merged",
@@ -57,10 +57,12 @@ def _choose(view: lpami.View) -> None:
         disabled=algorithm == "single",
         help=_ABOUT_SHAPES,
         key="shape",
-        persist_state="session",
+        **scope.KEPT,
     )
     shape = "cumulated" if algorithm == "single" else shape
-    containing = right.multiselect("With these labels", view.timeline.labels, placeholder="Any", max_selections=20)
+    containing = right.multiselect(
+        "With these labels", view.timeline.labels, placeholder="Any", max_selections=20, key="containing", **scope.KEPT
+    )
     highest, usual = data.kept(lambda: _supports(view, shape), view, "supports", shape)
     if not highest:
         markup.notice("No window has two linked visits, so there are no patterns. Try a longer window.")
@@ -69,18 +71,20 @@ def _choose(view: lpami.View) -> None:
     unit = "times" if algorithm == "single" else f"{view.selection.granularity}s".replace("alls", "people")
     label = f"Support: at least this many {unit}"
     support = (
-        left.slider(label, 1, highest, usual, key=f"support {shape} {highest} {usual}", persist_state="session")
+        left.slider(label, 1, highest, usual, key=f"support {shape} {highest} {usual}", **scope.KEPT)
         if highest > 1
         else 1
     )
     options: dict[str, Any] = {"shape": shape, "algorithm": algorithm, "containing": containing or None}
     if algorithm == "induced":
-        options["nodes"] = middle.slider("Size, in labels", 2, 6, 3)
+        options["nodes"] = middle.slider("Size, in labels", 2, 6, 3, key="nodes", **scope.KEPT)
     else:
-        least, most = middle.slider(f"Size, in links ({MOST_EDGES} is any)", 1, MOST_EDGES, (1, MOST_EDGES))
+        least, most = middle.slider(
+            f"Size, in links ({MOST_EDGES} is any)", 1, MOST_EDGES, (1, MOST_EDGES), key="edges", **scope.KEPT
+        )
         options |= {"min_edges": least, "max_edges": None if most == MOST_EDGES else most}
     about = "The richest have the most links in all, over the windows that hold them."
-    order = right.selectbox("First show the", get_args(PatternOrder), help=about)
+    order = right.selectbox("First show the", get_args(PatternOrder), help=about, key="order", **scope.KEPT)
     _cards(view, data.kept(lambda: _mine(view, support, options), view, "mined", support, options), order)
 
 

@@ -16,8 +16,6 @@ _ABOUT_TEXT = "`a -> b` is straight after, `a ~> b` any time later, `*` any labe
 def show() -> None:
     if not (view := scope.view_with_visits()):
         return
-    if handed := st.session_state.pop("handed_over", None):
-        _set_query(*handed)
     markup.heading("Search", "Draw or type some steps, and find when they happened")
     with st.container(horizontal=True):
         _start_from_day(view)
@@ -26,7 +24,9 @@ def show() -> None:
     paper = st.container()
     with st.container(horizontal=True):
         example = " -> ".join(view.timeline.labels[:2])
-        text = st.text_input("Query", key="q", placeholder=example, help=_ABOUT_TEXT, **scope.IN_URL).strip()
+        text = st.text_input(
+            "Query", key="q", on_change=_on_typed, placeholder=example, help=_ABOUT_TEXT, **scope.IN_URL
+        ).strip()
         shape = _SHAPES[st.selectbox("Shape", list(_SHAPES), key="as", help=_ABOUT_SHAPES, width=170, **scope.IN_URL)]
     query = _parsed(view, text, shape)
     with paper:
@@ -37,12 +37,7 @@ def show() -> None:
         canvas.draw(st.session_state.get("diagram", Diagram((), ())), labels, as_drawn, _on_drawn)
     if not query:
         return
-    whose, day, its_text = st.session_state.get("day", (None, None, None))
-    if its_text == text and whose in view.timeline.people:
-        result = data.kept(lambda: view.search(day=day, person=whose, shape=shape, limit=6), view, whose, day, shape)
-    else:
-        result = data.kept(lambda: view.search(text, shape=shape, limit=6), view, "search", text, shape)
-    matches.show(view, result)
+    matches.show(view, data.kept(lambda: view.search(text, shape=shape, limit=6), view, "search", text, shape))
 
 
 def _parsed(view: lpami.View, text: str, shape: QueryShape | None) -> Query | None:
@@ -53,15 +48,22 @@ def _parsed(view: lpami.View, text: str, shape: QueryShape | None) -> Query | No
         return None
 
 
-def _set_query(text: str, shape: str | None = None) -> None:
-    st.session_state.update({"q": text, "as": "Network" if shape == "merged" else "Automatic", "drawn": None})
+def _start_from(query: Query, more: dict[str, str]) -> None:
+    closed = {"from day": False, "from pattern": False}
+    st.session_state.update({"q": str(query), "as": "Automatic", "drawn": None} | closed | more)
+
+
+def _on_typed() -> None:
+    st.session_state["drawn"] = None
 
 
 def _on_drawn(nodes: list[str | None], edges: list[queries.Edge]) -> None:
     """If the query has fewer nodes than the drawing, as a network's equal labels are one, it is drawn anew."""
     query = queries.make_query(nodes[: queries.MOST_NODES], edges, None) if nodes else None
-    text = str(query or "")
+    text, is_network = str(query or ""), bool(query and query.shape == "merged")
     st.session_state.update({"q": text, "drawn": text if not query or len(query.nodes) == len(nodes) else None})
+    if is_network or st.session_state.get("drew a network"):  # as text, a ring would read as a sequence
+        st.session_state.update({"as": "Network" if is_network else "Automatic", "drew a network": is_network})
 
 
 def _start_from_day(view: lpami.View) -> None:
@@ -69,9 +71,8 @@ def _start_from_day(view: lpami.View) -> None:
         if st.session_state["from day"]:
             person = scope.one_person(view, "whose day")
             day = scope.one_day(scope.view(people=[person]), "search day")
-            if st.button("Use this day", type="primary"):
-                _set_query(text := str(view.search(day=day, person=person).query))
-                st.session_state["day"] = person, day, text
+            query = view.search(day=day, person=person).query
+            st.button("Use this day", type="primary", on_click=_start_from, args=(query, {"window": "day"}))
 
 
 def _start_from_pattern(view: lpami.View) -> None:
@@ -81,8 +82,13 @@ def _start_from_pattern(view: lpami.View) -> None:
             number = st.selectbox(
                 "The commonest sequences", range(len(found)), format_func=lambda n: str(found[n]), width=420
             )
-            if st.button("Use this pattern", type="primary", disabled=not found):
-                _set_query(str(view.search(found[number]).query))
+            if found:
+                st.button(
+                    "Use this pattern",
+                    type="primary",
+                    on_click=_start_from,
+                    args=(view.search(found[number]).query, {}),
+                )
 
 
 def _start_from_photos(view: lpami.View) -> None:
@@ -92,6 +98,6 @@ def _start_from_photos(view: lpami.View) -> None:
         if st.button("Use these photos", type="primary", disabled=not files):
             try:
                 with st.spinner("Recognising…"), uploads.saved(files) as paths:
-                    _set_query(str(view.search(photos=paths).query))
+                    st.session_state.update(q=str(view.search(photos=paths).query), drawn=None)
             except lpami.InputError as error:
                 markup.error(error)

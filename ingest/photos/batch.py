@@ -32,10 +32,6 @@ _PLAN = ReadPlan(
     person_prefix="",
     start=TimePlan((_COLUMN["taken"],), "iso", utc=False),
     end=None,
-    zone="UTC",  # every time has its offset
-    offset=None,
-    offset_unit=None,
-    zones=[],
     coordinates=(_COLUMN["lat"], _COLUMN["lon"]),
     other={name: _COLUMN[name] for name in _PROPERTIES},
     assumed=[],

@@ -28,8 +28,8 @@ class TextFile:
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._encoding = decode_text(_telling_part(path))[1]
-        self.assumed = ["The text is in Windows-1252, as it is not valid UTF-8."] * (self._encoding == "cp1252")
+        self.encoding = decode_text(_telling_part(path))[1].replace("utf_8", "utf8")
+        self.assumed = ["The text is in Windows-1252, as it is not valid UTF-8."] * (self.encoding == "cp1252")
 
     def pieces(self, size: int) -> Iterator[str]:
         """The text, in pieces of `size` characters."""
@@ -43,7 +43,7 @@ class TextFile:
             yield line
 
     def _read(self, method: str, size: int) -> Iterator[str]:
-        encoding = "utf_8_sig" if self._encoding == "utf_8" else self._encoding
+        encoding = "utf_8_sig" if self.encoding == "utf8" else self.encoding
         try:
             with io.TextIOWrapper(open_bytes(self._path), encoding, newline="") as text:
                 yield from iter(partial(getattr(text, method), size), "")

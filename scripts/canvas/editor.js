@@ -1,6 +1,6 @@
 // Drawing a query. Each change goes to Python, which writes it as text; typed text comes back as a new drawing.
 import { button, element } from "./dom.js";
-import { arrange, fit } from "./layouts.js";
+import { arrange, avoidNodes, fit } from "./layouts.js";
 import { pill } from "./looks.js";
 import { pickLabel } from "./picker.js";
 
@@ -11,6 +11,7 @@ export function editor(canvas) {
   const selected = () => drawn().filter(":selected");
 
   function remember() {
+    avoidNodes(cy);
     history.states.splice(++history.at, Infinity, structuredClone(drawn().jsons()));
     refresh();
   }

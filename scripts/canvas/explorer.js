@@ -39,9 +39,8 @@ export function explorer(canvas) {
     cy.elements().removeClass("dimmed lit");
     hint.textContent = frame.style.cursor = "";
   });
-  cy.on("tap", ({ target }) => {
-    const { data, setStateValue } = canvas.component;
-    const index = target === cy ? undefined : target.data("index");
-    setStateValue("clicked", index === undefined ? null : { stamp: data.stamp, is_node: target.isNode(), index });
+  cy.on("tap", "[index]", ({ target }) => {
+    const { data, setTriggerValue } = canvas.component;
+    setTriggerValue("clicked", { stamp: data.stamp, is_node: target.isNode(), index: target.data("index") });
   });
 }

@@ -4,7 +4,7 @@ const COMMON = { animate: false, fit: false, nodeDimensionsIncludeLabels: true }
 const LAYOUTS = {
   forces: { name: "fcose", quality: "proof", idealEdgeLength: restingLength, nodeRepulsion: 30000, packComponents: false },
   flow: { name: "dagre", rankDir: "LR", nodeSep: 16, rankSep: 46, edgeWeight: (edge) => edge.data("weight") || 1 },
-  circle: { name: "circle", spacingFactor: 0.7 },
+  circle: { name: "circle", radius: 260, avoidOverlap: false },
   rings: { name: "concentric", concentric: (node) => node.data("size"), levelWidth: () => 12, minNodeSpacing: 2 },
 };
 
@@ -53,10 +53,21 @@ function inColumns(cy) {
     if (across > 40) across = 40;
   }
   nodes.positions(plans.reduce((best, plan) => (plan.zoom > best.zoom * 1.05 ? plan : best)).position);
+  avoidNodes(cy);
+}
+
+// Bends each arrow that would run through a node.
+export function avoidNodes(cy) {
   cy.edges().forEach((edge) => {
-    const [from, to] = [edge.source(), edge.target()];
-    const span = Math.abs(column(from) - column(to));
-    if (span > 1 && from.position("y") === to.position("y")) edge.data("detour", -40 - 10 * span).addClass("detour");
+    const [from, to] = [edge.source().position(), edge.target().position()];
+    const [x, y] = [to.x - from.x, to.y - from.y];
+    const length = Math.hypot(x, y);
+    const isInTheWay = (node) => {
+      const [dx, dy] = [node.position("x") - from.x, node.position("y") - from.y];
+      const along = (dx * x + dy * y) / length;
+      return along > 20 && along < length - 20 && Math.abs(dx * y - dy * x) / length < 24;
+    };
+    edge.data("detour", -50 - length / 12).toggleClass("detour", cy.nodes().some(isInTheWay));
   });
 }
 

@@ -46,7 +46,7 @@ def test_from_no_data_through_imports_and_a_correction_to_a_story(page, log, wri
             page.locator(f".st-key-photo-{place}").click()
         choose(page, "Their right label", "garden")
         press(page, "Relabel")
-        sees(page, "Corrected 2 photos")
+        sees(page, "Changed 2 photos")
         assert [photo.path for photo in log.photos.find(label="garden")] == [str(pictures / f"{n}.jpg") for n in (0, 2)]
         go(page, "Stories")
         expect(page.locator(".lp-collage img")).to_have_count(3)

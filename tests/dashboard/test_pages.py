@@ -49,7 +49,7 @@ def test_the_choice_of_people_and_period_follows_from_page_to_page_and_lives_in_
     sees(page, "On Tuesdays, around")
     go(page, "Stories")
     sees(page, "This is the log of ann")
-    assert page.url == f"{url}/stories?people=ann"
+    assert sorted(page.url.split("?")[1].split("&")) == ["kind=activity", "people=ann"]
     page.goto(f"{page.url}&period=2024-02-01&period=2024-02-29")
     sees(page, "From 1 February 2024 to 29 February 2024")
     go(page, "Graph")
@@ -63,12 +63,18 @@ def test_the_graph_steps_through_windows_and_shows_what_is_behind_a_click(page, 
     settle(page)
     page.mouse.click(*spot(canvas, "work"))
     sees(page, "100 occasions")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
     page.mouse.click(*spot(canvas, "gym", "pub"))
     expect(page.locator(".lp-title")).to_have_text("gym → pub20 occasions")
+    page.keyboard.press("Escape")
     segment(page, "Sequence")
     press(page, "Later")
     sees(page, "From 8 January 2024 to 14 January 2024")
     sees(page, "14nodes")
+    segment(page, "Weekends")
+    sees(page, "From 13 January 2024 to 14 January 2024")
+    segment(page, "All")
     segment(page, "Aligned")
     sees(page, "A typical day: home → work")
     segment(page, "Cumulated")
@@ -96,6 +102,7 @@ def test_mining_follows_the_slider_and_a_card_leads_to_its_story_cypher_and_sear
     assert json.loads(downloaded(page, "JSON"))["nodes"] == ["gym", "pub"]
     press(page, "Search for this")
     expect(page.get_by_role("textbox", name="Query")).to_have_value("gym → pub")
+    page.reload()
     sees(page, "In 20 of 21 weeks")
 
 
@@ -127,6 +134,16 @@ def test_a_query_is_drawn_with_the_mouse_and_kept_in_step_with_its_text(page, ur
     press(page, "Undo")
     expect(text).to_have_value("gym → pub; home")
 
+    for typed, drawn in (("work", "work"), ("gym → pub; home", "gym → pub; home")):
+        text.fill(typed)
+        text.press("Enter")
+        expect(canvas.get_by_role("img")).to_have_accessible_name(drawn)
+        settle(page)
+    drag(page, spot(canvas, "pub"), spot(canvas, "gym"))
+    expect(page.get_by_role("combobox", name="Shape")).to_have_value("Network")
+    press(page, "Undo")
+    expect(page.get_by_role("combobox", name="Shape")).to_have_value("Automatic")
+
     text.fill("work -> gim")
     text.press("Enter")
     sees(page, "Did you mean 'gym'?")
@@ -150,7 +167,7 @@ def test_a_search_starts_from_a_day_or_a_pattern(page, url):
     page.get_by_text("Start from a pattern").click()
     press(page, "Use this pattern")
     expect(text).to_have_value(re.compile("^[a-z]+ → [a-z]+ → [a-z]+$"))
-    sees(page, "In 20 of 20 weeks")
+    sees(page, "In 20 of 140 days")
 
 
 def test_a_story_is_told_and_downloaded_and_labels_stay_text_on_every_page(page, url):

@@ -31,7 +31,7 @@ def test_weekdays_against_weekends():
 def test_two_periods():
     [found] = differences(noise() + visits(range(182, 364, 2), (18, "gym")), "..2024-06", "rest")
     assert (found.nodes, found.values) == (("gym",), (0, 0.5))
-    assert "Not enough yet: 2025" in differences(noise(), "2024", "2025").hint
+    assert "Not enough yet: for 2025" in differences(noise(), "2024", "2025").hint
 
 
 def test_in_groups_of_people_each_counts_once():

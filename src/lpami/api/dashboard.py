@@ -26,6 +26,7 @@ _OPTIONS = (
     "--client.toolbarMode=minimal",
     "--logger.hideWelcomeMessage=true",
     "--logger.level=warning",
+    "--logger.enableRich=false",  # which would print errors on standard output
     "--runner.magicEnabled=false",
     "--server.enableStaticServing=true",
     "--server.enableAgentApi=false",

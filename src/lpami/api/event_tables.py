@@ -11,9 +11,9 @@ from lpami.api.choices import names, require
 from lpami.core.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
 from lpami.core.selection import Selection, parse_date
 from lpami.core.timeline import Timeline
+from lpami.ingest.derived.graph_events import GraphEvents
 from lpami.store.batches import local_days, scan
 from lpami.store.folder import DataFolder
-from lpami.store.live import LiveEvents
 
 _STORED_AS = ("id", "person", "kind", "label", "at", "end", "lat", "lon", "confidence", "photo", "offset", "end_offset")
 
@@ -26,14 +26,15 @@ def event_tables(
     until: date | str | None,
 ) -> Iterator[pa.Table]:
     """Some people at a time, in the order of the graph's chains."""
-    live = LiveEvents(folder)
+    everything = GraphEvents(folder)
+    live = everything.live
     require(names(people), live.rows, "person")
-    require(names(kind), live.kinds, "event of kind")
+    require(names(kind), {*live.kinds, "context"}, "event of kind")
     first, last = parse_date(since or date.min), parse_date(until or date.max)
     Selection("scene", since=first, until=last)  # refuses a period that runs backwards
-    properties = sorted(_other_properties(folder))
+    properties = sorted(_other_properties(folder, live.kinds))
     for group in live.in_groups(sorted(set(names(people) or live.rows))):
-        events = live.of(group)
+        events = everything.of(group)
         days = local_days(events)
         wanted = pc.and_(pc.greater_equal(days, first), pc.less_equal(days, last))
         events = events.filter(pc.and_(wanted, pc.equal(events["kind"], kind)) if kind else wanted)
@@ -60,6 +61,7 @@ def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
     )
 
 
-def _other_properties(folder: DataFolder) -> set[str]:
+def _other_properties(folder: DataFolder, kinds: set[str]) -> set[str]:
     parts = (part for entry in folder.ledger().entries for part in scan(folder.batches / entry.batch, ["other"]))
-    return {name for part in parts for chunk in part["other"].chunks for name in chunk.keys.unique().to_pylist()}
+    stored = {name for part in parts for chunk in part["other"].chunks for name in chunk.keys.unique().to_pylist()}
+    return stored | ({"origin", "role"} if "sensor" in stored else {"origin"} if len(kinds) > 1 else set())

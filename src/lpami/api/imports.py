@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from datetime import date
+from datetime import date, datetime
 from os import PathLike
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from lpami.api.choices import optional_path
 from lpami.api.database import Database
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.events import Kind
+from lpami.core.files import user_path
 from lpami.core.periods import Period
 from lpami.core.progress import Progress
 from lpami.core.reports import ForgottenPeriod, Import, ImportReport, RejectedRow
@@ -20,6 +21,7 @@ from lpami.ingest.finding import LOG_NAME, Found, Source, find_sources
 from lpami.ingest.logs import Logs
 from lpami.ingest.options import DateOrder, ImportOptions
 from lpami.ingest.photos.library import Library, is_under
+from lpami.ingest.sources import content_hash
 from lpami.ingest.spark.fetching import FetchJob
 from lpami.ingest.spark.runner import Spark
 from lpami.store.batches import read_rejected, read_summary
@@ -51,23 +53,29 @@ class Imports:
         timezone: str | None = None,
         date_order: DateOrder | None = None,
         sheet: str | None = None,
+        start: datetime | str | None = None,
+        rate: float | None = None,
         labels: str | PathLike[str] | None = None,
         model: str | PathLike[str] | None = None,
         dry_run: bool = False,
     ) -> ImportReport:
-        """Import logs and photos from files, folders, globs or URLs. If a log cannot be read, nothing is stored.
+        """Import files, folders, globs or URLs of logs, sensors or photos. If a log cannot be read, nothing is stored.
 
         A file that is already imported changes nothing; with other options, it replaces its earlier import.
         `labels` and `model` choose the recogniser for all photos from now on; "default" chooses the built-in one.
+        A `model` of motion, or "paper", is for these recordings alone. `start` and `rate` say what they do not.
         A dry run reports how the logs would be read, counts the photos, and stores nothing.
         """
         if not paths:
             raise InputError("Name at least one file to import.")
         columns = (person_column, time_column, end_column, label_column)
         options = ImportOptions(*columns, person, person_prefix, kind, timezone, date_order, sheet)
+        options = replace(options, start=None if start is None else str(start), rate=rate)
         found = find_sources(paths)
+        if model and (motion := _motion_model(user_path(model), for_photos=bool(found.photos.photos))):
+            options, model = replace(options, model=str(motion.resolve()), model_hash=content_hash(motion)), None
         if (labels or model) and not found.photos.photos:
-            raise InputError("--labels and --model choose how photos are recognised, and no photos were named.")
+            raise InputError("--labels, and that --model, choose how photos are recognised, and no photos were named.")
         if dry_run:
             with self._rehearsal() as folder, folder.writing(self._progress):
                 _, report = self._place_logs(
@@ -166,3 +174,9 @@ class Imports:
                 period=tuple(days[:1] + days[-1:]),
                 options={},
             )
+
+
+def _motion_model(name: Path, *, for_photos: bool) -> Path | None:
+    from lpami.recognition.motion.models import is_motion_model, model_path
+
+    return path if is_motion_model(path := model_path(name)) and not (for_photos and name.name == "default") else None

@@ -24,7 +24,9 @@ if TYPE_CHECKING:
     from lpami.api.forgetting import Forgetting
     from lpami.api.imports import Imports
     from lpami.api.photos import Photos
+    from lpami.api.places import Places
     from lpami.api.procedures import Procedures
+    from lpami.api.timelines import PersonalTimeline
     from lpami.api.views import View
     from lpami.core.arrangements import Arrangement, ArrangingMethod
     from lpami.core.reports import BackupReport, ForgetReport
@@ -107,6 +109,18 @@ class Lifelog:
         from lpami.api.arrangements import Arrangements
 
         return Arrangements(self, self._folder, self._progress)
+
+    @cached_property
+    def places(self) -> "Places":
+        from lpami.api.places import Places
+
+        return Places(self._folder, self.db, self._progress)
+
+    def timeline(self, person: str | None = None) -> "PersonalTimeline":
+        """One person's days across all kinds: as bands, as time spent, and as a usual day."""
+        from lpami.api.timelines import PersonalTimeline
+
+        return PersonalTimeline(self._folder, person)
 
     @cached_property
     def procedures(self) -> "Procedures":

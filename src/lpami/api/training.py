@@ -1,15 +1,16 @@
-"""Training and testing scene recognisers on a folder with one sub-folder per label."""
+"""Training and testing recognisers on a folder with one sub-folder of photos or of recordings per label."""
 
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, get_args
+from typing import NamedTuple, cast, get_args
 
 import numpy as np
 
 from lpami.api.choices import optional_path
+from lpami.api.motion_training import Recordings
 from lpami.core.arrays import Ints
 from lpami.core.errors import InputError
-from lpami.core.events import TrainingMethod
+from lpami.core.events import MotionMethod, TrainingMethod
 from lpami.core.files import user_path
 from lpami.core.labels import tidy_label
 from lpami.core.photos import Floats
@@ -17,6 +18,7 @@ from lpami.core.progress import Progress, silent
 from lpami.core.reports import Evaluation, Training
 from lpami.core.selection import one_of
 from lpami.core.wording import did_you_mean
+from lpami.recognition.motion.models import is_motion_model
 from lpami.recognition.photos.folders import list_photos
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.model_files import is_model_file, open_recogniser, open_siglip, save_model
@@ -37,21 +39,26 @@ def train(
     folder: str | PathLike[str],
     output: str | PathLike[str] | None = None,
     *,
-    method: TrainingMethod = "embedding",
+    method: TrainingMethod | None = None,
     model: str | PathLike[str] | None = None,
+    rate: float | None = None,
     progress: Progress = silent,
 ) -> Training:
-    """Train a recogniser and save it, by default as `scenes-METHOD.safetensors`.
+    """Train a recogniser and save it, by default as `scenes-METHOD.safetensors` or `motion-METHOD.safetensors`.
 
-    `embedding` fits a linear model on SigLIP (from the folder `model`, if given). `glac` is the paper's
+    For recordings, `network` is the default and `naive-bayes` the paper's; `rate` is for those with no times.
+    For photos, `embedding` fits a linear model on SigLIP (from the folder `model`, if given). `glac` is the paper's
     GLAC features with extra-trees, and downloads nothing.
     """
-    one_of(method, get_args(TrainingMethod), "method")
-    file = optional_path(output) or Path(f"scenes-{method}.safetensors")
-    if file.exists() and not is_model_file(file):
+    method = method or ("network" if _holds_recordings(user_path(folder)) else "embedding")
+    of_motion = one_of(method, get_args(TrainingMethod), "method") in get_args(MotionMethod)
+    file = optional_path(output) or Path(f"{'motion' if of_motion else 'scenes'}-{method}.safetensors")
+    if file.exists() and not (is_model_file(file) or is_motion_model(file)):
         raise InputError(f"{file} exists and is not a model, so it is left alone. Choose another --output.")
     if not file.parent.is_dir():
         raise InputError(f"There is no folder {file.parent} to save the model in.")
+    if of_motion:
+        return Recordings(user_path(folder), rate, progress).train(cast(MotionMethod, method), file)
     files = _labelled_files(user_path(folder))
     labels = list(files)
     if method == "glac":
@@ -66,7 +73,7 @@ def train(
         progress("Training")
         save_model(train_probe(encoder, examples.vectors, examples.classes, labels), file)
     counts = dict(zip(labels, np.bincount(examples.classes).tolist(), strict=True))
-    return Training(str(file), method, counts, examples.unreadable)
+    return Training(str(file), method, "photo", counts, examples.unreadable)
 
 
 def evaluate(
@@ -74,9 +81,12 @@ def evaluate(
     *,
     model: str | PathLike[str] | None = None,
     labels: str | PathLike[str] | None = None,
+    rate: float | None = None,
     progress: Progress = silent,
 ) -> Evaluation:
-    """Score a trained `model`, or else zero-shot recognition among `labels` or the sub-folders' names."""
+    """Score a trained `model`, or else the built-in one: for photos, zero-shot among `labels` or the folders' names."""
+    if _holds_recordings(user_path(folder)):
+        return Recordings(user_path(folder), rate, progress).evaluate(optional_path(model))
     files = _labelled_files(user_path(folder))
     labels_file = optional_path(labels)
     recogniser = open_recogniser(
@@ -87,21 +97,14 @@ def evaluate(
     truth = _as_known(list(files), recogniser)
     examples = _encoded(files, recogniser.encoder, 1, progress)
     guesses = recogniser.judge(examples.vectors, Lessons())
-    names = list(dict.fromkeys([*truth, *sorted({guess.label for guess in guesses})]))
-    predicted = np.array([names.index(guess.label) for guess in guesses])
-    confusion = np.zeros((len(truth), len(names)), np.int64)
-    np.add.at(confusion, (examples.classes, predicted), 1)
-    right, sure = predicted == examples.classes, np.array([guess.verdict == "recognised" for guess in guesses])
-    return Evaluation(
-        recogniser=recogniser.description,
-        photos=len(guesses),
-        accuracy=float(right.mean()),
-        sure=int(sure.sum()),
-        accuracy_when_sure=float(right[sure].mean()) if sure.any() else None,
-        labels=names,
-        confusion=confusion.tolist(),
-        unreadable=examples.unreadable,
+    true, is_sure = [truth[each] for each in examples.classes], (guess.verdict == "recognised" for guess in guesses)
+    return Evaluation.of(
+        recogniser.description, "photo", true, [g.label for g in guesses], is_sure, examples.unreadable
     )
+
+
+def _holds_recordings(folder: Path) -> bool:
+    return folder.is_dir() and not list_photos([folder]).photos
 
 
 def _labelled_files(folder: Path) -> dict[str, list[Path]]:

@@ -8,7 +8,7 @@ from typing import Any
 from click import Choice, argument, command, option
 
 from lpami.cli.options import choice, json_option, master_option
-from lpami.cli.recognising import labels_option, model_option
+from lpami.cli.recognising import labels_option, model_option, rate_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.core.events import PHOTO_STATUSES, Kind
 from lpami.core.reports import Counts, PhotoReport, SourceReport
@@ -33,15 +33,18 @@ _OUTCOMES = {
 @option("--timezone", metavar="ZONE", help="Where times with no offset were, as in Europe/Paris.")
 @option("--date-order", type=Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/2024, or 01/02/03.")
 @option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
+@option("--start", metavar="TIME", help="When a recording began, if its own times count from 0.")
+@rate_option
 @option("--dry-run", is_flag=True, help="Show how the logs would be read, and store nothing.")
 @master_option
 @labels_option
 @model_option
 @json_option
 def import_(paths: tuple[str, ...], master: str | None, as_json: bool, **options: Any) -> None:
-    """Import photos and event logs from files, folders, globs, or URLs such as hdfs://host/logs.
+    """Import photos, logs and sensors' files from files, folders, globs, or URLs such as hdfs://host/logs.
 
-    A log is CSV, TSV, JSON Lines, Excel, XES, Parquet, or lines of a label and a timestamp.
+    A log is CSV, TSV, JSON Lines, Excel, XES, Parquet, or lines of a label and a timestamp. Sensors' files
+    are GPX, OwnTracks, Google Timeline, Sensor Logger, phyphox, or CSV with x, y and z.
 
     Example: lpami import ~/Pictures
 

@@ -20,6 +20,8 @@ _MODULES = {
     "recognize": "recognising",
     "train": "recognising",
     "evaluate": "recognising",
+    "places": "timelines",
+    "timeline": "timelines",
     "routines": "answering",
     "changes": "answering",
     "compare": "answering",

@@ -12,7 +12,10 @@ from lpami.core.events import TrainingMethod
 from lpami.core.wording import counted
 
 labels_option = option("--labels", type=PATH, metavar="FILE", help="A vocabulary for photos: one label to a line.")
-model_option = option("--model", type=PATH, metavar="PATH", help="A file from `lpami train`, or a SigLIP folder.")
+model_option = option(
+    "--model", type=PATH, metavar="PATH", help="A file from `lpami train`, a SigLIP folder, or `paper` for motion."
+)
+rate_option = option("--rate", type=float, metavar="HZ", help="Readings a second, for a recording that has no times.")
 
 
 @command()
@@ -39,45 +42,56 @@ def recognize(paths: tuple[Path, ...], labels: Path | None, model: Path | None, 
 @option(
     "--method",
     type=choice(TrainingMethod),
-    default="embedding",
-    show_default=True,
-    help="A linear model on SigLIP, or GLAC with extra-trees.",
+    help="For photos: embedding (the default) or glac. For recordings: network (the default) or naive-bayes.",
 )
-@option("--output", type=PATH, metavar="FILE", help="By default scenes-METHOD.safetensors.")
+@option(
+    "--output", type=PATH, metavar="FILE", help="By default scenes-METHOD.safetensors or motion-METHOD.safetensors."
+)
 @option("--model", type=PATH, metavar="FOLDER", help="Another SigLIP to build on.")
+@rate_option
 @json_option
-def train(folder: Path, method: TrainingMethod, output: Path | None, model: Path | None, as_json: bool) -> None:
-    """Train a scene recogniser on your own photos, in one sub-folder per label.
+def train(
+    folder: Path,
+    method: TrainingMethod | None,
+    output: Path | None,
+    model: Path | None,
+    rate: float | None,
+    as_json: bool,
+) -> None:
+    """Train a recogniser on your own photos or accelerometer recordings, in one sub-folder per label.
 
     Example: lpami train scenes/train --method glac --output scenes.safetensors
     """
     with shown_progress() as progress:
-        training = lpami.train(folder, output, method=method, model=model, progress=progress)
+        training = lpami.train(folder, output, method=method, model=model, rate=rate, progress=progress)
     _note_unreadable(training.unreadable)
     if as_json:
         print_json(asdict(training))
     else:
-        say(f"Trained on {counted(sum(training.photos.values()), 'photo')} of {len(training.photos):,} labels.")
-        say(f"Use it with --model {training.model} in `lpami evaluate`, `recognize` or `import`.")
+        counts = training.examples.values()
+        say(f"Trained on {counted(sum(counts), training.unit)} of {len(counts):,} labels.")
+        say(f"Use it with --model {training.model} in `lpami evaluate` or `import`.")
 
 
 @command()
 @argument("folder", type=PATH)
 @model_option
 @labels_option
+@rate_option
 @json_option
-def evaluate(folder: Path, model: Path | None, labels: Path | None, as_json: bool) -> None:
-    """Score a recogniser on photos in one sub-folder per label. By default: zero-shot, among those names.
+def evaluate(folder: Path, model: Path | None, labels: Path | None, rate: float | None, as_json: bool) -> None:
+    """Score a recogniser on photos or recordings in one sub-folder per label.
 
     Example: lpami evaluate scenes/test --model scenes.safetensors
     """
     with shown_progress() as progress:
-        result = lpami.evaluate(folder, model=model, labels=labels, progress=progress)
+        result = lpami.evaluate(folder, model=model, labels=labels, rate=rate, progress=progress)
     _note_unreadable(result.unreadable)
     if as_json:
         print_json(asdict(result))
         return
-    say(f"Accuracy {result.accuracy:.1%} on {counted(result.photos, 'photo')}, {result.recogniser}.")
+    scores = f"Accuracy {result.accuracy:.1%} and weighted F1 {result.weighted_f1:.3f}"
+    say(f"{scores} on {counted(result.examples, result.unit)}, {result.recogniser}.")
     if result.accuracy_when_sure is not None:
         say(f"It is sure of {result.sure:,}, and right on {result.accuracy_when_sure:.1%} of those.")
     rows = ((label, *row) for label, row in zip(result.labels, result.confusion, strict=False))

@@ -8,7 +8,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 PhotoStatus = Literal["used", "duplicate", "undated", "unsure", "set_aside", "unreadable"]
 PHOTO_STATUSES: tuple[PhotoStatus, ...] = get_args(PhotoStatus)
-TrainingMethod = Literal["embedding", "glac"]
+MotionMethod = Literal["network", "naive-bayes"]
+TrainingMethod = Literal["embedding", "glac", "network", "naive-bayes"]
 
 # How an export of events begins. No source's column can have these names in the graph.
 EXPORTED_COLUMNS = ("id", "person", "kind", "label", "at", "end", "location.lat", "location.lon", "confidence", "photo")

@@ -1,5 +1,7 @@
 """The account that an import gives of its sources."""
 
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -134,17 +136,47 @@ class Recognition:
 class Training:
     model: str
     method: str
-    photos: dict[str, int]  # by label
+    unit: str  # photo or window
+    examples: dict[str, int]  # by label
     unreadable: dict[str, str]
 
 
 @dataclass(frozen=True)
 class Evaluation:
     recogniser: str
-    photos: int
+    unit: str  # photo or window
+    examples: int
     accuracy: float  # of the best guess, sure or not
+    weighted_f1: float
     sure: int
     accuracy_when_sure: float | None
     labels: list[str]
     confusion: list[list[int]]  # a row for each true label, and a column for each of `labels`
     unreadable: dict[str, str]
+
+    @classmethod
+    def of(
+        cls,
+        recogniser: str,
+        unit: str,
+        truth: Sequence[str],
+        guesses: Sequence[str],
+        is_sure: Iterable[bool],
+        unreadable: dict[str, str],
+    ) -> "Evaluation":
+        true, guessed, pairs = Counter(truth), Counter(guesses), Counter(zip(truth, guesses, strict=True))
+        labels = [*dict.fromkeys([*true, *sorted(guessed)])]
+        when_sure = [a == b for a, b, sure in zip(truth, guesses, is_sure, strict=True) if sure]
+        return cls(
+            recogniser=recogniser,
+            unit=unit,
+            examples=len(truth),
+            accuracy=sum(pairs[label, label] for label in true) / len(truth),
+            weighted_f1=sum(n * 2 * pairs[label, label] / (n + guessed[label]) for label, n in true.items())
+            / len(truth),
+            sure=len(when_sure),
+            accuracy_when_sure=sum(when_sure) / len(when_sure) if when_sure else None,
+            labels=labels,
+            confusion=[[pairs[row, column] for column in labels] for row in true],
+            unreadable=unreadable,
+        )

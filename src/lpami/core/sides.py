@@ -45,7 +45,7 @@ def parse_side(side: str | Iterable[str]) -> Side:
         return parse_side([name.strip() for name in text[7:].split(",")])
     try:
         if re.match(r"\d{4}|\.\.", text):
-            return Side(text, *parse_period(text))
+            return Side(text.replace("..", " to ") if text[0] != "." != text[-1] else text, *parse_period(text))
         return Side(text, weekdays=parse_weekdays(text))
     except InputError:
         raise InputError(

@@ -79,7 +79,7 @@ def compare(timeline: Timeline, first: Side, second: Side, limit: int) -> Findin
             return Findings(
                 "differences",
                 [],
-                f"Not enough yet: {name} has visits in {counted(units, 'week')}, and needs {LEAST_UNITS}.",
+                f"Not enough yet: for {name} there are visits in {counted(units, 'week')}, and it takes {LEAST_UNITS}.",
             )
     found = [*_in_share(timeline, sides, unit, names)]
     times = sorted(_in_time(timeline, sides, unit, names), key=lambda each: each.p_value)

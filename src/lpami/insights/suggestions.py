@@ -74,7 +74,8 @@ def suggest(timeline: Timeline, on: datetime.date | None, at: int | None, today:
         first = now if last < now <= last + 31 else last + 1
         found = [*_next_visits(diary, habits, None)] if first == last + 1 and _day_goes_on(diary) else []
         found += _for_days(diary, habits, [*range(first, first + 7)])
-    return Findings("suggestions", found, "No routine falls then, and nothing else is usual on such days.")
+    when = "then" if on else "in the coming week"
+    return Findings("suggestions", found, f"No routine falls {when}, and nothing else is usual on such days.")
 
 
 def next_label_chances(timeline: Timeline, when: int | None) -> dict[str, float]:

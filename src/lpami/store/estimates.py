@@ -8,13 +8,20 @@ from lpami.core.events import ESTIMATED
 from lpami.store.batches import codes
 
 
+def without_estimates(events: pa.Table) -> pa.Table:
+    return events.filter(~_is_estimate(events))
+
+
+def _is_estimate(events: pa.Table) -> np.ndarray:
+    origins = pc.map_lookup(events["other"], pa.scalar("origin"), "first")
+    return np.asarray(pc.equal(origins, ESTIMATED).fill_null(False), bool)
+
+
 def outside_visits(events: pa.Table, merge_gap: int) -> pa.Table:
     """An estimate that would cut a visit in two moves to just after its last event. The gap is in microseconds."""
     if events["photo"].null_count == len(events):
         return events
-    is_estimate = pc.equal(pc.map_lookup(events["other"], pa.scalar("origin"), "first"), ESTIMATED)
-    is_estimate = is_estimate.fill_null(False).to_numpy()
-    if not is_estimate.any():
+    if not (is_estimate := _is_estimate(events)).any():
         return events
     at, ends = (pc.coalesce(events[name], events["at"]).cast(pa.int64()).to_numpy() for name in ("at", "end"))
     chain = np.cumsum(np.diff(codes(events["person"]) << 8 | codes(events["kind"]), prepend=-1) != 0)

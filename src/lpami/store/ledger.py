@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from typing import Any, Self
 
 from lpami.core.periods import Period, parse_period
+from lpami.core.places import PlaceName
 
 PHOTOS = "photos"  # the `content` of the photo library's entry
 
@@ -68,12 +69,14 @@ class Ledger:
     entries: tuple[Entry, ...] = ()
     renames: dict[str, str] = field(default_factory=dict)  # from a label as imported to the user's name for it
     gaps: tuple[Gap, ...] = ()
+    places: tuple[PlaceName, ...] = ()
     unscrubbed: bool = False  # the cache and the server may still hold something that was forgotten
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         entries, gaps = (Entry(**each) for each in stored["entries"]), (Gap(**each) for each in stored["gaps"])
-        return cls(stored["revision"], tuple(entries), stored["renames"], tuple(gaps), stored["unscrubbed"])
+        places = tuple(PlaceName(**each) for each in stored["places"])
+        return replace(cls(**stored), entries=tuple(entries), gaps=tuple(gaps), places=places)
 
     @property
     def gaps_digest(self) -> str:

@@ -40,6 +40,12 @@ class LiveEvents:
     def kinds(self) -> set[str]:
         return {kind for _, summary in self._summaries for kind, _ in summary.labels}
 
+    def with_label(self, kind: str, label: str) -> set[str]:
+        """The people of the batches that have it."""
+        return {
+            person for _, summary in self._summaries if [kind, label] in summary.labels for person in summary.people
+        }
+
     def in_groups(self, people: list[str]) -> Iterator[list[str]]:
         """As many at a time as fit in memory."""
         group_of = np.cumsum([self.rows[person] for person in people]) // ROWS_IN_MEMORY

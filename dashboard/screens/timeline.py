@@ -1,0 +1,98 @@
+"""One person's days as bands, the time that an activity takes, the usual day, and their places."""
+
+from bisect import bisect_left
+from datetime import date, timedelta
+
+import streamlit as st
+
+from lpami.api.timelines import PersonalTimeline
+from lpami.core.wording import counted, long_date
+from lpami.dashboard import access, data, day_charts, jobs, markup, scope, welcome
+
+
+def show() -> None:
+    if not data.contents():
+        welcome.show()
+        return
+    markup.heading("Timeline", "Places, activities and scenes, hour by hour")
+    life = scope.personal_timeline()
+    panels = {"Days": _days, "Time spent": _time_spent, "Usual day": _usual_day, "Places": _places}
+    for tab, panel in zip(
+        st.tabs([*panels], key="part", on_change="rerun", bind="query-params"), panels.values(), strict=True
+    ):
+        if tab.open:
+            with tab:
+                panel(life)
+
+
+def _days(life: PersonalTimeline) -> None:
+    period = scope.period()
+    if not (logged := [day for day in life.logged_days if not period or period.holds(day)]):
+        markup.notice("Nothing is logged in this period.")
+        return
+    key = "timeline day"
+    at = min(bisect_left(logged, st.session_state.get(key) or date.max), len(logged) - 1)
+    st.session_state[key] = logged[at]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        is_week = (
+            st.segmented_control("Show", ["Day", "Week"], default="Day", required=True, key="span", **scope.KEPT)
+            == "Week"
+        )
+        step = timedelta(7 if is_week else 1)
+        earlier, later = logged[max(min(bisect_left(logged, logged[at] - step), at - 1), 0)], logged[at] + step
+        st.button("Earlier", disabled=at == 0, on_click=st.session_state.update, args=({key: earlier},))
+        st.date_input(
+            "Day", key=key, min_value=logged[0], max_value=logged[-1], format="YYYY-MM-DD", width=160, **scope.KEPT
+        )
+        st.button("Later", disabled=at == len(logged) - 1, on_click=st.session_state.update, args=({key: later},))
+    days = life.days(logged[at], "week" if is_week else "day")
+    markup.section(f"The week of {long_date(days.since)}" if is_week else long_date(days.since, weekday=True))
+    day_charts.bands(days)
+    if days.battery:
+        drops = "; ".join(
+            f"{d.points:.0f} points on {d.start:%A} from {d.start:%H:%M} to {d.end:%H:%M}" for d in days.drops
+        )
+        markup.section("Battery", f"Sharp drops: {drops}" if drops else "No sharp drop")
+        day_charts.battery(days)
+
+
+def _time_spent(life: PersonalTimeline) -> None:
+    kinds = sorted(life.tracks, key="activity".__ne__)
+    choices = [(kind, label) for kind in kinds for label in sorted(life.tracks[kind].labels)]
+    kind, label = st.selectbox(
+        "Label", choices, format_func=lambda pair: f"{pair[1]} ({pair[0]})", key="spent on", width=320, **scope.KEPT
+    )
+    since, until = scope.period() or (None, None)
+    spent = life.time_spent(label, kind=kind, since=since, until=until)
+    markup.notice(str(spent))
+    day_charts.time_spent(spent)
+
+
+def _usual_day(life: PersonalTimeline) -> None:
+    since, until = scope.period() or (None, None)
+    for column, (title, weekdays) in zip(
+        st.columns(2), (("A weekday", "mon-fri"), ("A weekend day", "sat-sun")), strict=True
+    ):
+        with column.card(title, height="content"):
+            intervals = life.usual_day(weekdays, since=since, until=until)
+            if intervals.hint:
+                markup.muted(intervals.hint)
+            markup.entries(("-".join(each.hours), each.what, f"On {each.share:.0%} of days") for each in intervals)
+
+
+def _places(life: PersonalTimeline) -> None:
+    places = data.kept(lambda: data.log().places.all(life.person), "places", life.person)
+    if not places:
+        markup.notice("Places are found in location histories: GPX, OwnTracks or Google Timeline.")
+        return
+    if access.is_owner() and not data.log().synthetic:
+        with st.form("name a place", border=False), st.container(horizontal=True, vertical_alignment="bottom"):
+            label = st.selectbox("Place", [*dict.fromkeys(place.label for place in places)], width=260)
+            name = st.text_input("Its name", placeholder="Such as gym, home or work", width=260).strip()
+            if st.form_submit_button("Name it", type="primary", disabled=bool(jobs.running())):
+                jobs.change("Naming the place", lambda log: log.places.name(label, name or None, person=life.person))
+    markup.muted(f"{counted(len(places), 'place')}. Home and work are proposed from the hours spent there.")
+    columns = ("label", "named_by", "stays", "days", "hours", "lat", "lon")
+    st.dataframe(
+        [{name.replace("_", " "): getattr(place, name) for name in columns} for place in places], placeholder=""
+    )

@@ -1,0 +1,75 @@
+"""Between tables of events and spans."""
+
+import hashlib
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.core.arrays import Ints
+from lpami.core.events import Kind
+from lpami.core.spans import Span
+from lpami.core.tracks import Track
+from lpami.store.batches import EVENT_SCHEMA
+
+
+def instants(events: pa.Table, column: str) -> Ints:
+    """An event with no end ends when it starts."""
+    return np.asarray(pc.coalesce(events[column], events["at"]).cast(pa.int64()).to_numpy())
+
+
+def other(events: pa.Table, name: str) -> pa.ChunkedArray:
+    return pc.map_lookup(events["other"], pa.scalar(name), "first")
+
+
+def track_of(events: pa.Table, kind: Kind, *, by_role: bool = False) -> Track:
+    """From one person's events. `by_role`, home and work go by those names, whatever the user calls them."""
+    events = events.filter(pc.equal(events["kind"], kind)).sort_by("at")
+    names = pc.coalesce(other(events, "role"), events["label"]) if by_role else events["label"]
+    encoded = names.combine_chunks().dictionary_encode()
+    label, offset = (np.asarray(column, np.int64) for column in (encoded.indices, events["offset"]))
+    return Track(encoded.dictionary.to_pylist(), label, instants(events, "at"), instants(events, "end"), offset)
+
+
+def spans_of(events: pa.Table) -> list[Span]:
+    rows = events.select(["kind", "label", "lat", "lon", "confidence", "offset", "other"]).to_pylist()
+    return [
+        Span(
+            r["kind"],
+            r["label"],
+            start,
+            end,
+            r["lat"] and (r["lat"], r["lon"]),
+            r["confidence"],
+            r["offset"],
+            dict(r["other"]),
+        )
+        for r, start, end in zip(rows, instants(events, "at").tolist(), instants(events, "end").tolist(), strict=True)
+    ]
+
+
+def table_of(person: str, spans: Sequence[Span]) -> pa.Table:
+    """Ids are made as Spark makes them, so that an exported event that is imported again is the same one."""
+    offsets, positions = [span.offset for span in spans], [span.position or (None, None) for span in spans]
+    columns = {
+        "id": [_hash(f"{person}\x1f{s.kind}\x1f{s.start}\x1f{s.label.upper().lower()}").hex() for s in spans],
+        "person": [person] * len(spans),
+        "kind": [span.kind for span in spans],
+        "label": [span.label for span in spans],
+        "at": [span.start for span in spans],
+        "offset": offsets,
+        "end": [span.end for span in spans],
+        "end_offset": offsets,
+        "lat": [lat for lat, _ in positions],
+        "lon": [lon for _, lon in positions],
+        "confidence": [span.confidence for span in spans],
+        "photo": [None] * len(spans),
+        "other": [sorted(span.other.items()) for span in spans],
+        "digest": [int.from_bytes(_hash(repr((person, span))), signed=True) for span in spans],
+    }
+    return pa.table(columns, EVENT_SCHEMA)
+
+
+def _hash(text: str) -> bytes:
+    return hashlib.sha256(text.encode()).digest()[:8]

@@ -1,0 +1,1 @@
+"""Reads what phones record, and turns it into events."""

@@ -1,0 +1,84 @@
+"""`log.timeline(...)`: one person's days across all kinds. It reads the store, and needs no database."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from lpami.api.choices import require
+from lpami.core.errors import InputError
+from lpami.core.events import DEFAULT_PERSON, Kind
+from lpami.core.periods import Period
+from lpami.core.selection import Selection, one_of, parse_date, parse_weekdays
+from lpami.core.spans import DAY
+from lpami.core.tracks import Track
+from lpami.core.windows import Window
+from lpami.ingest.derived.battery import battery_levels
+from lpami.ingest.derived.graph_events import GraphEvents
+from lpami.ingest.derived.tables import track_of
+from lpami.insights.days.bands import Days, days_of
+from lpami.insights.days.clock import midnight_of, wall_clock
+from lpami.insights.days.time_spent import TimeSpent, time_spent
+from lpami.insights.days.usual import Interval, usual_day
+from lpami.insights.findings import Findings
+from lpami.store.estimates import without_estimates
+from lpami.store.folder import DataFolder
+
+__all__ = ["BANDS", "Days", "Interval", "PersonalTimeline", "TimeSpent"]
+
+BANDS: tuple[Kind, ...] = ("place", "activity", "scene", "context", "emotion")
+Day = date | str | None
+
+
+class PersonalTimeline:
+    def __init__(self, folder: DataFolder, person: str | None) -> None:
+        everything = GraphEvents(folder)
+        if not (people := everything.live.rows):
+            raise InputError(f"There are no events in {folder.path} yet. Add some with `lpami import`.")
+        if person is None and len(people) > 1 and DEFAULT_PERSON not in people:
+            raise InputError(f"The log has {len(people):,} people. Choose one with --person.")
+        self.person = str(person or (DEFAULT_PERSON if len(people) > 1 else min(people)))
+        require([self.person], people, "person")
+        self._events = without_estimates(everything.of([self.person]))
+        if not len(self._events):
+            raise InputError(f"The times of all of {self.person!r}'s events are estimates.")
+
+    @cached_property
+    def tracks(self) -> dict[Kind, Track]:
+        return {kind: track_of(self._events, kind) for kind in BANDS}
+
+    @cached_property
+    def logged_days(self) -> list[date]:
+        days = np.unique(np.concatenate([track.cut().local_start // DAY for track in self.tracks.values()]))
+        return [wall_clock(day * DAY).date() for day in days]
+
+    def days(self, day: Day = None, span: Literal["day", "week"] = "day") -> Days:
+        """The bands of a day, or of its week; by default the last that is logged."""
+        window = Window("", parse_date(day or self.logged_days[-1]), "day").widened(
+            one_of(span, ("day", "week"), "span")
+        )
+        return days_of(self.person, window.start, window.end, self.tracks, self._battery)
+
+    def time_spent(self, label: str, *, kind: Kind | None = None, since: Day = None, until: Day = None) -> TimeSpent:
+        """Minutes on each day and in each part of it. By default the kind is the one that has the label most."""
+        tracks = [self.tracks[one_of(kind, BANDS, "kind")]] if kind else [*self.tracks.values()]
+        require([label], {name for track in tracks for name in track.labels}, "label")
+        return time_spent(max(tracks, key=lambda track: len(track.only([label]))), label, *_between(since, until))
+
+    def usual_day(
+        self, weekdays: str | Iterable[int | str] = "mon-fri", *, since: Day = None, until: Day = None
+    ) -> Findings[Interval]:
+        """The place and the activity that at least half of such days have, a quarter of an hour at a time."""
+        return usual_day(self.tracks, parse_weekdays(weekdays), *_between(since, until))
+
+    @cached_property
+    def _battery(self) -> np.ndarray:
+        return battery_levels(self._events)
+
+
+def _between(since: Day, until: Day) -> tuple[int, int]:
+    period = Period(parse_date(since or date.min), parse_date(until or date.max))
+    Selection("scene", since=period.since, until=period.until)  # refuses one that runs backwards
+    return midnight_of(period.since), midnight_of(period.until) + DAY

@@ -1,0 +1,123 @@
+"""`lpami timeline` and `lpami places`."""
+
+from dataclasses import asdict
+from datetime import datetime, time
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from click import argument, command, option
+
+from lpami.cli.options import choice, json_option
+from lpami.cli.terminal import opened_log, print_json, print_table, say
+from lpami.core.errors import InputError
+from lpami.core.events import Kind
+from lpami.core.parts_of_day import PARTS
+from lpami.core.wording import long_date
+
+if TYPE_CHECKING:
+    from lpami.api.timelines import Days
+
+person_option = option("--person", metavar="ID", help="Whose; needed if there are several.")
+
+
+@command()
+@option("--date", metavar="DATE", help="The day to show; by default the last.")
+@option("--week", is_flag=True, help="Show that day's whole week.")
+@option("--activity", "--label", "label", metavar="TEXT", help="Show the minutes of this by day and part of day.")
+@option("--kind", type=choice(Kind), help="Of that label.")
+@option("--usual", is_flag=True, help="Show the usual weekday.")
+@option("--weekday", "weekdays", default="mon-fri", metavar="DAYS", help="With --usual: which days, as in sat,sun.")
+@option("--since", metavar="DATE", help="With --activity or --usual: the first day.")
+@option("--until", metavar="DATE", help="And the last.")
+@person_option
+@json_option
+def timeline(
+    date: str | None,
+    week: bool,
+    label: str | None,
+    kind: Kind | None,
+    usual: bool,
+    weekdays: str,
+    since: str | None,
+    until: str | None,
+    person: str | None,
+    as_json: bool,
+) -> None:
+    """Show a day or a week as places, activities and scenes; the time spent on one activity; or the usual weekday.
+
+    Example: lpami timeline --date 2024-03-09 --week
+
+    Example: lpami timeline --activity jogging
+    """
+    if bool(label) + usual + bool(date or week) > 1 or ((since or until) and not (label or usual)):
+        raise InputError("Give --date and --week; or else --activity or --usual, which take --since and --until.")
+    with opened_log() as log:
+        life = log.timeline(person)
+    if label:
+        spent = life.time_spent(label, kind=kind, since=since, until=until)
+        if as_json:
+            print_json(spent.to_dict())
+        else:
+            rows = (
+                (str(day), round(sum(parts.values())), *map(round, parts.values())) for day, parts in spent.days.items()
+            )
+            print_table(("date", spent.unit, *PARTS), (row for row in rows if row[1]))
+            say(str(spent))
+    elif usual:
+        intervals = life.usual_day(weekdays, since=since, until=until)
+        if as_json:
+            print_json(intervals.to_dict())
+        else:
+            for line in intervals or [intervals.hint]:
+                say(str(line))
+    else:
+        days = life.days(date, "week" if week else "day")
+        print_json(days.to_dict()) if as_json else _print_days(days)
+
+
+def _print_days(days: "Days") -> None:
+    if not days.bands:
+        say(f"Nothing is logged for {' to '.join(map(long_date, dict.fromkeys((days.since, days.until))))}.")
+    for day, bands in groupby(days.bands, key=lambda band: band.start.date()):
+        say(long_date(day, weekday=True))
+        print_table(
+            ("time", "kind", "label"), ((_hours(band.start, band.end), band.kind, band.label) for band in bands)
+        )
+        if levels := [level for at, level in days.battery if at.date() == day]:
+            say(f"The battery went from {levels[0]:.0f}% to {levels[-1]:.0f}%, and was lowest at {min(levels):.0f}%.")
+        for drop in (drop for drop in days.drops if drop.start.date() == day):
+            say(f"It dropped sharply, by {drop.points:.0f} points, at {_hours(drop.start, drop.end)}.")
+        say()
+
+
+def _hours(start: datetime, end: datetime) -> str:
+    return f"{start:%H:%M}" + ("" if end == start else "-24:00" if end.time() == time() else f"-{end:%H:%M}")
+
+
+@command()
+@argument("label", required=False)
+@option("--name", metavar="NAME", help="Give that place this name. `home` and `work` replace the proposed ones.")
+@option("--undo", is_flag=True, help="Take that place's name back.")
+@person_option
+@json_option
+def places(label: str | None, name: str | None, undo: bool, person: str | None, as_json: bool) -> None:
+    """List the places found in location histories, or name one.
+
+    Example: lpami places "place 3" --name gym
+    """
+    if bool(label) != (name is not None) + undo:
+        raise InputError("To name a place, give its label, and --name or --undo.")
+    with opened_log() as log:
+        found = log.places.name(label, name, person=person) if label else log.places.all(person)
+    if as_json:
+        print_json([*map(asdict, found)])
+    elif found:
+        print_table(
+            ("person", "label", "named by", "stays", "days", "hours", "position"),
+            (
+                (p.person, p.label, p.named_by or "", p.stays, p.days, round(p.hours), f"{p.lat:.5f}, {p.lon:.5f}")
+                for p in found
+            ),
+        )
+    else:
+        say("There are no places. Import GPX, OwnTracks or Google Timeline.")

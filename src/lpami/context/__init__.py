@@ -1,0 +1,1 @@
+"""From low-level events to what a person is really doing."""

@@ -1,0 +1,1 @@
+"""One person's days across all kinds of event, by the local clock."""

@@ -1,0 +1,14 @@
+"""Local times as microseconds since 1970, and back."""
+
+from datetime import date, datetime, timedelta
+
+from lpami.core.spans import DAY
+from lpami.core.timeline import EPOCH_DAY
+
+
+def midnight_of(day: date) -> int:
+    return (day.toordinal() - EPOCH_DAY) * DAY
+
+
+def wall_clock(local: int) -> datetime:
+    return datetime(1970, 1, 1) + timedelta(microseconds=int(local))

@@ -1,0 +1,74 @@
+"""The usual day, as intervals with their place and their activity."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from lpami.core.arrays import Ints
+from lpami.core.events import Kind
+from lpami.core.spans import DAY, MINUTE, runs
+from lpami.core.timeline import EPOCH_DAY, weekday_of
+from lpami.core.tracks import Track
+from lpami.core.wording import clock, counted
+from lpami.insights.findings import Findings
+
+SLOT = 15  # minutes
+USUAL = 0.5  # of the days that logged that kind
+POINT_LASTS = 30 * MINUTE
+FEWEST_DAYS = 2
+
+
+@dataclass(frozen=True)
+class Interval:
+    start: int  # minutes of the day
+    end: int
+    place: str | None
+    activity: str | None
+    share: float  # of the days, for the less usual of the two
+
+    @property
+    def hours(self) -> tuple[str, str]:
+        return clock(self.start), "24:00" if self.end == 1440 else clock(self.end)
+
+    @property
+    def what(self) -> str:
+        return " at ".join(filter(None, (self.activity, self.place)))
+
+    def __str__(self) -> str:
+        return "{}-{} {} ({:.0%} of days)".format(*self.hours, self.what, self.share)
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | dict(zip(("start", "end"), self.hours, strict=True))
+
+
+def usual_day(tracks: Mapping[Kind, Track], weekdays: Sequence[int], first: int, beyond: int) -> Findings[Interval]:
+    """Scenes stand in for activities where there are none. Monday is 1."""
+    pair = tracks["place"], tracks["activity"] if len(tracks["activity"]) else tracks["scene"]
+    (place, place_share), (activity, activity_share) = (_usual(track, weekdays, first, beyond) for track in pair)
+    share, names = np.minimum(place_share, activity_share), [[*track.labels, None] for track in pair]
+    intervals = [
+        Interval(
+            int(a) * SLOT, int(b) * SLOT, names[0][place[a]], names[1][activity[a]], round(float(share[a:b].mean()), 2)
+        )
+        for a, b in zip(*runs(place, activity), strict=True)
+        if max(place[a], activity[a]) >= 0
+    ]
+    return Findings(
+        "intervals", intervals, f"Nothing holds at one time on most such days. It takes {counted(FEWEST_DAYS, 'day')}."
+    )
+
+
+def _usual(track: Track, weekdays: Sequence[int], first: int, beyond: int) -> tuple[Ints, np.ndarray]:
+    """For each slot: the label that most days have for most of it, or -1; and its share of the days."""
+    track, slots = track.held(POINT_LASTS).flat(), 1440 // SLOT
+    days = np.unique(track.cut().local_start // DAY)
+    days = days[np.isin(weekday_of(days + EPOCH_DAY) + 1, weekdays) & (days * DAY >= first) & (days * DAY < beyond)]
+    if len(days) < FEWEST_DAYS:
+        return np.full(slots, -1), np.ones(slots)
+    moments = (days[:, None] * DAY + np.arange(1440) * MINUTE + MINUTE // 2).reshape(len(days), slots, SLOT)
+    labels = track.at(moments).transpose(1, 0, 2).reshape(slots, -1)
+    shares = np.array([np.bincount(row[row >= 0], minlength=len(track.labels)) for row in labels]) / labels.shape[1]
+    is_usual = shares.max(axis=1) >= USUAL
+    return np.where(is_usual, shares.argmax(axis=1), -1), np.where(is_usual, shares.max(axis=1), 1)

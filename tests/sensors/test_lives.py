@@ -1,0 +1,102 @@
+"""Positions and motion together, from files to the graph and the timeline."""
+
+from collections import Counter
+from datetime import timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from lpami.api.dashboard import serve
+from lpami.core.ports import free_port
+from tests.conftest import Command
+from tests.dashboard.acts import choose, press, sees, segment
+from tests.graphs import files_holding, snapshot
+from tests.sensors.made_up import MONDAY, commute, motion, owntracks, plain_csv
+
+# Hours from Monday's midnight, and minutes.
+RECORDINGS = (("sitting", 7, 4), ("sitting", 8.05, 4), ("sitting", 10, 4), ("jogging", 18.5, 5), ("jogging", 31, 2))
+
+
+def battery(at):
+    """It drains slowly, but by 30 points from 12:00 to 12:30."""
+    hour = (at - MONDAY) / timedelta(hours=1) % 24
+    return round(100 - 2 * hour - 60 * min(max(hour - 12, 0), 0.5))
+
+
+@pytest.fixture(scope="module")
+def life(new_log, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("phone")
+    (folder / "2024-03.rec").write_text(owntracks(commute(3), battery))
+    for number, (activity, hour, minutes) in enumerate(RECORDINGS):
+        (folder / f"{number}.csv").write_text(plain_csv(motion(activity, 60 * minutes), MONDAY + timedelta(hours=hour)))
+    stages = []
+    with new_log(lambda stage, *_: stages.append(stage)) as log:
+        log.imports.add(folder)
+        assert "Recognising 5 recordings with Spark" in stages
+        yield log
+
+
+def visits(cypher, kind):
+    return [row[0] for row in cypher("MATCH (v:Visit {kind: $kind}) RETURN v.label ORDER BY v.at", kind=kind)]
+
+
+def test_places_are_proposed_sensors_fused_and_meanings_drawn(life, cypher):
+    assert visits(cypher, "place") == ["home", *["work", "home", "place 3", "home"] * 3]
+    assert [(place.label, place.named_by, place.days) for place in life.places.all()] == [
+        ("home", "proposal", 3),
+        ("work", "proposal", 3),
+        ("place 3", None, 3),
+    ]
+    assert visits(cypher, "activity")[:5] == ["sitting", "in vehicle", "sitting", "in vehicle", "jogging"]
+    assert visits(cypher, "context") == ["resting", "working"]
+    assert life.view(kind="place", granularity="day").mine(3, shape="sequence", algorithm="maximal")[0].support == 3
+    assert not files_holding(life.path, "secret")
+
+
+def test_the_timeline(life, neo4j):
+    lpami = Command(life.path, neo4j)
+    monday = lpami.json("timeline", "--date", "2024-03-04")
+    assert Counter(band["kind"] for band in monday["bands"]) == {"place": 5, "activity": 5, "context": 2}
+    assert monday["bands"][-1]["end"] == "2024-03-05T00:00:00"
+    [drop] = monday["drops"]
+    assert (drop["start"][11:16], drop["end"][11:16], drop["points"]) == ("12:00", "12:30", 31)
+    assert "71% of jogging is in the evening" in lpami.text("timeline", "--activity", "jogging")
+    assert [(each.hours, each.what) for each in life.timeline().usual_day()][:4] == [
+        (("00:00", "08:00"), "home"),
+        (("08:00", "08:15"), "in vehicle"),
+        (("08:15", "17:00"), "work"),
+        (("17:00", "17:15"), "in vehicle"),
+    ]
+
+
+def test_the_page_shows_it_and_names_a_place(life, page, cypher):
+    with serve(life, free_port()) as dashboard:
+        page.goto(f"{dashboard.url}/timeline")
+        sees(page, "Wednesday 6 March 2024")
+        press(page, "Earlier")
+        sees(page, "Sharp drops: 31 points on Tuesday")
+        segment(page, "Week")
+        expect(page.locator(".lp-legend")).to_contain_text("working")
+        page.get_by_role("tab", name="Time spent").click()
+        choose(page, "Label", "jogging")
+        sees(page, "71% of jogging is in the evening")
+        page.get_by_role("tab", name="Usual day").click()
+        sees(page, "08:15-17:00")
+        page.get_by_role("tab", name="Places").click()
+        choose(page, "Place", "place 3")
+        page.get_by_label("Its name").fill("gym")
+        press(page, "Name it")
+        expect(page.get_by_test_id("stDataFrame")).to_contain_text("gym")
+    assert visits(cypher, "context") == ["resting", "working", "exercising"]
+
+
+def test_a_renamed_place_keeps_its_role_and_an_export_gives_the_same_graph(life, cypher, tmp_path):
+    life.places.name("work", "Zq~ the firm ~")
+    assert visits(cypher, "place")[1] == "Zq~ the firm ~"
+    assert visits(cypher, "context")[1] == "working"
+    life.export.events(tmp_path / "events.csv")
+    graph = snapshot(cypher)
+    life.forget(person="me")
+    assert not files_holding(life.path, "Zq~ the firm ~")
+    life.imports.add(tmp_path / "events.csv")
+    assert snapshot(cypher) == graph
