@@ -1,7 +1,7 @@
 """The Timeline page's charts. Times go in as hours from midnight, so that the browser's zone plays no part."""
 
 from datetime import date, datetime, time, timedelta
-from itertools import cycle
+from itertools import chain, repeat
 
 import altair as alt
 import streamlit as st
@@ -17,7 +17,8 @@ _ROOM_FOR_NAMES = 130  # pixels, so that the bands and the battery line up
 
 def bands(days: Days) -> None:
     shown = sorted(days.bands, key=lambda band: band.start - band.end)[:MOST_BANDS]
-    colour = dict(zip(dict.fromkeys(band.label for band in shown), cycle(colours.PALETTE), strict=False))
+    labels = [*dict.fromkeys(band.label for band in shown)]
+    colour = dict(zip(labels, chain(colours.PALETTE, repeat(colours.GREY)), strict=False))
     is_week = days.until > days.since
     rows = [
         {
@@ -41,7 +42,9 @@ def bands(days: Days) -> None:
     words = base.mark_text(align="left", dx=4, limit=limit, color=colours.ink()).encode(text="label:N")
     chart = boxes + words.transform_filter("datum.to - datum.from > 0.7")
     st.altair_chart(chart, height=(26 if is_week else 52) * len(names) + 50, width="stretch")
-    markup.legend(dict([*colour.items()][: 2 * len(colours.PALETTE)]))
+    markup.legend(
+        {name if tint != colours.GREY else "others (point to see which)": tint for name, tint in colour.items()}
+    )
     if len(shown) < len(days.bands):
         markup.muted(f"Showing the longest {len(shown):,} of {len(days.bands):,}.")
 

@@ -18,6 +18,7 @@ _TIME = (
 _DATE = ("start_date", "date", "day")
 _END = ("lifecycle:complete", "end", "end_time", "ended_at", "finished_at", "stop_time", "end_date")
 _OFFSET = ("timezone_offset", "utc_offset", "tz_offset", "timezone", "tz")
+TEXT = ("text", "message", "note", "notes", "body", "content", "entry")  # which stands in for a label
 _LATITUDE = ("lat", "latitude")
 _LONGITUDE = ("lon", "lng", "long", "longitude")
 _LABEL_KINDS: dict[str, Kind | None] = {
@@ -54,7 +55,7 @@ class Columns:
 def roles_named(cells: Sequence[str], options: ImportOptions) -> int:
     """How many of the time and the label these cells would name, as a header."""
     keys = set(map(heading_key, cells[:2_000]))
-    roles = ((options.time_column, _TIME), (options.label_column, _LABEL_KINDS))
+    roles = ((options.time_column, _TIME), (options.label_column or options.text_column, [*_LABEL_KINDS, *TEXT]))
     return sum(not keys.isdisjoint(map(heading_key, [named] if named else usual)) for named, usual in roles)
 
 
@@ -64,7 +65,7 @@ def names_a_label(cells: Sequence[str]) -> bool:
 
 def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
     def choose(what: str, named: str | None, usual: Sequence[str]) -> int:
-        position = _find(header, [named] if named else usual)
+        position = find_column(header, [named] if named else usual)
         if position is None:
             missing = f"column {named!r}" if named else f"{what} column"
             listing = ", ".join(repr(name[:40]) for name in header[:20])
@@ -75,20 +76,20 @@ def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
         return position
 
     def optional(what: str, named: str | None, usual: Sequence[str]) -> int | None:
-        return choose(what, named, ()) if named else _find(header, usual)
+        return choose(what, named, ()) if named else find_column(header, usual)
 
     time = choose("time", options.time_column, _TIME)
     innermost = [heading.rpartition(".")[2] for heading in header]  # JSON's location.lat
-    latitude, longitude = _find(innermost, _LATITUDE), _find(innermost, _LONGITUDE)
+    latitude, longitude = find_column(innermost, _LATITUDE), find_column(innermost, _LONGITUDE)
     located = latitude is not None and longitude is not None
     return Columns(
         time=time,
         label=choose("label", options.label_column, tuple(_LABEL_KINDS)),
         person=None if options.person else optional("person", options.person_column, _PERSON),
-        date=_find(header, _DATE),
+        date=find_column(header, _DATE),
         end=optional("end", options.end_column, _END),
-        end_date=_find(header, ["end_date"]),
-        offset=_find(header, _OFFSET),
+        end_date=find_column(header, ["end_date"]),
+        offset=find_column(header, _OFFSET),
         latitude=latitude if located else None,
         longitude=longitude if located else None,
     )
@@ -109,7 +110,7 @@ def property_names(header: Sequence[str]) -> list[str]:
     return names
 
 
-def _find(header: Sequence[str], names: Sequence[str]) -> int | None:
+def find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
     keys = [heading_key(heading) for heading in header]
     for name in names:
         if name in header:

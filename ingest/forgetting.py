@@ -1,6 +1,6 @@
 """Works out the store without an import, a person or a period."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,11 +8,13 @@ import numpy as np
 
 from lpami.core.arrays import joined
 from lpami.core.geography import metres_between
+from lpami.core.inference import Lesson
+from lpami.core.local_time import wall_clock
 from lpami.core.periods import Period
 from lpami.core.photos import Photo
 from lpami.core.places import PLACE_RADIUS, PlaceName
 from lpami.core.reports import ForgetReport
-from lpami.core.spans import STAY
+from lpami.core.spans import SECOND, STAY
 from lpami.ingest.accounting import unseen_events
 from lpami.ingest.photos.choice import remembered_choice
 from lpami.ingest.photos.corrections import capture_of
@@ -95,7 +97,8 @@ def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
     lost_labels = _labels(folder, before.entries) - _labels(folder, tuple(entries.values()))
     renames = {old: new for old, new in before.renames.items() if old not in lost_labels}
     after = replace(after, entries=tuple(entries.values()), renames=renames if entries else {}, unscrubbed=True)
-    return replace(after, places=tuple(name for name in after.places if _is_still_visited(name, after, folder)))
+    places = tuple(name for name in after.places if _is_still_visited(name, after, folder))
+    return replace(after, places=places, lessons=tuple(_lessons_left(after, folder)))
 
 
 def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...]:
@@ -105,6 +108,16 @@ def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...
         for gap in ledger.gaps
         for left in (gap.period.without(period) if person is None or gap.person == digest(person) else [gap.period])
     )
+
+
+def _lessons_left(ledger: Ledger, folder: DataFolder) -> Iterator[Lesson]:
+    """What the user said of some time goes with that period, or with the person."""
+    summaries = [batches.read_summary(folder.batches / entry.batch) for entry in ledger.entries]
+    for lesson in ledger.lessons:
+        days = [wall_clock(time + lesson.offset * SECOND).date() for time in (lesson.start, lesson.end)]
+        is_forgotten = any(gap.is_about(lesson.person) and any(map(gap.period.holds, days)) for gap in ledger.gaps)
+        if not is_forgotten and any(lesson.person in summary.people for summary in summaries):
+            yield lesson
 
 
 def _is_still_visited(name: PlaceName, ledger: Ledger, folder: DataFolder) -> bool:

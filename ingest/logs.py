@@ -26,7 +26,7 @@ from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, new_entry, new_name
 
 if TYPE_CHECKING:
-    from lpami.ingest.sensors.events import SensorEvents
+    from lpami.ingest.sensors.rows import SensorEvents
 
 _LARGE_FILE = 15_000_000
 _WORTH_SPARK = 3  # recordings
@@ -139,7 +139,9 @@ class Logs:
             decoded.append(recognised.rows)
             return _Fresh(source.name, decoded, recognised.plan)
         large = source.path.stat().st_size > _LARGE_FILE
-        plan = decode(source, decoded, self.options, zone, lambda: self.spark.start(self.progress, large=large))
+        plan = decode(
+            source, decoded, self.options, zone, lambda: self.spark.start(self.progress, large=large), self.progress
+        )
         decoded.release()
         return _Fresh(source.name, decoded, plan)
 

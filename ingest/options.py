@@ -25,6 +25,8 @@ class ImportOptions:
     timezone: str | None = None
     date_order: DateOrder | None = None
     sheet: str | None = None
+    text_column: str | None = None  # of notes or messages
+    sender: str | None = None  # whose messages
     start: str | None = None  # of a recording whose times count from 0
     rate: float | None = None  # of one that has no times
     model: str | None = None  # of motion: a file, or a built-in one's name

@@ -44,6 +44,7 @@ def plan_for_export(header: list[str], decoded: Decoded, options: ImportOptions,
         coordinates=(at("location.lat"), at("location.lon")),
         other={name if name == "origin" else property_name(name): at(name) for name in others},
         assumed=["It is an export of LPaMI's, so each row gives its own person, kind and offset."],
-        photo=PhotoColumns(None, at("photo"), at("confidence")),
+        photo=PhotoColumns(None, at("photo")),
+        confidence=at("confidence"),
         id=None if options.person or options.person_prefix or options.kind else at("id"),
     )

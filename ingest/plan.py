@@ -40,7 +40,6 @@ class TimePlan(NamedTuple):
 class PhotoColumns(NamedTuple):
     capture: int | None  # what the event's id is made from
     path: int
-    confidence: int
 
 
 @dataclass(frozen=True)
@@ -61,6 +60,7 @@ class ReadPlan:
     zones: list[str] = field(default_factory=list)  # the zone names in the offset column
     decimal_commas: frozenset[int] = frozenset()  # other columns whose numbers have them
     photo: PhotoColumns | None = None
+    confidence: int | None = None
     id: int | None = None  # a column of ids that LPaMI gave
 
 

@@ -6,14 +6,18 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 
 import pyarrow as pa
 
 from lpami.core.errors import InputError, NotALogError
+from lpami.core.progress import Progress
 from lpami.ingest.columns import find_columns
 from lpami.ingest.decoded import Decoded, as_meant
 from lpami.ingest.finding import Source
+from lpami.ingest.notes import as_emotions, text_column
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.own_exports import is_own_export, plan_for_export, unguarded
 from lpami.ingest.plan import ReadPlan, make_plan
@@ -39,11 +43,22 @@ def content_hash(path: Path, sheet: str | None = None) -> str:
 
 
 def decode(
-    source: Source, decoded: Decoded, options: ImportOptions, home_zone: str, on_log: Callable[[], object]
+    source: Source,
+    decoded: Decoded,
+    options: ImportOptions,
+    home_zone: str,
+    on_log: Callable[[], object],
+    progress: Progress,
 ) -> ReadPlan:
     """Write the source's text columns to `decoded`. `on_log` is called as soon as it is seen to be a log."""
     with readable():
         table = read_table(source.path, options)
+        first = [*islice(table.blocks, 1)]  # records name their columns as they are read
+        table.blocks = chain(first, table.blocks)
+        if is_text := bool(first) and text_column(table.columns, options) is not None:
+            if source.excused:  # logs of programs have messages too, and a chat's other side is not the user
+                raise NotALogError("it holds text and no labels. To recognise its emotions, name the file itself.")
+            table, options = as_emotions(table, options, progress), replace(options, label_column=None, kind="emotion")
         for block in table.blocks:
             if not decoded.rows:
                 find_columns(table.columns, options)
@@ -58,7 +73,8 @@ def decode(
             raise NotALogError("it has a header but no rows." if table.columns else "it holds no events.")
         if is_own_export(table.columns):
             return plan_for_export(table.columns, decoded, options, home_zone)
-        return make_plan(table, decoded, options, home_zone)
+        plan = make_plan(table, decoded, options, home_zone)
+        return replace(plan, other={}, confidence=plan.width - 1) if is_text else plan
 
 
 @contextmanager

@@ -43,7 +43,7 @@ class _Sync:
         self._events = GraphEvents(folder)
         self._live = self._events.live
         self._merge_gap = folder.settings().merge_gap
-        self._rules = digest(repr((self._merge_gap, self._events.rules)))
+        self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
         self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
 
     def run(self) -> None:
@@ -70,7 +70,9 @@ class _Sync:
 
     def _revision(self, person: str) -> str:
         """A digest of all that the person's part of the graph is built from."""
-        return digest(" ".join([self._rules, *self._live.batches_of.get(person, ())]))[:32]
+        return digest(
+            " ".join([self._rules, repr(self._events.rules_for(person)), *self._live.batches_of.get(person, ())])
+        )[:32]
 
     def _open(self, people: list[str]) -> None:
         if taken := self._client.write("upkeep/open_people", people=people)[0]["taken"]:

@@ -50,6 +50,15 @@ def test_python(log, code, capsys):
     assert capsys.readouterr().out
 
 
+def test_every_link_leads_to_a_page_and_a_heading():
+    def anchors(text):
+        return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in re.findall(r"(?m)^#+ (.*)", text)}
+
+    for name, text in PAGES.items():
+        for page, anchor in re.findall(r"\]\((?:docs/)?(\w+\.md)?#?([\w-]*)\)", text):
+            assert anchor in {"", *anchors(PAGES[page or name])} or (ROOT / anchor).exists(), (name, page, anchor)
+
+
 def test_every_command_and_procedure_is_in_the_docs(log):
     text = "".join(PAGES.values())
     assert [name for name in app.list_commands(None) if f"lpami {name}" not in text and f"`{name}`" not in text] == []

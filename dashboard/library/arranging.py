@@ -33,7 +33,7 @@ def show() -> None:
         day = st.date_input("Taken on", known_day, date(1826, 1, 1), date.today(), format="YYYY-MM-DD", width=160)
         accept = st.button("Accept for this date", type="primary", disabled=not day or bool(jobs.running()))
     everything = [photo.path for photo in groups[key]]
-    others = st.multiselect("Leave out, as of another day", everything, format_func=lambda path: Path(path).name)
+    others = st.multiselect("Leave out photos of other days", everything, format_func=lambda path: Path(path).name)
     paths = [path for path in everything if path not in others]
     arrangement = data.kept(lambda: data.log().arrange(*paths, person=person, date=day), "arranged", paths, day)
     if accept:
@@ -55,7 +55,7 @@ def _accepted() -> None:
                 width=300,
             )
             if st.button("Undo", disabled=bool(jobs.running())):
-                jobs.change("Undoing the order", lambda log: log.arrangements.undo(day=day))
+                jobs.change("Undoing the order", lambda log: log.arrangements.undo(date=day))
 
 
 def _sheet(arrangement: Arrangement) -> None:

@@ -70,7 +70,17 @@ def _options() -> dict[str, Any]:
                 "Date order", list(_DATE_ORDERS), None, format_func=_DATE_ORDERS.__getitem__, placeholder="Automatic"
             ),
         }
-        for name in ("time_column", "end_column", "label_column", "person_column", "person_prefix", "sheet", "start"):
+        for name in (
+            "time_column",
+            "end_column",
+            "label_column",
+            "person_column",
+            "person_prefix",
+            "sheet",
+            "text_column",
+            "sender",
+            "start",
+        ):
             options[name] = st.text_input(markup.capital(name.replace("_", " ")))
         options["rate"] = st.number_input("Rate of a recording", 1.0, value=None, placeholder="Automatic")
         is_dry = st.checkbox("Dry run: store nothing")

@@ -6,7 +6,7 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import Change, Routine
-from lpami.core.wording import long_date
+from lpami.core.wording import listed, long_date
 from lpami.dashboard import canvas, charts, data, details, markup, scope, storyboard
 from lpami.dashboard.markup import tag
 
@@ -23,11 +23,14 @@ def show() -> None:
     _routines(view)
     markup.section("Calendar", "Visits on each day")
     charts.calendar(days, "visits", "overview")
-    changed, coming = st.columns(2)
-    with changed.card("What changed", height="content"):
+    left, right = st.columns(2)
+    with right.card("Likely next", height="content"):
+        person = scope.one_person(view, "suggest for")
+        _suggestions(scope.view(people=[person]) if timeline.people[1:] else view)
+    with left.card("What changed", height="content"):
         _changes(view)
-    with coming.card("Likely next", height="content"):
-        _suggestions(view)
+    with left.card("Advice" + markup.literal(f" for {person}") * bool(timeline.people[1:]), height="content"):
+        _advice(person, view.selection.until)
 
 
 def _routines(view: lpami.View) -> None:
@@ -77,8 +80,6 @@ def _changes(view: lpami.View) -> None:
 
 
 def _suggestions(view: lpami.View) -> None:
-    if view.timeline.people[1:]:
-        view = scope.view(people=[scope.one_person(view, "suggest for")])
     suggestions = data.kept(view.suggest, view, "suggestions", date.today())
     if suggestions.hint:
         markup.muted(suggestions.hint)
@@ -89,4 +90,20 @@ def _suggestions(view: lpami.View) -> None:
             each.reason,
         )
         for each in suggestions[:MOST_ENTRIES]
+    )
+
+
+def _advice(person: str, until: date | None) -> None:
+    rules = data.log().path / "advice.toml"
+    try:
+        edited = rules.stat().st_mtime if rules.exists() else None
+        counsel = data.kept(lambda: data.log().advise(person, until=until), "advice", person, until, edited)
+    except lpami.InputError as error:
+        markup.error(error)
+        return
+    markup.entries(("", each.text, f"{each.evidence} {each.suggestion}") for each in counsel.advice[:MOST_ENTRIES])
+    unknown = f" There is too little data to judge {listed(counsel.unknown, 'or')}." if counsel.unknown else ""
+    none = "" if counsel.advice else "No rule applies. "
+    markup.muted(
+        f"{none}This is about the four weeks to {long_date(counsel.until)}, and is not medical advice.{unknown}"
     )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from lpami.api.timelines import PersonalTimeline
 from lpami.core.wording import counted, long_date
-from lpami.dashboard import access, data, day_charts, jobs, markup, scope, welcome
+from lpami.dashboard import access, data, day_charts, guessing, jobs, markup, scope, welcome
 
 
 def show() -> None:
@@ -16,7 +16,13 @@ def show() -> None:
         return
     markup.heading("Timeline", "Places, activities and scenes, hour by hour")
     life = scope.personal_timeline()
-    panels = {"Days": _days, "Time spent": _time_spent, "Usual day": _usual_day, "Places": _places}
+    panels = {
+        "Days": _days,
+        "Time spent": _time_spent,
+        "Usual day": _usual_day,
+        "Places": _places,
+        "What was it?": guessing.show,
+    }
     for tab, panel in zip(
         st.tabs([*panels], key="part", on_change="rerun", bind="query-params"), panels.values(), strict=True
     ):

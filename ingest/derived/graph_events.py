@@ -1,14 +1,14 @@
 """The events that the graph holds: the stored ones, with what follows from them."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.context.meaning import meaning_of
-from lpami.core.spans import runs
+from lpami.core.inference import INCONSISTENT, UNIDENTIFIED
+from lpami.core.spans import Span, runs
 from lpami.ingest.derived import sensed
-from lpami.ingest.derived.contexts import Combination, find_contexts
+from lpami.ingest.derived.contexts import find_contexts
 from lpami.ingest.derived.tables import other, table_of
 from lpami.store.batches import codes
 from lpami.store.folder import DataFolder
@@ -20,29 +20,48 @@ class GraphEvents:
         self.live = LiveEvents(folder)
         self._ledger = folder.ledger()
 
-    @property
-    def rules(self) -> object:
-        """All but a person's own batches that their events depend on."""
-        return sorted(self.live.shown_labels.items()), self._ledger.places, self._ledger.renames
+    def rules_for(self, person: str) -> object:
+        """All that a person's events depend on, besides their batches and the spelling of labels."""
+        ledger = self._ledger
+        inference = ledger.contexts and (
+            ledger.contexts.ontology,
+            [each for each in ledger.lessons if each.person == person],
+        )
+        return [name for name in ledger.places if name.person == person], ledger.renames, inference
 
     def of(self, people: Collection[str]) -> pa.Table:
         """Ordered by person, kind and instant."""
         events = self.live.of(people)
-        if not ({"activity", "place"} <= self.live.kinds or pc.any(sensed.is_sensed(events)).as_py()):
+        may_change = self._ledger.contexts or {"activity", "place"} <= self.live.kinds
+        if not (may_change or pc.any(sensed.is_sensed(events)).as_py()):
             return events
-        lives = (events[first:beyond] for first, beyond in zip(*runs(codes(events["person"])), strict=True))
-        return pa.concat_tables([events[:0], *map(self._derived, lives)])
+        return pa.concat_tables([events[:0], *(self._with_inferred(*life) for life in self.observed(events))])
 
-    def _derived(self, events: pa.Table) -> pa.Table:
-        person = events["person"][0].as_py()
-        events = sensed.with_places(
-            person, sensed.with_fusion(person, events), self._ledger.places, self._ledger.renames
-        )
-        if contexts := find_contexts(events, self._classify):
-            is_copy = pc.and_(pc.equal(events["kind"], "context"), pc.equal(other(events, "origin"), "inferred"))
-            events = pa.concat_tables([events.filter(pc.invert(is_copy.fill_null(False))), table_of(person, contexts)])
+    def observed(self, events: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+        """Each person among some stored events, with their places named and their sensors fused."""
+        for first, beyond in zip(*runs(codes(events["person"])), strict=True):
+            person, ledger = events["person"][first].as_py(), self._ledger
+            yield person, sensed.settled(person, events[first:beyond], ledger.places, ledger.renames)
+
+    def _with_inferred(self, person: str, events: pa.Table) -> pa.Table:
+        """They take the place of any that were inferred earlier, exported and imported."""
+        if inferred := [*self._inferred(person, events)]:
+            is_copy = pc.and_(
+                pc.is_in(events["kind"], pa.array({s.kind for s in inferred})),
+                pc.equal(other(events, "origin"), "inferred"),
+            )
+            renamed = [span._replace(label=self._ledger.renames.get(span.label, span.label)) for span in inferred]
+            events = pa.concat_tables([events.filter(pc.invert(is_copy.fill_null(False))), table_of(person, renamed)])
         return events.sort_by([("kind", "ascending"), ("at", "ascending")])
 
-    def _classify(self, combinations: Sequence[Combination]) -> list[str | None]:
-        labels = (meaning_of(*combination) for combination in combinations)
-        return [label and self._ledger.renames.get(label, label) for label in labels]
+    def _inferred(self, person: str, events: pa.Table) -> Iterator[Span]:
+        contexts = find_contexts(events, self._ledger.contexts)
+        columns = (column.tolist() for column in (contexts.label, contexts.start, contexts.end, contexts.offset))
+        for label, start, end, offset in zip(*columns, strict=True):
+            if contexts.labels[label] not in (UNIDENTIFIED, INCONSISTENT):
+                yield Span("context", contexts.labels[label], start, end, offset=offset, other={"origin": "inferred"})
+        if self._ledger.contexts:
+            from lpami.context.timeuse.answers import time_use
+            from lpami.ingest.derived.clues import observations
+
+            yield from time_use(observations(events), [each for each in self._ledger.lessons if each.person == person])

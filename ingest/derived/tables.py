@@ -25,11 +25,16 @@ def other(events: pa.Table, name: str) -> pa.ChunkedArray:
 
 def track_of(events: pa.Table, kind: Kind, *, by_role: bool = False) -> Track:
     """From one person's events. `by_role`, home and work go by those names, whatever the user calls them."""
-    events = events.filter(pc.equal(events["kind"], kind)).sort_by("at")
-    names = pc.coalesce(other(events, "role"), events["label"]) if by_role else events["label"]
-    encoded = names.combine_chunks().dictionary_encode()
+    events = events.filter(pc.equal(events["kind"], kind))
+    return track_from(events, pc.coalesce(other(events, "role"), events["label"]) if by_role else events["label"])
+
+
+def track_from(events: pa.Table, labels: pa.ChunkedArray) -> Track:
+    """Of the events that have one of these labels."""
+    events, encoded = events.filter(labels.is_valid()), labels.drop_null().combine_chunks().dictionary_encode()
     label, offset = (np.asarray(column, np.int64) for column in (encoded.indices, events["offset"]))
-    return Track(encoded.dictionary.to_pylist(), label, instants(events, "at"), instants(events, "end"), offset)
+    track = Track(encoded.dictionary.to_pylist(), label, instants(events, "at"), instants(events, "end"), offset)
+    return track.take(np.argsort(track.start, kind="stable"))
 
 
 def spans_of(events: pa.Table) -> list[Span]:
@@ -40,7 +45,7 @@ def spans_of(events: pa.Table) -> list[Span]:
             r["label"],
             start,
             end,
-            r["lat"] and (r["lat"], r["lon"]),
+            None if r["lat"] is None else (r["lat"], r["lon"]),
             r["confidence"],
             r["offset"],
             dict(r["other"]),

@@ -35,7 +35,8 @@ _PLAN = ReadPlan(
     coordinates=(_COLUMN["lat"], _COLUMN["lon"]),
     other={name: _COLUMN[name] for name in _PROPERTIES},
     assumed=[],
-    photo=PhotoColumns(_COLUMN["capture"], _COLUMN["path"], _COLUMN["confidence"]),
+    photo=PhotoColumns(_COLUMN["capture"], _COLUMN["path"]),
+    confidence=_COLUMN["confidence"],
 )
 
 

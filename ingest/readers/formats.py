@@ -5,6 +5,7 @@ from pathlib import Path
 
 from lpami.core.errors import NotALogError
 from lpami.ingest.options import ImportOptions
+from lpami.ingest.readers.chats import is_chat, read_chat
 from lpami.ingest.readers.delimited import read_delimited
 from lpami.ingest.readers.json_records import read_json
 from lpami.ingest.readers.limits import LONGEST_LINE
@@ -31,6 +32,8 @@ def read_table(path: Path, options: ImportOptions) -> TextTable:
     head = next(text.pieces(LONGEST_LINE), "")
     if not head.strip():
         raise NotALogError("it is empty.")
+    if is_chat(head):
+        return read_chat(text)
     if re.match(r"\s*<(\?xml|!|[\w:]+\s+[\w:.]+=|log>)", head):
         return read_xes(text)
     if re.match(r"\s*((#|//|```).*\n\s*){0,9}(\{|\[\s*[\[\]{])", head):

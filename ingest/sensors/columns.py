@@ -87,5 +87,6 @@ class SensorTable:
             numbers = self.text(column).cast(pa.float64())
         except pa.ArrowInvalid:
             cells = pc.replace_substring(pc.utf8_trim_whitespace(self.text(column)), ",", ".")
+            cells = pc.replace_substring(cells, "\u2212", "-")
             numbers = pc.if_else(pc.match_substring_regex(cells, _NUMBER), cells, None).cast(pa.float64())
         return np.asarray(numbers.to_numpy())

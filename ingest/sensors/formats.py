@@ -11,12 +11,12 @@ from lpami.ingest.options import ImportOptions
 from lpami.ingest.readers import limits
 from lpami.ingest.readers.streams import TextFile
 from lpami.ingest.sensors import google, recordings, tracks
+from lpami.ingest.sensors.axes import read_axes
 from lpami.ingest.sensors.bundles import PHYPHOX_CLOCK, bundle_in_zip
 from lpami.ingest.sensors.readings import Readings
 from lpami.ingest.sensors.sniffing import SensorFormat, head_of
 
 _READERS: dict[SensorFormat, Callable[[TextFile], Readings]] = {
-    "gpx": tracks.read_gpx,
     "records": google.read_records,
     "edits": google.read_edits,
     "semantic": google.read_semantic_history,
@@ -28,9 +28,11 @@ _READERS: dict[SensorFormat, Callable[[TextFile], Readings]] = {
 
 def read_sensors(path: Path, format: SensorFormat, options: ImportOptions, zone: str) -> Readings:
     if format == "axes":
-        return recordings.read_axes(path, options, zone)
+        return read_axes(path, options, zone)
     if format == "bundle":
         return _read_bundle(path, options, zone)
+    if format == "gpx":
+        return tracks.read_gpx(TextFile(path), options.timezone)
     if format == "owntracks":
         return tracks.read_owntracks(TextFile(path), head_of(path))
     if format == "settings":

@@ -19,7 +19,7 @@ _RIDE = re.compile("^in |motorcycling|flying")
 
 
 def read_records(text: TextFile) -> Readings:
-    readings, devices = Readings("Google's Records.json"), dict[object, int]()
+    readings, devices = Readings("Google's Records.json", goes_on=True), dict[object, int]()
 
     def add(record: Record) -> None:
         device = devices.setdefault(record.get("deviceTag"), len(devices))

@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
 from math import nan
 
 import numpy as np
@@ -23,9 +23,13 @@ class Readings:
     format: str
     samples: Samples | None = None
     is_timed: bool = True  # or else the samples' times count from an unknown start
+    is_wall_clock: bool = False  # the samples' times were read in a zone, which so is theirs
+    goes_on: bool = False  # it is part of a phone's unbroken record
+    reach: int = 0  # as in the stays' Thresholds
     spans: list[Span] = field(default_factory=list)  # that the source has found itself
     battery: list[tuple[int, float]] = field(default_factory=list)  # per cent
     names: dict[tuple[float, float], str] = field(default_factory=dict)  # of positions
+    first_position: tuple[float, float] | None = None
     zone: str | None = None
     offset: int | None = None  # seconds east of UTC
     notes: list[str] = field(default_factory=list)
@@ -42,13 +46,13 @@ class Readings:
         return Fixes(*(rows[f"f{column}"] for column in range(len(Fixes._fields))))
 
 
-def instant(value: object) -> int:
-    """From ISO 8601, in UTC unless it says otherwise; or from seconds, or their thousandths, and so on, since 1970."""
+def instant(value: object, zone: tzinfo = UTC) -> int:
+    """From ISO 8601, in `zone` unless it says otherwise; or from a count since 1970, in any unit."""
     text = str(value).strip()
     if "-" not in text[1:]:
         return round((number := float(text)) * (SECOND / _unit(number)))
     time = datetime.fromisoformat(text)
-    return round(((time if time.tzinfo else time.replace(tzinfo=UTC)) - _EPOCH).total_seconds() * SECOND)
+    return round(((time if time.tzinfo else time.replace(tzinfo=zone)) - _EPOCH).total_seconds() * SECOND)
 
 
 def since_1970(numbers: np.ndarray) -> np.ndarray:

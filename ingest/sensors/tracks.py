@@ -1,9 +1,11 @@
 """GPX, and OwnTracks' records."""
 
 import json
+import re
 from math import nan
 from typing import Any
 from xml.parsers import expat
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
@@ -16,10 +18,12 @@ from lpami.ingest.sensors.readings import Readings, instant
 from lpami.recognition.clocks import in_time_order
 
 METRES_PER_HDOP = 5
+SIGNIFICANT_MOVE = 1000  # metres. By default OwnTracks is silent until the phone has gone some hundreds
 
 
-def read_gpx(text: TextFile) -> Readings:
-    reader = _Gpx()
+def read_gpx(text: TextFile, zone: str | None) -> Readings:
+    """Times with no offset are in `zone`, or else in UTC, as the format has it."""
+    reader = _Gpx(ZoneInfo(zone or "UTC"))
     try:
         for number, piece in enumerate(text.pieces(1 << 16)):
             reader.parser.Parse(piece if number else piece.lstrip())
@@ -35,7 +39,8 @@ def read_gpx(text: TextFile) -> Readings:
 
 
 class _Gpx:
-    def __init__(self) -> None:
+    def __init__(self, zone: ZoneInfo) -> None:
+        self._zone = zone
         self.readings = Readings("GPX")
         self.parser = expat.ParserCreate("utf-8")
         self.parser.StartElementHandler, self.parser.EndElementHandler = self._enter, self._leave
@@ -63,7 +68,7 @@ class _Gpx:
                 position = float(point["lat"]), float(point["lon"])
                 if name == "trkpt":
                     accuracy = METRES_PER_HDOP * float(point.get("hdop") or nan)
-                    self.readings.add_fix(instant(point["time"]), *position, accuracy, stint=self._segment)
+                    self.readings.add_fix(instant(point["time"], self._zone), *position, accuracy, stint=self._segment)
                 elif point.get("name"):
                     self.readings.names[position] = point["name"]
             except (KeyError, ValueError):
@@ -75,13 +80,13 @@ class _Gpx:
 
 def read_owntracks(text: TextFile, head: str) -> Readings:
     """The Recorder's lines, or the same records as JSON. Nothing about Wi-Fi is kept."""
-    readings, devices, start = Readings("OwnTracks"), dict[object, int](), head.lstrip()
-    is_document = start.startswith("[") or (start.startswith("{") and '"data"' in head[:200])
+    readings, devices = Readings("OwnTracks", goes_on=True, reach=SIGNIFICANT_MOVE), dict[object, int]()
+    listed = re.match(r'\s*(\[|\{[^{\[]*"(data|locations)"\s*:\s*\[)', head)
     for record in (
-        items(text, "item" if start[0] == "[" else "data.item") if is_document else filter(str.strip, text.lines())
+        items(text, f"{listed[2]}.item" if listed[2] else "item") if listed else filter(str.strip, text.lines())
     ):
         try:
-            said: Any = record if is_document else json.loads(record[record.index("{") :])
+            said: Any = record if listed else json.loads(record[record.index("{") :])
             if said.get("_type") == "location":
                 time, position = instant(said["tst"]), (float(said["lat"]), float(said["lon"]))
                 device = devices.setdefault(said.get("tid"), len(devices))

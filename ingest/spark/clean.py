@@ -185,7 +185,7 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
         "end_offset": "if(finish IS NULL, null, finish_offset)",
         "lat": "if(located, latitude, null)",
         "lon": "if(located, longitude, null)",
-        "confidence": f"try_cast({cell_name(plan.photo.confidence) if plan.photo else 'null'} as double)",
+        "confidence": f"try_cast({'null' if plan.confidence is None else cell_name(plan.confidence)} as double)",
         "photo": f"nullif({cell_name(plan.photo.path)}, '')" if plan.photo else _cell(None),
         "other": f"map_filter(cast(map({pairs}) as map<string, string>), (key, value) -> value IS NOT NULL)",
     }

@@ -10,7 +10,7 @@ from lpami.ingest.options import ImportOptions
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-    from lpami.ingest.sensors.events import SensorEvents
+    from lpami.ingest.sensors.rows import SensorEvents
 
 
 @dataclass(frozen=True)

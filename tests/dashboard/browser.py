@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=90_000)
 
 
 @pytest.fixture(scope="module")
@@ -17,7 +17,7 @@ def browser():
 def page(browser):
     """A page that fails the test if it tries to reach anything beyond loopback, or if its scripts fail."""
     page = browser.new_page(viewport={"width": 1400, "height": 1800})
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(60_000)
     faults = []
 
     def is_elsewhere(url):

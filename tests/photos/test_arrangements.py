@@ -70,6 +70,6 @@ def test_accepted_times_are_marked_stay_out_of_views_survive_an_import_and_can_b
     log.forget(period="2024-08")
     with pytest.raises(InputError, match="forgotten period"):
         log.arrangements.accept(arrangement, "2024-08-02")
-    assert [photo.status for photo in log.arrangements.undo(day="2024-07-02")] == ["undated"] * 4
+    assert [photo.status for photo in log.arrangements.undo(date="2024-07-02")] == ["undated"] * 4
     assert len(snapshot(cypher)) == len(graph)
     assert [log.view(estimated=True).to_dicts(shape) for shape in shapes] == views

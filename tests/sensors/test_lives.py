@@ -1,7 +1,7 @@
 """Positions and motion together, from files to the graph and the timeline."""
 
 from collections import Counter
-from datetime import timedelta
+from datetime import UTC, timedelta
 
 import pytest
 from playwright.sync_api import expect
@@ -11,7 +11,7 @@ from lpami.core.ports import free_port
 from tests.conftest import Command
 from tests.dashboard.acts import choose, press, sees, segment
 from tests.graphs import files_holding, snapshot
-from tests.sensors.made_up import MONDAY, commute, motion, owntracks, plain_csv
+from tests.sensors.made_up import MONDAY, commute, gpx, motion, owntracks, plain_csv
 
 # Hours from Monday's midnight, and minutes.
 RECORDINGS = (("sitting", 7, 4), ("sitting", 8.05, 4), ("sitting", 10, 4), ("jogging", 18.5, 5), ("jogging", 31, 2))
@@ -88,6 +88,40 @@ def test_the_page_shows_it_and_names_a_place(life, page, cypher):
         press(page, "Name it")
         expect(page.get_by_test_id("stDataFrame")).to_contain_text("gym")
     assert visits(cypher, "context") == ["resting", "working", "exercising"]
+
+
+def test_a_life_is_the_same_in_daily_files_or_overlapping_exports_and_a_day_is_forgotten_whole(life, tmp_path):
+    def places(person):
+        return [(place.label, round(place.hours)) for place in life.places.all(person)]
+
+    fixes = [
+        fix for fix in commute(3) if 7 * 60 + 58 <= (fix[0] - MONDAY) // timedelta(minutes=1) % 1440 <= 19 * 60 + 12
+    ]
+    files = {
+        "whole": [fixes],
+        "daily": [[fix for fix in fixes if fix[0].day == day] for day in (4, 5, 6)],
+        "exports": [fixes[:900], fixes[200:], fixes],
+    }
+    for person, parts in files.items():
+        (tmp_path / person).mkdir()
+        for number, part in enumerate(parts):
+            (tmp_path / person / f"{number}.rec").write_text(owntracks(part, battery) + " " * len(person))
+        life.imports.add(tmp_path / person, person=person)
+    assert places("whole") == places("daily") == places("exports") == [("home", 28), ("work", 26), ("place 3", 3)]
+    life.forget(person="whole", period="2024-03-05")
+    monday, tuesday, wednesday = (life.timeline("whole").days(f"2024-03-0{day}") for day in (4, 5, 6))
+    assert (tuesday.bands, tuesday.battery) == ([], [])
+    assert (monday.bands[-1].end.hour, wednesday.bands[0].start.hour) == (0, 0)
+    for person in files:
+        life.forget(person=person)
+
+
+def test_motion_takes_the_zone_of_where_its_person_was(life, write):
+    tokyo = write(gpx([(MONDAY.astimezone(UTC) + timedelta(minutes=n), 35.68, 139.69) for n in range(60)]), "tokyo.gpx")
+    life.imports.add(tokyo, write(plain_csv(motion("jogging", 30), MONDAY)), person="away")
+    bands = life.timeline("away").days().bands
+    life.forget(person="away")
+    assert {band.kind: band.start.hour for band in bands} == {"place": 8, "activity": 8}
 
 
 def test_a_renamed_place_keeps_its_role_and_an_export_gives_the_same_graph(life, cypher, tmp_path):

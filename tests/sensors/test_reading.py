@@ -98,6 +98,11 @@ def test_a_gap_is_a_stay_only_if_it_ends_where_it_began(write):
     assert events(write(gpx(fixes[:300] + fixes[600:900]))) == [("stay", "00:00", "04:59"), ("stay", "10:00", "14:59")]
 
 
+def test_a_phone_that_reports_only_on_moving_still_has_stays(write):
+    fixes = [(NOON, *WORK), (NOON + timedelta(hours=5), WORK[0] + 0.007, WORK[1]), (NOON + timedelta(hours=5.2), *HOME)]
+    assert events(write(made_up.owntracks(fixes)))[:2] == [("stay", "12:00", "17:00"), ("in vehicle", "17:00", "17:12")]
+
+
 def test_googles_own_visits_and_journeys(write):
     def e7(at):
         return {"latitudeE7": int(at[0] * 1e7), "longitudeE7": int(at[1] * 1e7)}
@@ -200,6 +205,13 @@ def test_recordings_in_any_format(write, tmp_path):
     )
     written = [str(datetime(2024, 3, 4, 12) + timedelta(seconds=int(each))) for each in seconds]
     assert is_steps(motions(write(table("Time,Acc_X,Acc_Y,Acc_Z", written, *axes.T) + "2024-03-04 12:0")))
+    uptime = table("timestamp,x,y,z", 1_500_000_000 + 20 * np.arange(4500), *axes.T).replace("-", "\u2212")
+    assert is_steps(motions(write(uptime), start="2024-03-04 12:00"))
+    assert is_steps(
+        motions(write(table("date,time,x,y,z", [each.replace(" ", ",") for each in written], *axes.T) + ",,1,1,1\n"))
+    )
+    autumn = [str(datetime(2024, 10, 27, 2) + timedelta(seconds=(3570 + each) % 3600)) for each in seconds // 1]
+    assert events(write(table("time,x,y,z", autumn, *axes.T)), slice(11, None))[1][1] == "02:00:00+01:00"
     assert sensor_format(write("time,x,y,z,activity\n2024-03-04 12:00,1,2,3,rowing\n"), ImportOptions()) is None
 
 

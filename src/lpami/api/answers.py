@@ -32,6 +32,7 @@ from lpami.insights.findings import Findings
 from lpami.insights.occasions import Occasions, in_windows_of, steps_of
 from lpami.insights.routines.life import Life
 from lpami.insights.routines.routine import Routine
+from lpami.insights.routines.sharing import own_routine
 from lpami.insights.search.nearest import NearPattern, NearWindow
 from lpami.insights.search.searching import Searcher, SearchResult
 from lpami.insights.stories.periods import period_story
@@ -63,6 +64,10 @@ class Answers:
     def routines(self, limit: int = 10) -> Findings[Routine]:
         """The habits that beat chance, the most telling first; across people, the most widely shared first."""
         return self._life.routines(_checked(limit))
+
+    def own_routines(self) -> list[Routine]:
+        """All of each person's own, whether or not others share them."""
+        return [own_routine(habit) for habits in self._life.habits for habit in habits]
 
     def changes(self) -> Findings[Change]:
         """Each person's routines that started, stopped or shifted."""

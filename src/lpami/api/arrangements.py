@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import date, datetime, time, timedelta
+from datetime import date as Date  # noqa: N812
+from datetime import datetime, time, timedelta
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -40,7 +41,7 @@ class Arrangements:
         self._progress = progress
 
     def propose(
-        self, paths: Sequence[str | PathLike[str]], person: str | None, day: date | str | None, method: ArrangingMethod
+        self, paths: Sequence[str | PathLike[str]], person: str | None, day: Date | str | None, method: ArrangingMethod
     ) -> Arrangement:
         """See `Lifelog.arrange`."""
         one_of(method, get_args(ArrangingMethod), "method")
@@ -88,33 +89,35 @@ class Arrangements:
             )
         return arrangement
 
-    def accept(self, arrangement: Arrangement, day: date | str | None = None) -> list[Photo]:
+    def accept(self, arrangement: Arrangement, date: Date | str | None = None) -> list[Photo]:
         """Give the photos their times on this date, as estimates, importing any that are new. Returns those changed."""
-        if (day := day or arrangement.day) is None:
+        if (day := date or arrangement.day) is None:
             raise InputError("Say on which date the photos were taken, as in --date 2024-03-09.")
+        if parse_date(day) > Date.today() + timedelta(1):
+            raise InputError(f"{day} is yet to come, so the photos cannot be of that day.")
         day, imported = parse_date(day), {photo.path for photo in self._log.photos.find() if not photo.missing}
         if new := [each.path for each in arrangement if each.path not in imported]:
             self._log.imports.add(*new, person=arrangement.person)
         times = {each.path: datetime.combine(day, each.time) + timedelta(seconds=each.rank) for each in arrangement}
         return self._log.corrections.set_times(times)
 
-    def undo(self, *paths: str | PathLike[str], day: date | str | None = None) -> list[Photo]:
+    def undo(self, *paths: str | PathLike[str], date: Date | str | None = None) -> list[Photo]:
         """Make these photos, or all that were accepted for a date, undated again."""
-        if not paths and day is None:
+        if not paths and date is None:
             raise InputError("Name the photos, or give the date for which they were accepted.")
         library = self._log.photos.find()
         captures = find_captures(library, [*map(user_path, paths)])
         chosen = [
             photo.path
             for photo in library
-            if photo.is_estimated and (day is None or photo.day == parse_date(day))
+            if photo.is_estimated and (date is None or photo.day == parse_date(date))
             if not paths or (photo.person, photo.capture) in captures
         ]
         if not chosen:
             raise InputError("No such photo has an estimated time, so there is nothing to undo.")
         return self._log.corrections.set_times(dict.fromkeys(chosen))
 
-    def waiting(self) -> dict[tuple[str, str, date | None], list[Photo]]:
+    def waiting(self) -> dict[tuple[str, str, Date | None], list[Photo]]:
         """The library's undated photos, by person, folder and any date that they have."""
         groups = defaultdict(list)
         for photo in self._log.photos.find(status="undated"):
@@ -122,7 +125,7 @@ class Arrangements:
                 groups[photo.person, str(Path(photo.path).parent), photo.day].append(photo)
         return dict(groups)
 
-    def accepted(self) -> dict[date, list[Photo]]:
+    def accepted(self) -> dict[Date, list[Photo]]:
         days = defaultdict(list)
         for photo in self._log.photos.find():
             if photo.is_estimated and photo.day and photo.status != "duplicate":

@@ -29,7 +29,7 @@ def event_tables(
     everything = GraphEvents(folder)
     live = everything.live
     require(names(people), live.rows, "person")
-    require(names(kind), {*live.kinds, "context"}, "event of kind")
+    require(names(kind), {*live.kinds, "context", "timeuse"}, "event of kind")
     first, last = parse_date(since or date.min), parse_date(until or date.max)
     Selection("scene", since=first, until=last)  # refuses a period that runs backwards
     properties = sorted(_other_properties(folder, live.kinds))
@@ -64,4 +64,5 @@ def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
 def _other_properties(folder: DataFolder, kinds: set[str]) -> set[str]:
     parts = (part for entry in folder.ledger().entries for part in scan(folder.batches / entry.batch, ["other"]))
     stored = {name for part in parts for chunk in part["other"].chunks for name in chunk.keys.unique().to_pylist()}
-    return stored | ({"origin", "role"} if "sensor" in stored else {"origin"} if len(kinds) > 1 else set())
+    derived = ["role"] * ("sensor" in stored) + ["origin"] * ({"activity", "place"} <= kinds)
+    return {*stored, *derived, *(("origin", "group", "alongside", "confirmed") if folder.ledger().contexts else ())}

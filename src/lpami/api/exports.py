@@ -1,6 +1,6 @@
 """`log.export`: events, visits, views, patterns and drawings as files. A file's ending chooses its format."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
 from os import PathLike
@@ -81,6 +81,27 @@ class Exports:
     def patterns(self, file: File, patterns: Sequence[Pattern] | Pattern, *, where: bool = False) -> int:
         """As .csv, .json or .svg, and otherwise as gSpan's text. `where` adds the windows or graphs of each."""
         return save_patterns(self._outside(file), patterns, where, self._progress)
+
+    def rdf(self, file: File, *, people: str | Iterable[str] | None = None) -> int:
+        """Every event, and each person's routines of each kind: as .ttl, .nt, .rdf or .jsonld. Returns the events."""
+        from lpami.api.event_tables import event_tables
+        from lpami.export import rdf
+
+        ending, counts = _ending(file, [*rdf.SYNTAXES]), []
+        views = [self._log.view(kind=held.kind, people=people) for held in self._log.contents()] or [self._log.view()]
+        routines = [(view.selection.kind, each) for view in views for each in view.own_routines()]
+
+        def statements() -> Iterator[str]:
+            yield rdf.PREFIXES
+            yield from map(rdf.person_statement, sorted({person for view in views for person in view.timeline.people}))
+            for table in event_tables(self._folder, people, None, None, None):
+                counts.append(len(table))
+                yield from rdf.event_statements(table)
+            yield from (rdf.routine_statement(n, kind, each.to_dict()) for n, (kind, each) in enumerate(routines, 1))
+
+        with self._folder.locked(self._progress):
+            self._save_text(file, rdf.in_syntax(statements(), ending))
+        return sum(counts)
 
     def _save_text(self, file: File, pieces: Iterable[str]) -> None:
         with self._opened(file) as output:

@@ -53,6 +53,8 @@ class Imports:
         timezone: str | None = None,
         date_order: DateOrder | None = None,
         sheet: str | None = None,
+        text_column: str | None = None,
+        sender: str | None = None,
         start: datetime | str | None = None,
         rate: float | None = None,
         labels: str | PathLike[str] | None = None,
@@ -70,7 +72,9 @@ class Imports:
             raise InputError("Name at least one file to import.")
         columns = (person_column, time_column, end_column, label_column)
         options = ImportOptions(*columns, person, person_prefix, kind, timezone, date_order, sheet)
-        options = replace(options, start=None if start is None else str(start), rate=rate)
+        options = replace(
+            options, start=None if start is None else str(start), rate=rate, text_column=text_column, sender=sender
+        )
         found = find_sources(paths)
         if model and (motion := _motion_model(user_path(model), for_photos=bool(found.photos.photos))):
             options, model = replace(options, model=str(motion.resolve()), model_hash=content_hash(motion)), None

@@ -18,6 +18,7 @@ from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
+    from lpami.api.advice import Counsel
     from lpami.api.arrangements import Arrangements
     from lpami.api.corrections import Corrections
     from lpami.api.exports import Exports
@@ -26,9 +27,11 @@ if TYPE_CHECKING:
     from lpami.api.photos import Photos
     from lpami.api.places import Places
     from lpami.api.procedures import Procedures
+    from lpami.api.time_use import TimeUse
     from lpami.api.timelines import PersonalTimeline
     from lpami.api.views import View
     from lpami.core.arrangements import Arrangement, ArrangingMethod
+    from lpami.core.inference import InferenceReport
     from lpami.core.reports import BackupReport, ForgetReport
 
 
@@ -57,6 +60,7 @@ class Lifelog:
         self._spark = spark
         self._progress = progress
         self._contents: tuple[str, list[Contents]] | None = None
+        self._timeline: tuple[object, PersonalTimeline] | None = None
         self.db = Database(folder, neo4j, spark, progress)
 
     def __enter__(self) -> Self:
@@ -120,7 +124,30 @@ class Lifelog:
         """One person's days across all kinds: as bands, as time spent, and as a usual day."""
         from lpami.api.timelines import PersonalTimeline
 
-        return PersonalTimeline(self._folder, person)
+        key = self.revision, person
+        if (kept := self._timeline) is None or kept[0] != key:
+            self._timeline = kept = key, PersonalTimeline(self._folder, person)
+        return kept[1]
+
+    def infer(self, *, on: bool = True) -> "InferenceReport":
+        """Bring contexts and time use up to date with the ontology's file. From then on they follow every change."""
+        from lpami.api.inference import infer
+
+        return infer(self._folder, self.db, self._progress, on=on)
+
+    @cached_property
+    def timeuse(self) -> "TimeUse":
+        from lpami.api.time_use import TimeUse
+
+        return TimeUse(self, self._folder, self._progress)
+
+    def advise(
+        self, person: str | None = None, *, until: "date | str | None" = None, rules: str | PathLike[str] | None = None
+    ) -> "Counsel":
+        """What the rules in the data folder's advice.toml, or in `rules`, make of the four weeks up to a day."""
+        from lpami.api.advice import advise
+
+        return advise(self, self._folder, person, until, rules)
 
     @cached_property
     def procedures(self) -> "Procedures":

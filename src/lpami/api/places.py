@@ -8,7 +8,7 @@ from lpami.core.labels import tidy_label
 from lpami.core.places import PLACE_RADIUS, Place, PlaceName
 from lpami.core.progress import Progress
 from lpami.core.spans import STAY
-from lpami.ingest.derived.sensed import is_stay, places_of
+from lpami.ingest.derived.sensed import places_of, whole_stays
 from lpami.store.folder import DataFolder
 from lpami.store.live import LiveEvents
 
@@ -24,8 +24,7 @@ class Places:
         live, chosen, found = LiveEvents(self._folder), self._folder.ledger().places, list[Place]()
         require(names(person), live.rows, "person")
         for each in names(person) or sorted(live.with_label("place", STAY)):
-            events = live.of([each])
-            if len(stays := events.filter(is_stay(events))):
+            if stays := whole_stays(live.of([each]))[0]:
                 found += places_of(each, stays, chosen)[0]
         return sorted(found, key=lambda place: (place.person, -place.hours))
 

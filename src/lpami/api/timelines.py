@@ -3,13 +3,14 @@
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
 from lpami.api.choices import require
 from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON, Kind
+from lpami.core.local_time import midnight_of, wall_clock
 from lpami.core.periods import Period
 from lpami.core.selection import Selection, one_of, parse_date, parse_weekdays
 from lpami.core.spans import DAY
@@ -19,16 +20,18 @@ from lpami.ingest.derived.battery import battery_levels
 from lpami.ingest.derived.graph_events import GraphEvents
 from lpami.ingest.derived.tables import track_of
 from lpami.insights.days.bands import Days, days_of
-from lpami.insights.days.clock import midnight_of, wall_clock
 from lpami.insights.days.time_spent import TimeSpent, time_spent
 from lpami.insights.days.usual import Interval, usual_day
 from lpami.insights.findings import Findings
 from lpami.store.estimates import without_estimates
 from lpami.store.folder import DataFolder
 
+if TYPE_CHECKING:
+    from lpami.context.timeuse.cases import Observations
+
 __all__ = ["BANDS", "Days", "Interval", "PersonalTimeline", "TimeSpent"]
 
-BANDS: tuple[Kind, ...] = ("place", "activity", "scene", "context", "emotion")
+BANDS: tuple[Kind, ...] = ("place", "activity", "scene", "context", "timeuse", "emotion")
 Day = date | str | None
 
 
@@ -53,6 +56,12 @@ class PersonalTimeline:
     def logged_days(self) -> list[date]:
         days = np.unique(np.concatenate([track.cut().local_start // DAY for track in self.tracks.values()]))
         return [wall_clock(day * DAY).date() for day in days]
+
+    @cached_property
+    def observations(self) -> "Observations":
+        from lpami.ingest.derived.clues import observations
+
+        return observations(self._events)
 
     def days(self, day: Day = None, span: Literal["day", "week"] = "day") -> Days:
         """The bands of a day, or of its week; by default the last that is logged."""

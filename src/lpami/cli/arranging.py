@@ -36,7 +36,7 @@ def arrange(
         raise InputError("--accept needs --date, and does not go with --undo.")
     with opened_log() as log:
         if undo:
-            undone = log.arrangements.undo(*paths, day=date)
+            undone = log.arrangements.undo(*paths, date=date)
         else:
             arrangement = log.arrange(*paths, person=person, date=date, method=method)
             changed = log.arrangements.accept(arrangement) if accept else []

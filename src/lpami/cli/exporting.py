@@ -25,7 +25,7 @@ file_argument = argument("file", type=PATH, callback=_writable)
 
 @group()
 def export() -> None:
-    """Write events, visits, views or patterns to a file, whose ending chooses the format."""
+    """Write events, visits, views, patterns or RDF to a file, whose ending chooses the format."""
 
 
 @export.command()
@@ -42,6 +42,20 @@ def events(file: Path, as_json: bool, **choices: Any) -> None:
     """
     with opened_log() as log:
         count = log.export.events(file, **choices)
+    _report(file, count, "event", as_json)
+
+
+@export.command()
+@file_argument
+@repeatable("--person", "people", metavar="ID", help="Only this person.")
+@json_option
+def rdf(file: Path, people: tuple[str, ...] | None, as_json: bool) -> None:
+    """The events and the routines, as .ttl, .nt, .rdf or .jsonld.
+
+    Example: lpami export rdf life.ttl
+    """
+    with opened_log() as log:
+        count = log.export.rdf(file, people=people)
     _report(file, count, "event", as_json)
 
 

@@ -27,6 +27,8 @@ _OUTCOMES = {
 @option("--time-column", metavar="NAME", help="The column that says when.")
 @option("--end-column", metavar="NAME", help="The column that says until when.")
 @option("--label-column", metavar="NAME", help="The column that says what.")
+@option("--text-column", metavar="NAME", help="A column of notes or messages, to store only their emotions.")
+@option("--sender", metavar="NAME", help="Of a chat: which sender is you.")
 @option("--person", metavar="NAME", help="Give every event to this person.")
 @option("--person-prefix", metavar="TEXT", help="Put this before each person, to keep two studies' ids apart.")
 @option("--kind", type=choice(Kind), help="What sort of labels these are.")

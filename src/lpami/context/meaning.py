@@ -14,5 +14,5 @@ _MEANINGS = {
 }
 
 
-def meaning_of(activity: str | None, place: str | None, _emotion: str | None = None) -> str | None:
+def meaning_of(activity: str | None, place: str | None) -> str | None:
     return _MEANINGS.get(((activity or "").casefold(), (place or "").casefold()))

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, get_args
 
-Kind = Literal["scene", "place", "activity", "emotion", "context"]
+Kind = Literal["scene", "place", "activity", "emotion", "context", "timeuse"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 PhotoStatus = Literal["used", "duplicate", "undated", "unsure", "set_aside", "unreadable"]

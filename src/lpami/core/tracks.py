@@ -40,6 +40,11 @@ class Track:
         wanted = {label.casefold() for label in labels}
         return self.take(np.array([label.casefold() in wanted for label in self.labels], bool)[self.label])
 
+    def totals(self) -> dict[str, int]:
+        """The time of each label."""
+        sums = np.bincount(self.label, self.end - self.start, len(self.labels))
+        return dict(zip(self.labels, sums.astype(np.int64).tolist(), strict=True))
+
     def held(self, longest: int) -> "Track":
         """An event with no end now lasts until the next, for at most this long."""
         following = np.append(self.start, 1 << 62)[np.searchsorted(self.start, self.start, "right")]

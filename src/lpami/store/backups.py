@@ -15,7 +15,7 @@ from lpami.store.ledger import Ledger, new_name
 from lpami.store.photo_cache import CACHE_FILE, photo_cache
 
 _MEMBER = re.compile(
-    r"procedures/[^./][^/]*\.cypher|"
+    r"contexts\.ttl|advice\.toml|procedures/[^./][^/]*\.cypher|"
     rf"lpami\.json|ledger\.json|cache/{re.escape(CACHE_FILE)}|batches/[0-9a-f]{{32}}/\w[\w.-]*"
 )
 
@@ -23,6 +23,7 @@ _MEMBER = re.compile(
 def write_backup(folder: DataFolder, target: Path) -> None:
     """Call it while `folder.writing`. The photo cache goes too, as it cannot be made again for photos that are gone."""
     files = [folder.settings_file, folder.ledger_file, *folder.procedures.glob("[!.]*.cypher")]
+    files += filter(Path.exists, (folder.ontology, folder.advice))
     for entry in folder.ledger().entries:
         read_summary(folder.batches / entry.batch)  # a damaged store must not pass for a backup
         files += sorted((folder.batches / entry.batch).glob("[!.]*"))
@@ -68,6 +69,8 @@ def adopt(unpacked: DataFolder, folder: DataFolder, folder_id: str) -> Ledger:
         unpacked.cache.rename(folder.cache).chmod(0o700)
     for file in unpacked.procedures.glob("*"):
         file.replace(private_folder(folder.procedures) / file.name)
+    for file in filter(Path.exists, (unpacked.ontology, unpacked.advice)):
+        file.replace(folder.path / file.name)
     folder.save_settings(replace(unpacked.settings(), id=folder_id))
     folder.commit(ledger.changed(entries=entries, unscrubbed=True))
     return ledger

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 
 from lpami.core.errors import InputError, LpamiError
 from lpami.core.events import MICROSECONDS
-from lpami.core.files import private_folder, write_json
+from lpami.core.files import private_folder, write_bytes, write_json
 from lpami.core.progress import Progress
 from lpami.store.ledger import Ledger
 
@@ -46,6 +46,8 @@ class DataFolder:
         self.batches = path / "batches"
         self.cache = path / "cache"
         self.procedures = path / "procedures"
+        self.ontology = path / "contexts.ttl"
+        self.advice = path / "advice.toml"
         self.server = path / "neo4j"
         self.scratch = path / "scratch"
         self.settings_file = path / "lpami.json"
@@ -89,6 +91,13 @@ class DataFolder:
         """Make `ledger` the truth, in one step. Call it while `writing`."""
         write_json(self.ledger_file, asdict(ledger))
         self._remove_unlisted()
+
+    def own_copy(self, file: Path, of: Path) -> Path:
+        """A file for the user to edit, which starts as a built-in one."""
+        self.create()
+        if not file.exists():
+            write_bytes(file, of.read_bytes())
+        return file
 
     def save_settings(self, settings: Settings) -> None:
         write_json(self.settings_file, asdict(settings))

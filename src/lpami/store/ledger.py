@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any, Self
 
+from lpami.core.inference import ContextTable, Lesson
 from lpami.core.periods import Period, parse_period
 from lpami.core.places import PlaceName
 
@@ -70,13 +71,22 @@ class Ledger:
     renames: dict[str, str] = field(default_factory=dict)  # from a label as imported to the user's name for it
     gaps: tuple[Gap, ...] = ()
     places: tuple[PlaceName, ...] = ()
+    contexts: ContextTable | None = None  # set while inference is on
+    lessons: tuple[Lesson, ...] = ()
     unscrubbed: bool = False  # the cache and the server may still hold something that was forgotten
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         entries, gaps = (Entry(**each) for each in stored["entries"]), (Gap(**each) for each in stored["gaps"])
         places = tuple(PlaceName(**each) for each in stored["places"])
-        return replace(cls(**stored), entries=tuple(entries), gaps=tuple(gaps), places=places)
+        lessons = tuple(Lesson(**each) for each in stored["lessons"])
+        said = replace(
+            cls(**stored),
+            places=places,
+            lessons=lessons,
+            contexts=stored["contexts"] and ContextTable(**stored["contexts"]),
+        )
+        return replace(said, entries=tuple(entries), gaps=tuple(gaps))
 
     @property
     def gaps_digest(self) -> str:

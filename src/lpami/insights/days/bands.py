@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lpami.core.events import Kind
+from lpami.core.local_time import midnight_of, wall_clock
 from lpami.core.spans import DAY, HOUR
 from lpami.core.tracks import Track
-from lpami.insights.days.clock import midnight_of, wall_clock
 
 SHARP_DROP = 10  # points, at 20 an hour or faster
 

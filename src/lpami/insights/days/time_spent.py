@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from lpami.core.local_time import wall_clock
 from lpami.core.parts_of_day import PARTS, PartOfDay, part_of
 from lpami.core.spans import DAY, HOUR, MINUTE
 from lpami.core.tracks import Track
 from lpami.core.wording import counted, percentage
-from lpami.insights.days.clock import wall_clock
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,8 @@ class TimeSpent:
         )
         had = sum(any(day.values()) for day in self.days.values())
         return (
-            f"{share} of {self.label} is {when}. It comes on {had:,} of {counted(len(self.days), 'logged day')}, "
+            f"{share} of {'the time ' * self.label.startswith('in ')}{self.label} is {when}. "
+            f"It comes on {had:,} of {counted(len(self.days), 'logged day')}, "
             f"with a mean of {total / had:,.{int(total / had < 10)}f} {self.unit} on those."
         )
 

@@ -61,7 +61,7 @@ def usual_day(tracks: Mapping[Kind, Track], weekdays: Sequence[int], first: int,
 
 
 def _usual(track: Track, weekdays: Sequence[int], first: int, beyond: int) -> tuple[Ints, np.ndarray]:
-    """For each slot: the label that most days have for most of it, or -1; and its share of the days."""
+    """For each slot: the label that fills most of it over the days, or -1; and the share of days that have it then."""
     track, slots = track.held(POINT_LASTS).flat(), 1440 // SLOT
     days = np.unique(track.cut().local_start // DAY)
     days = days[np.isin(weekday_of(days + EPOCH_DAY) + 1, weekdays) & (days * DAY >= first) & (days * DAY < beyond)]
@@ -70,5 +70,6 @@ def _usual(track: Track, weekdays: Sequence[int], first: int, beyond: int) -> tu
     moments = (days[:, None] * DAY + np.arange(1440) * MINUTE + MINUTE // 2).reshape(len(days), slots, SLOT)
     labels = track.at(moments).transpose(1, 0, 2).reshape(slots, -1)
     shares = np.array([np.bincount(row[row >= 0], minlength=len(track.labels)) for row in labels]) / labels.shape[1]
-    is_usual = shares.max(axis=1) >= USUAL
-    return np.where(is_usual, shares.argmax(axis=1), -1), np.where(is_usual, shares.max(axis=1), 1)
+    is_usual, best = shares.max(axis=1) >= USUAL, shares.argmax(axis=1)
+    of_days = (labels == best[:, None]).reshape(slots, len(days), SLOT).any(axis=2).mean(axis=1)
+    return np.where(is_usual, best, -1), np.where(is_usual, of_days, 1)

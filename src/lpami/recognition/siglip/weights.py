@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import logging
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lpami.core.errors import InputError, LpamiError
+from lpami.core.errors import InputError
+from lpami.core.hub import hub_files
 from lpami.core.progress import Progress
 
 DEFAULT_MODEL = "google/siglip-base-patch16-224"
@@ -54,19 +54,4 @@ class Checkpoint:
 
 
 def default_checkpoint(progress: Progress) -> Checkpoint:
-    """The network is used only if the files are not yet in the cache."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache, utils
-
-    paths = [try_to_load_from_cache(DEFAULT_MODEL, name) for name in FILES]
-    if not all(isinstance(path, str) for path in paths):
-        progress("Downloading the scene recogniser (once, 815 MB)")
-        logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
-        utils.disable_progress_bars()  # type: ignore[attr-defined]
-        try:
-            paths = [hf_hub_download(DEFAULT_MODEL, name, token=False) for name in FILES]
-        except Exception as error:  # the hub's errors and its HTTP client's share no base class
-            raise LpamiError(
-                f"Downloading {DEFAULT_MODEL} failed: {str(error).splitlines()[0]} Check the network and run the "
-                "command again, or name a folder that holds the model with --model."
-            ) from error
-    return Checkpoint(Path(str(paths[-1])).parent)
+    return Checkpoint(hub_files(DEFAULT_MODEL, FILES, "the scene recogniser (once, 815 MB)", progress)[0].parent)

@@ -1,0 +1,41 @@
+"""`log.advise()`."""
+
+from datetime import date
+from functools import cache
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from lpami.core.events import Kind
+from lpami.core.files import user_path
+from lpami.core.selection import parse_date
+from lpami.insights.advice.judging import Advice, Counsel, Judge
+from lpami.insights.advice.rules import BUILT_IN, read_rules
+from lpami.insights.changes import Change
+from lpami.store.folder import DataFolder
+
+if TYPE_CHECKING:
+    from lpami.api.lifelog import Lifelog
+
+__all__ = ["Counsel", "advise"]
+
+_KINDS_OF_HABIT: tuple[Kind, ...] = ("activity", "place", "scene")
+
+
+def advise(
+    log: "Lifelog", folder: DataFolder, person: str | None, until: date | str | None, rules: str | PathLike[str] | None
+) -> Counsel:
+    life = log.timeline(person)
+    last = parse_date(until or life.logged_days[-1])
+    path = folder.own_copy(folder.advice, BUILT_IN) if rules is None else user_path(rules)
+
+    @cache
+    def changes() -> list[Change]:
+        kinds = (kind for kind in _KINDS_OF_HABIT if len(life.tracks[kind]))
+        return [change for kind in kinds for change in log.view(kind=kind, people=life.person, until=last).changes()]
+
+    judge = Judge(life.tracks, last, changes)
+    found = [(rule.name, outcome) for rule in read_rules(path) for outcome in judge.judge(rule)]
+    advice = [outcome for _, outcome in found if isinstance(outcome, Advice)]
+    return Counsel(
+        life.person, judge.since, last, str(path), advice, {n: why for n, why in found if isinstance(why, str)}
+    )

@@ -1,0 +1,45 @@
+"""`log.infer()`: turns inference on, with the ontology as it now is."""
+
+from collections import Counter
+
+from lpami.api.database import Database
+from lpami.context.ontology.reasoning import BUILT_IN, classify_all, ontology_hash
+from lpami.core.errors import InputError
+from lpami.core.inference import OTHER, ContextTable, InferenceReport
+from lpami.core.progress import Progress
+from lpami.core.spans import MINUTE
+from lpami.ingest.derived.contexts import HOLDS_FOR, find_contexts
+from lpami.ingest.derived.graph_events import GraphEvents
+from lpami.ingest.derived.tables import track_of
+from lpami.store.folder import DataFolder
+
+MOST_UNKNOWN = 12
+
+
+def infer(folder: DataFolder, db: Database, progress: Progress, *, on: bool) -> InferenceReport:
+    if not folder.ledger().entries:
+        raise InputError(f"There are no events in {folder.path} to infer from. Add some with `lpami import`.")
+    with folder.writing(progress):
+        ledger, path = folder.ledger(), folder.own_copy(folder.ontology, BUILT_IN)
+        table = ledger.contexts if on else None
+        if on and not (table and table.ontology == ontology_hash(path)):
+            table = classify_all(path, progress)
+        if table != ledger.contexts:
+            db.check_ready()
+            folder.commit(ledger.changed(contexts=table))
+        db.sync()
+        minutes, unknown = _coverage(folder, table) if table else ({}, [])
+    visits = {row["kind"]: row["visits"] for row in db.read(lambda client: client.read("lookup/catalogue"))}
+    return InferenceReport(str(path), minutes, unknown, visits.get("context", 0), visits.get("timeuse", 0))
+
+
+def _coverage(folder: DataFolder, table: ContextTable) -> tuple[dict[str, float], list[str]]:
+    everything, minutes, unknown = GraphEvents(folder), Counter[str](), Counter[str]()
+    for group in everything.live.in_groups(sorted(everything.live.rows)):
+        for _, events in everything.observed(everything.live.of(group)):
+            minutes.update(find_contexts(events, table).totals())
+            for number, (kind, longest) in enumerate(HOLDS_FOR.items()):
+                totals = track_of(events, kind, by_role=True).held(longest).totals()
+                unknown.update({label: time for label, time in totals.items() if table.value(number, label) == OTHER})
+    rounded = {label: round(time / MINUTE, 1) for label, time in minutes.most_common() if time}
+    return rounded, [label for label, _ in unknown.most_common(MOST_UNKNOWN)]

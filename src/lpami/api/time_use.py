@@ -1,0 +1,128 @@
+"""`log.timeuse`: what a person was probably doing, and their word on it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from os import PathLike
+from typing import TYPE_CHECKING, TypedDict, Unpack
+
+import numpy as np
+
+from lpami.api.choices import require
+from lpami.context.timeuse import answers
+from lpami.context.timeuse.activities import ACTIVITIES
+from lpami.context.timeuse.cases import CLUES, Observations
+from lpami.core.errors import InputError
+from lpami.core.events import DEFAULT_PERSON
+from lpami.core.files import user_path
+from lpami.core.inference import Lesson, Proposals
+from lpami.core.local_time import wall_clock
+from lpami.core.progress import Progress
+from lpami.core.spans import DAY, SECOND
+from lpami.ingest.derived.clues import observations
+from lpami.ingest.photos.corrections import capture_of, find_captures
+from lpami.store.batches import EVENT_SCHEMA
+from lpami.store.folder import DataFolder
+
+if TYPE_CHECKING:
+    from lpami.api.lifelog import Lifelog
+
+__all__ = ["ACTIVITIES", "Occasion", "TimeUse"]
+
+
+class Occasion(TypedDict, total=False):
+    """A local time, an interval or an imported photo; and any evidence that the log lacks or has wrong."""
+
+    at: datetime | str | None
+    until: datetime | str | None
+    photo: str | PathLike[str] | None
+    person: str | None
+    place: str | None
+    motion: str | None
+    scene: str | None
+    companion: str | None
+    call: bool | None
+    message: bool | None
+    music: bool | None
+    charging: bool | None
+
+
+@dataclass(frozen=True)
+class _Question:
+    life: Observations
+    about: Lesson  # with no activities yet
+    is_timed: bool
+
+
+class TimeUse:
+    def __init__(self, log: "Lifelog", folder: DataFolder, progress: Progress) -> None:
+        self._log = log
+        self._folder = folder
+        self._progress = progress
+
+    def propose(self, **occasion: Unpack[Occasion]) -> Proposals:
+        """Each activity's probability, with the reasons. Anything may be unknown, even the time."""
+        question = self._question(occasion)
+        about = question.about
+        lessons = [lesson for lesson in self._folder.ledger().lessons if lesson.person == about.person]
+        start, end = (np.array([time + about.offset * SECOND]) for time in (about.start, about.end))
+        case = question.life.cases(start, end, about.said)
+        case = case if question.is_timed else answers.without(answers.without(case, "time"), "day")
+        confirmed = [name for lesson in lessons if _is_same_time(lesson, about) for name in lesson.activities]
+        return answers.propose(case, answers.taught(question.life, lessons), confirmed)
+
+    def confirm(self, *activities: str, **occasion: Unpack[Occasion]) -> None:
+        """Say what was going on, the main activity first; with none, take that back. The model learns from it."""
+        require(activities, ACTIVITIES, "activity")
+        question = self._question(occasion)
+        if not (question.is_timed and self._folder.ledger().entries):
+            raise InputError(
+                "Only a time or a dated photo of someone in the log can be confirmed. Give --at or --photo."
+            )
+        lesson = replace(question.about, activities=[*dict.fromkeys(activities)])
+        with self._folder.writing(self._progress):
+            ledger = self._folder.ledger()
+            day = wall_clock(lesson.start + lesson.offset * SECOND).date()
+            if any(gap.is_about(lesson.person) and gap.period.holds(day) for gap in ledger.gaps):
+                raise InputError(f"{day} lies in a forgotten period. To use it, see `lpami forget --lift`.")
+            others = (each for each in ledger.lessons if not _is_same_time(each, lesson))
+            self._folder.commit(ledger.changed(lessons=(*others, *[lesson] * bool(activities))))
+            self._log.db.sync()
+
+    def _question(self, occasion: Occasion) -> _Question:
+        require(occasion, Occasion.__optional_keys__, "evidence called")
+        given = {name: value for name, value in occasion.items() if value is not None}
+        said = {name: {True: "yes", False: "no"}.get(given[name], str(given[name])) for name in CLUES if name in given}  # type: ignore[call-overload]
+        at, until, person = occasion.get("at"), occasion.get("until"), occasion.get("person")
+        if (path := occasion.get("photo")) is not None:
+            library = self._log.photos.find()
+            captures = find_captures(library, [user_path(path)])
+            if len(captures) > 1:
+                raise InputError(f"{path} holds {len(captures):,} photos. Name one.")
+            photo = next(each for each in library if capture_of(each) in captures and each.status != "duplicate")
+            at, person, said = at or photo.taken, photo.person, ({"scene": photo.tag} if photo.tag else {}) | said
+        if at is None and (until or not said):
+            raise InputError("Give a time with --at, a photo with --photo, or some evidence such as --place.")
+        if at is None or not self._folder.ledger().entries:
+            life = observations(EVENT_SCHEMA.empty_table())
+            person = person or (self._log.timeline().person if self._folder.ledger().lessons else DEFAULT_PERSON)
+        else:
+            timeline = self._log.timeline(person)
+            life, person = timeline.observations, timeline.person
+        start, end = (_local(time or at or "2000-01-01") for time in (at, until))
+        if not 0 <= end - start <= DAY:
+            raise InputError("An interval must end after it starts, and within 24 hours.")
+        offset = life.offset_near(start)
+        about = Lesson(person, start - offset * SECOND, end - offset * SECOND, offset, [], said)
+        return _Question(life, about, at is not None)
+
+
+def _local(time: datetime | str) -> int:
+    try:
+        moment = time if isinstance(time, datetime) else datetime.fromisoformat(time)
+    except ValueError:
+        raise InputError(f"{time!r} is not a time. Write it as 2024-03-09 18:30.") from None
+    return (moment.replace(tzinfo=None) - datetime(1970, 1, 1)) // timedelta(microseconds=1)
+
+
+def _is_same_time(one: Lesson, other: Lesson) -> bool:
+    return (one.person, one.start, one.end) == (other.person, other.start, other.end)

@@ -1,0 +1,1 @@
+"""High-level contexts, defined in OWL over activity, location and emotion."""

@@ -1,0 +1,160 @@
+"""Holds one person's last weeks against each rule. A day with too little data is unknown, and counts for nothing."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+
+from lpami.core.events import Kind
+from lpami.core.local_time import midnight_of, wall_clock
+from lpami.core.selection import WEEKDAYS
+from lpami.core.spans import DAY, HOUR, MINUTE
+from lpami.core.tracks import Track
+from lpami.core.wording import clock, counted, duration, long_date, times
+from lpami.insights.advice.rules import Rule
+from lpami.insights.changes import Change
+
+DAYS = 28
+POINT_LASTS, DAY_ENDS = 2 * MINUTE, 4 * HOUR
+# Time use is left out: it is mostly a guess from the hour, and no evidence of what this person did.
+_KINDS: tuple[Kind, ...] = ("activity", "context", "place", "scene")
+
+
+@dataclass(frozen=True)
+class Advice:
+    rule: str
+    text: str
+    evidence: str
+    suggestion: str
+    time: str | None  # that it suggests
+
+    def __str__(self) -> str:
+        return f"{self.text} {self.evidence} {self.suggestion}"
+
+
+@dataclass(frozen=True)
+class Counsel:
+    person: str
+    since: date
+    until: date
+    rules: str  # the file
+    advice: list[Advice]
+    unknown: dict[str, str]  # why each rule that could not be judged could not
+
+    def to_dict(self) -> dict[str, Any]:
+        return vars(self) | {"since": str(self.since), "until": str(self.until), "advice": [*map(vars, self.advice)]}
+
+
+class Judge:
+    def __init__(self, tracks: Mapping[Kind, Track], until: date, changes: Callable[[], Sequence[Change]]) -> None:
+        self.since, self._until, self._changes = until - timedelta(DAYS - 1), until, changes
+        self._first, beyond = midnight_of(self.since), midnight_of(until) + DAY
+        self._tracks = {kind: tracks[kind].take(tracks[kind].local_start < beyond).held(POINT_LASTS) for kind in _KINDS}
+
+    def judge(self, rule: Rule) -> Iterator[Advice | str]:
+        """Its advice, or why it cannot be judged."""
+        return {"long": self._long, "weekly": self._weekly, "late": self._late, "lapsed": self._lapsed}[rule.type](rule)
+
+    def _long(self, rule: Rule) -> Iterator[Advice | str]:
+        spells = self._recent(self._spells(rule.labels))
+        long = spells.take(spells.end - spells.start > rule.minutes * MINUTE)
+        if not len(spells):
+            yield f"No {rule.labels[0]} was recorded."
+        elif len(long) and (days := len(np.unique(long.local_start // DAY))) >= rule.days:
+            worst = int((long.end - long.start).argmax())
+            start, length = wall_clock(long.local_start[worst]), duration((long.end - long.start)[worst] / 1e6)
+            had = counted(len(np.unique(spells.local_start // DAY)), "day")
+            evidence = (
+                f"On {days} of the {had} with any, {rule.labels[0]} went on unbroken for over {rule.minutes:g} "
+                f"minutes. The longest was {length}, from {start:%H:%M} on {long_date(start)}."
+            )
+            hours = np.isin(np.arange(24), long.cut(HOUR).local_start % DAY // HOUR)
+            yield self._advice(rule, evidence, hours.repeat(60))
+
+    def _weekly(self, rule: Rule) -> Iterator[Advice | str]:
+        recorded = self._tracks["activity"]
+        recorded = recorded.only([label for label in recorded.labels if label != "still"]).flat()
+        is_known = self._by_day(recorded) >= max(rule.hours * 60, 1)
+        minutes = self._by_day(self._spells([*rule.labels, *rule.twice], ("activity",))) + self._by_day(
+            self._spells(rule.twice)
+        )
+        if (known := int(is_known.sum())) < max(rule.days, 1):
+            yield f"Only {counted(known, 'day')} of {DAYS} had {rule.hours:g} hours of activities recorded."
+        elif (weekly := max(minutes[is_known].mean() * 7, minutes.sum() * 7 / DAYS)) < rule.minutes:
+            twice = f", counting {rule.twice[0]} twice" if rule.twice else ""
+            others = f" The other {DAYS - known} are unknown, and do not count against you." * (known < DAYS)
+            yield self._advice(
+                rule, f"The {known} days that were recorded come to {int(weekly)} minutes a week{twice}.{others}"
+            )
+
+    def _late(self, rule: Rule) -> Iterator[Advice | str]:
+        spells = self._recent(self._spells(rule.labels))
+        day, minute = np.divmod((spells.local_start - DAY_ENDS) // MINUTE, 1440)
+        is_late = minute >= (rule.minute - DAY_ENDS // MINUTE) % 1440
+        if not len(spells):
+            yield "None of its labels was recorded."
+        elif is_late.any() and (days := len(np.unique(day[is_late]))) >= rule.days:
+            last = wall_clock(spells.local_start[is_late][-1])
+            evidence = (
+                f"On {days} of the {counted(len(np.unique(day)), 'day')} with any, it began after {rule.after}, "
+                f"most lately at {last:%H:%M} on {long_date(last)}."
+            )
+            yield self._advice(rule, evidence, (rule.minute - 1 - np.arange(1440)) % 1440 < 270, anyway=False)
+
+    def _lapsed(self, rule: Rule) -> Iterator[Advice | str]:
+        wanted, unwanted = ({label.casefold() for label in labels} for labels in (rule.labels, rule.without))
+        latest = {change.routine.nodes: change for change in sorted(self._changes(), key=lambda change: change.date)}
+        for change in latest.values():
+            labels, routine = {label.casefold() for label in change.routine.nodes} - unwanted, change.routine
+            if (
+                change.change == "stopped"
+                and (self._until - change.date).days <= rule.days
+                and labels & (wanted or labels)
+            ):
+                time = clock(routine.rhythm.time.middle) if str(routine.rhythm.time) else None
+                yield Advice(
+                    rule.name, rule.say, f"The routine {change}", f"Its usual time was {routine.rhythm}.", time
+                )
+
+    def _advice(self, rule: Rule, evidence: str, suits: np.ndarray | None = None, *, anyway: bool = True) -> Advice:
+        """It suggests when the better thing most often starts: at a minute that `suits`, or else `anyway`."""
+        for allowed in [*([] if suits is None else [suits]), *[np.ones(1440, bool)] * anyway]:
+            for label in rule.instead:
+                spells = self._spells([label])
+                start = spells.local_start[
+                    (spells.end - spells.start >= POINT_LASTS) & allowed[spells.local_start % DAY // MINUTE]
+                ]
+                if len(start) >= 2:
+                    return Advice(rule.name, rule.say, evidence, *_usual_time(label, start))
+        return Advice(rule.name, rule.say, evidence, "The log shows no usual time for anything better yet.", None)
+
+    def _spells(self, labels: Sequence[str], kinds: Sequence[Kind] = _KINDS) -> Track:
+        """The stretches in which any of the labels is on."""
+        parts = [self._tracks[kind].only(labels) for kind in kinds]
+        start, end, offset = (
+            np.concatenate([getattr(part, name) for part in parts]) for name in ("start", "end", "offset")
+        )
+        return Track([""], np.zeros_like(start), start, end, offset).take(np.argsort(start, kind="stable")).flat()
+
+    def _recent(self, track: Track) -> Track:
+        return track.take(track.local_start >= self._first)
+
+    def _by_day(self, track: Track) -> np.ndarray:
+        """Minutes on each of the days."""
+        pieces = self._recent(track.cut())
+        return np.bincount((pieces.local_start - self._first) // DAY, (pieces.end - pieces.start) / MINUTE, DAYS)[:DAYS]
+
+
+def _usual_time(label: str, starts: np.ndarray) -> tuple[str, str]:
+    """The hour and a half in which most begin, with its weekday if one stands out."""
+    minute = starts % DAY // MINUTE
+    near = np.convolve(np.bincount(minute, minlength=1440), np.ones(91), "same").argmax()
+    own = starts[abs(minute - near) <= 45]
+    by_weekday, time = (
+        np.bincount((own // DAY + 3) % 7, minlength=7),
+        clock(5 * round(float(np.median(own % DAY // MINUTE)) / 5)),
+    )
+    day = f" on {WEEKDAYS[by_weekday.argmax()].title()}s" * bool(2 * by_weekday.max() > len(own) > 2)
+    return f"A good time may be around {time}{day}, when {label} has begun {times(len(own))}.", time

@@ -1,0 +1,1 @@
+"""The emotion in a short English text, by a small local model."""

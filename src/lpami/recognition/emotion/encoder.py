@@ -1,0 +1,41 @@
+"""Turns a text into MiniLM's pooled states, and the word pieces and pairs of them that it has."""
+
+from typing import NamedTuple
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from lpami.core.arrays import Ints
+from lpami.core.hub import hub_files
+from lpami.core.photos import Floats
+from lpami.core.progress import Progress
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+MOST_PIECES = 96
+PIECES, PAIRS = 30_522, 1 << 15
+
+
+class Encoded(NamedTuple):
+    states: Floats
+    terms: Ints
+
+
+class TextEncoder:
+    def __init__(self, progress: Progress) -> None:
+        names = ("tokenizer.json", "onnx/model_quantized.onnx")
+        tokenizer, model = hub_files(MODEL, names, "the model of text (once, 23 MB)", progress)
+        self._tokenizer = Tokenizer.from_file(str(tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(MOST_PIECES)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+
+    def encode(self, text: str) -> Encoded:
+        """One at a time: a batch shares its 8-bit scales, so a text's result would depend on the others."""
+        pieces = np.array([self._tokenizer.encode(text[: 40 * MOST_PIECES]).ids])
+        inputs = {"input_ids": pieces, "attention_mask": np.ones_like(pieces), "token_type_ids": np.zeros_like(pieces)}
+        [states], [pieces] = self._session.run(None, inputs)[0], pieces
+        pairs = PIECES + (pieces[:-1] * 40_503 + pieces[1:] * 7_919) % (PAIRS - 19)
+        return Encoded(np.concatenate((states.mean(axis=0), states.max(axis=0))), np.unique(np.append(pieces, pairs)))
