@@ -3,7 +3,7 @@ UV := .tools/bin/uv
 BIN := .venv/bin
 READY := .venv/ready
 
-.PHONY: install demo test lint lock bundle
+.PHONY: install demo test lint benchmarks lock bundle
 
 install: $(READY)
 
@@ -19,6 +19,15 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
 	$(BIN)/lint-imports
+
+# The peers get an environment of their own.
+benchmarks: | $(UV)
+	$(UV) venv --quiet --allow-existing --python '>=3.11' .peers
+	$(UV) pip install --quiet --compile-bytecode --python .peers --requirements requirements.lock --editable . \
+		torch transformers trackintel
+	$(UV) pip install --quiet --no-deps --python .peers fast-gspan submine
+	.peers/bin/python scripts/compile_kernels.py
+	.peers/bin/python -m benchmarks "$(DATA)" "$(GENERATOR)" $(ONLY)
 
 lock: $(UV)
 	$(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -19,6 +19,7 @@ from neo4j import exceptions
 from lpami.core.errors import InputError, LimitError, RunawayQueryError
 from lpami.core.limits import QueryLimits
 from lpami.cypher.client import Client
+from lpami.cypher.quick_times import use_quick_times
 
 # These count as reading, yet reach files, the network or the server's other clients.
 _REFUSED_OPERATORS = ("LoadCSV", "ShowSettings", "ShowTransactions", "TerminateTransactions")
@@ -86,6 +87,7 @@ def _run(session: neo4j.Session, client: Client, query: str, parameters: dict[st
             _judge(explained.query_type, explained.plan, _added_functions(transaction) if has_plugins else [])
             if mode == "EXPLAIN":
                 return _plan_rows(explained.plan)
+            use_quick_times(session)
             result = transaction.run(f"{mode}\n{body}", parameters)
             if mode:
                 deque(result, maxlen=0)  # discarding the rest would leave the profile unfinished

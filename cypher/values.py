@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Any
 
 from neo4j import graph, spatial, time
@@ -18,6 +18,8 @@ def plain(value: Any) -> Any:
     if type(value) in _SIMPLE:
         return value
     match value:
+        case datetime():
+            return value.isoformat()
         case time.DateTime() | time.Time():
             return re.sub(r"\.0{9}|(?<=\.\d{6})000", "", value.iso_format())
         case time.Date() | time.Duration():
@@ -43,7 +45,7 @@ def native(value: Any) -> Any:
             return value.to_native()
         case time.Duration() if not value.months:
             return timedelta(value.days, value.seconds, value.nanoseconds // 1000)
-        case float():
+        case float() | datetime():
             return value
         case _:
             return plain(value)

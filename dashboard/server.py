@@ -1,4 +1,4 @@
-"""What Streamlit runs: the app, with headers that keep the browser from fetching anything from elsewhere."""
+"""What Streamlit runs: the app, closed to other users, with headers that keep the browser from fetching elsewhere."""
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -8,12 +8,36 @@ import streamlit as st
 from starlette.middleware import Middleware
 from starlette.middleware.base import BaseHTTPMiddleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import PlainTextResponse, Response
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from lpami.core.local_users import is_from_this_user
+from lpami.core.settings import dashboard_password
 
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self' data: blob: 'unsafe-inline' 'unsafe-eval'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
 }
+
+
+_NOT_YOURS = "This dashboard is another user's. To share it, its owner can set LPAMI_DASHBOARD_PASSWORD."
+
+
+class _OwnerOnly:
+    """With no password, nothing else would keep the machine's other users out."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_admitted = (
+            scope["type"] == "lifespan"
+            or dashboard_password()
+            or is_from_this_user(scope["client"][1], scope["server"][1])
+        )
+        refusal = PlainTextResponse(_NOT_YOURS, 403) if scope["type"] == "http" else WebSocketClose()
+        await (self._app if is_admitted else refusal)(scope, receive, send)
 
 
 async def _with_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
@@ -32,6 +56,6 @@ async def _lifespan(_: object) -> AsyncIterator[None]:
 
 app = st.App(
     Path(__file__).with_name("app.py"),
-    middleware=[Middleware(BaseHTTPMiddleware, dispatch=_with_headers)],
+    middleware=[Middleware(_OwnerOnly), Middleware(BaseHTTPMiddleware, dispatch=_with_headers)],
     lifespan=_lifespan,
 )

@@ -18,7 +18,17 @@ _TIME = (
 _DATE = ("start_date", "date", "day")
 _END = ("lifecycle:complete", "end", "end_time", "ended_at", "finished_at", "stop_time", "end_date")
 _OFFSET = ("timezone_offset", "utc_offset", "tz_offset", "timezone", "tz")
-TEXT = ("text", "message", "note", "notes", "body", "content", "entry")  # which stands in for a label
+TEXT = (
+    "text",
+    "message",
+    "note",
+    "notes",
+    "body",
+    "content",
+    "entry",
+    "journal",
+    "diary",
+)  # which stands in for a label
 _LATITUDE = ("lat", "latitude")
 _LONGITUDE = ("lon", "lng", "long", "longitude")
 _LABEL_KINDS: dict[str, Kind | None] = {
@@ -63,6 +73,12 @@ def names_a_label(cells: Sequence[str]) -> bool:
     return not set(map(heading_key, cells)).isdisjoint(map(heading_key, _LABEL_KINDS))
 
 
+def only_notes(header: Sequence[str]) -> bool:
+    """Whether reading the table as notes would drop nothing that looks like its point."""
+    expected = (*_PERSON, *_TIME, *_DATE, *_OFFSET, *TEXT, "id", "title", "subject", "tags", "weekday")
+    return set(map(heading_key, header)) <= {"", *map(heading_key, expected)}
+
+
 def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
     def choose(what: str, named: str | None, usual: Sequence[str]) -> int:
         position = find_column(header, [named] if named else usual)
@@ -72,6 +88,8 @@ def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
             raise NotALogError(
                 f"it has no {missing}. Its columns are {listing}. "
                 f"Name one with --{what}-column or, if that is a row of data, add a header."
+                + " For notes, of which only the emotions are to be kept, use --text-column."
+                * (what == "label")
             )
         return position
 

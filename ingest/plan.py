@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON, Kind
-from lpami.ingest.columns import find_columns, infer_kind, property_names
+from lpami.ingest.columns import TEXT, find_column, find_columns, infer_kind, property_names
 from lpami.ingest.decoded import MIDNIGHT, Decoded
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.readers.table import TextTable
@@ -93,6 +93,8 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
         assumed.append(f"People are in {header[columns.person]!r}.")
     elif not options.person:
         assumed.append(f"There is no person column, so the events belong to {person!r} (--person).")
+    if (text := find_column(header, TEXT)) in other.values():
+        assumed.append(f"The text in {header[text or 0]!r} is stored too. To keep only its emotion, use --text-column.")
     assumed += times.describe(start, end)
     assumed += times.describe_zone(start, columns.offset, zone)
     assumed += _odd_coordinates(decoded, coordinates or ())

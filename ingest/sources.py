@@ -55,10 +55,14 @@ def decode(
         table = read_table(source.path, options)
         first = [*islice(table.blocks, 1)]  # records name their columns as they are read
         table.blocks = chain(first, table.blocks)
-        if is_text := bool(first) and text_column(table.columns, options) is not None:
+        text = text_column(table.columns, options) if first else None
+        if text is not None:
             if source.excused:  # logs of programs have messages too, and a chat's other side is not the user
                 raise NotALogError("it holds text and no labels. To recognise its emotions, name the file itself.")
-            table, options = as_emotions(table, options, progress), replace(options, label_column=None, kind="emotion")
+            table, options = (
+                as_emotions(table, text, options, progress),
+                replace(options, label_column=None, kind="emotion"),
+            )
         for block in table.blocks:
             if not decoded.rows:
                 find_columns(table.columns, options)
@@ -74,7 +78,7 @@ def decode(
         if is_own_export(table.columns):
             return plan_for_export(table.columns, decoded, options, home_zone)
         plan = make_plan(table, decoded, options, home_zone)
-        return replace(plan, other={}, confidence=plan.width - 1) if is_text else plan
+        return plan if text is None else replace(plan, other={}, confidence=plan.width - 1)
 
 
 @contextmanager

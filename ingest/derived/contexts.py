@@ -9,7 +9,7 @@ from lpami.context.meaning import meaning_of
 from lpami.core.arrays import Ints
 from lpami.core.events import Kind
 from lpami.core.inference import INCONSISTENT, OTHER, UNIDENTIFIED, ContextTable
-from lpami.core.spans import MINUTE, aligned
+from lpami.core.spans import DAY, MINUTE, aligned
 from lpami.core.tracks import Track
 from lpami.ingest.derived.tables import track_of
 
@@ -20,6 +20,8 @@ HOLDS_FOR: dict[Kind, int] = {"activity": 5 * MINUTE, "place": 60 * MINUTE, "emo
 def find_contexts(events: pa.Table, table: ContextTable | None) -> Track:
     """By the ontology's table, or else by the plain rules. Each distinct combination is looked up once."""
     given = [track_of(events, kind, by_role=True) for kind in HOLDS_FOR]
+    feelings = given[-1]  # one with a date alone says nothing of midnight
+    given[-1] = feelings.take((feelings.local_start % DAY > 0) | (feelings.end > feelings.start))
     tracks = [track.held(longest) for track, longest in zip(given, HOLDS_FOR.values(), strict=True)]
     cuts, active = aligned([(track.start, track.end) for track in tracks])
     codes, offset = np.zeros_like(active), np.zeros(active.shape[1], np.int64)

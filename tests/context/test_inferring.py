@@ -121,8 +121,15 @@ def test_advice_shows_its_evidence_and_a_time_and_takes_no_data_for_unknown(life
 def test_the_dashboard_advises_and_learns_from_a_click(life, page):
     evening = {"at": "2024-06-04 20:30", "until": "2024-06-04 21:30"}
     assert life.timeuse.propose(**evening).activities[0].activity == "relaxing"
-    life.timeuse.confirm("studying", at="2024-06-03 20:30", until="2024-06-03 21:30")
-    assert life.timeuse.propose(**evening).activities[0].activity == "studying"
+    for day, likeliest in (("05-29", "relaxing"), ("05-30", None), ("05-31", None), ("06-03", "studying")):
+        life.timeuse.confirm("Studying", at=f"2024-{day} 20:30", until=f"2024-{day} 21:30")
+        assert likeliest in (None, life.timeuse.propose(**evening).activities[0].activity)
+    assert life.timeuse.propose(at="2024-06-03 21:00").confirmed == ["studying"]
+    life.timeuse.confirm(at="2024-06-03 20:45")
+    with pytest.raises(InputError, match="nothing to undo"):
+        life.timeuse.confirm(at="2024-06-03 20:30", until="2024-06-03 21:30")
+    with pytest.raises(InputError, match="yet to come"):
+        life.timeuse.confirm("eating", at="2142-06-03 20:30")
     assert life.timeuse.propose(at="2024-06-04 10:00").activities[0].activity == "working"
     with serve(life, free_port()) as dashboard:
         page.goto(dashboard.url)

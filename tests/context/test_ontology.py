@@ -15,6 +15,9 @@ OWN = """
 :Reading a owl:Class ; rdfs:subClassOf :Activity ; rdfs:label "reading a book"@en .
 :Studying a owl:Class ;
     owl:equivalentClass [ a owl:Restriction ; owl:onProperty :hasActivity ; owl:someValuesFrom :Reading ] .
+:Dinner a owl:Class ; rdfs:subClassOf :Eating .
+:Dining a owl:Class ; rdfs:subClassOf :HavingMeal ;
+    owl:equivalentClass [ a owl:Restriction ; owl:onProperty :hasActivity ; owl:someValuesFrom :Dinner ] .
 :Commuting rdfs:subClassOf :Travelling . :Travelling a owl:Class ; rdfs:subClassOf :Context .
 """
 
@@ -73,12 +76,15 @@ def test_an_edited_ontology_is_read_in_rdf_xml_under_any_name(write):
     graph = rdflib.Graph().parse(io.StringIO(reasoning.BUILT_IN.read_text() + OWN), format="turtle")
     table = reasoning.classify_all(write(graph.serialize(format="xml"), "contexts.ttl"), silent)
     assert table.outcome(("Reading a book", "home", None)) == "Studying"
+    assert [table.outcome((meal, None, None)) for meal in ("dinner", "lunch")] == ["Dining", "HavingMeal"]
     assert table.outcome(("in vehicle", None, None)) == "Commuting"
 
 
 @pytest.mark.parametrize(
     ("more", "message"),
     [
+        (':Office rdfs:label "park" .', "'park' stands for both"),
+        (":Sitting rdfs:subClassOf :Standing .", "nothing can be Sitting"),
         (":Oops a", "is not Turtle"),
         ("<urn:lpami:context> owl:imports <http://127.0.0.1:9/other> .", "nothing is fetched"),
         (":x a owl:NamedIndividual, :Home, :Office .", "contradicts itself"),

@@ -28,6 +28,13 @@ def lpami(log, neo4j):
     return Command(log.path, neo4j)
 
 
+@pytest.mark.parametrize(
+    "text", ["1901-12-13T20:45:52.123456-09:30", "2024-03-09T18:30:00.000000001+00:00", "0001-01-01T12:00:00+01:00"]
+)
+def test_times_come_back_as_they_were_written(log, text):
+    assert log.db.query("RETURN datetime($text) AS at", {"text": text}) == [{"at": text}]
+
+
 def test_values_come_back_plain_or_as_a_frame_or_a_graph(log):
     rows = log.db.query("MATCH (e:Event {label: $label})<--(:Visit)<--(d:Day) RETURN e, d.date, e.at", {"label": "gym"})
     assert rows[0]["e"]["at"] == "2024-03-09T18:30:00.250000+05:30"

@@ -1,7 +1,7 @@
 """`log.timeuse`: what a person was probably doing, and their word on it."""
 
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from os import PathLike
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -67,11 +67,13 @@ class TimeUse:
         start, end = (np.array([time + about.offset * SECOND]) for time in (about.start, about.end))
         case = question.life.cases(start, end, about.said)
         case = case if question.is_timed else answers.without(answers.without(case, "time"), "day")
-        confirmed = [name for lesson in lessons if _is_same_time(lesson, about) for name in lesson.activities]
+        covering = sorted((each for each in lessons if each.covers(about)), key=lambda each: each.end - each.start)
+        confirmed = covering[0].activities if covering and question.is_timed else []
         return answers.propose(case, answers.taught(question.life, lessons), confirmed)
 
     def confirm(self, *activities: str, **occasion: Unpack[Occasion]) -> None:
-        """Say what was going on, the main activity first; with none, take that back. The model learns from it."""
+        """Say what was going on, the main activity first; with none, take back all that was said of that time."""
+        activities = tuple(map(str.lower, activities))
         require(activities, ACTIVITIES, "activity")
         question = self._question(occasion)
         if not (question.is_timed and self._folder.ledger().entries):
@@ -82,9 +84,13 @@ class TimeUse:
         with self._folder.writing(self._progress):
             ledger = self._folder.ledger()
             day = wall_clock(lesson.start + lesson.offset * SECOND).date()
+            if activities and day > date.today() + timedelta(1):
+                raise InputError(f"{day} is yet to come, so nothing on it can be confirmed.")
             if any(gap.is_about(lesson.person) and gap.period.holds(day) for gap in ledger.gaps):
                 raise InputError(f"{day} lies in a forgotten period. To use it, see `lpami forget --lift`.")
-            others = (each for each in ledger.lessons if not _is_same_time(each, lesson))
+            others = [each for each in ledger.lessons if not (lesson.covers if activities else lesson.overlaps)(each)]
+            if not activities and len(others) == len(ledger.lessons):
+                raise InputError("Nothing was confirmed for that time, so there is nothing to undo.")
             self._folder.commit(ledger.changed(lessons=(*others, *[lesson] * bool(activities))))
             self._log.db.sync()
 
@@ -122,7 +128,3 @@ def _local(time: datetime | str) -> int:
     except ValueError:
         raise InputError(f"{time!r} is not a time. Write it as 2024-03-09 18:30.") from None
     return (moment.replace(tzinfo=None) - datetime(1970, 1, 1)) // timedelta(microseconds=1)
-
-
-def _is_same_time(one: Lesson, other: Lesson) -> bool:
-    return (one.person, one.start, one.end) == (other.person, other.start, other.end)

@@ -54,7 +54,9 @@ class PersonalTimeline:
 
     @cached_property
     def logged_days(self) -> list[date]:
-        days = np.unique(np.concatenate([track.cut().local_start // DAY for track in self.tracks.values()]))
+        """A confirmed activity alone does not make a day logged."""
+        tracks = [track for kind, track in self.tracks.items() if len(track) and kind != "timeuse"]
+        days = np.unique(np.concatenate([track.cut().local_start // DAY for track in tracks or self.tracks.values()]))
         return [wall_clock(day * DAY).date() for day in days]
 
     @cached_property

@@ -51,7 +51,7 @@ def infer(off: bool, as_json: bool) -> None:
 @option("--music", is_flag=True, default=None, help="Music was playing.")
 @option("--charging/--not-charging", default=None, help="Whether the phone was.")
 @repeatable("--confirm", metavar="ACTIVITY", help="Say what it really was, the main activity first.")
-@option("--undo", is_flag=True, help="Take that back.")
+@option("--undo", is_flag=True, help="Take back all that was said of that time.")
 @person_option
 @limit_option(5)
 @json_option
@@ -97,7 +97,7 @@ def advise(until: str | None, rules: Path | None, person: str | None, as_json: b
     if as_json:
         print_json(counsel.to_dict())
         return
-    say(f"From {long_date(counsel.since)} to {long_date(counsel.until)}" + ": no rule applies." * (not counsel.advice))
+    say(f"From {long_date(counsel.since)} to {long_date(counsel.until)}" + ": no advice." * (not counsel.advice))
     for advice in counsel.advice:
         for line in ("", advice.text, f"  {advice.evidence}", f"  {advice.suggestion}"):
             say(line)

@@ -129,7 +129,10 @@ def mine(
         from lpami.api.exports import save_patterns
 
         with shown_progress() as progress:
-            save_patterns(output, patterns, where, progress)
+            if graphs:
+                save_patterns(output, patterns, where, progress)
+            else:
+                log.export.patterns(output, patterns, where=where)
     if as_json:
         print_json_stream(
             patterns.summary(),

@@ -43,6 +43,13 @@ class Lesson:
     activities: list[str]
     said: dict[str, str]  # evidence that they gave with it
 
+    def overlaps(self, other: "Lesson") -> bool:
+        starts_within = other.start <= self.start < other.end or self.start <= other.start < self.end
+        return self.person == other.person and (starts_within or self.start == other.start)
+
+    def covers(self, other: "Lesson") -> bool:
+        return self.overlaps(other) and self.start <= other.start and other.end <= self.end
+
 
 class Reason(NamedTuple):
     evidence: str

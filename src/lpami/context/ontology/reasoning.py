@@ -5,6 +5,7 @@ import io
 import logging
 import math
 import types
+from collections import defaultdict
 from collections.abc import Iterator
 from importlib.resources import files
 from itertools import product
@@ -40,14 +41,7 @@ def classify_all(path: Path, progress: Progress) -> ContextTable:
     for first in range(0, count, AT_A_TIME):
         progress("Reasoning over the ontology", first, count)
         found += _classified(opened(triples), combinations[first : first + AT_A_TIME], path, progress)
-    labels = [
-        {
-            plain_name(str(label)): number
-            for number, iri in enumerate(iris, OTHER + 1)
-            for label in _labels(world, world[iri])
-        }
-        for iris in names
-    ]
+    labels = [_numbers_by_label(world, [*map(world.__getitem__, iris)], path) for iris in names]
     outcomes = sorted(set(found))
     return ContextTable(
         ontology_hash(path), labels, outcomes, "".join(chr(ord("A") + outcomes.index(each)) for each in found)
@@ -73,7 +67,7 @@ def read_triples(path: Path) -> bytes:
     except InputError:
         raise
     except Exception as error:  # the parsers' errors share no base class
-        reason = " ".join(str(error).split())[:200]
+        reason = "it ends in mid-statement" if isinstance(error, IndexError) else " ".join(str(error).split())[:200]
         raise InputError(
             f"{path} is not Turtle, RDF/XML or OWL/XML ({reason}). Correct it, or delete it to start anew."
         ) from error
@@ -113,6 +107,7 @@ def _classified(
 
     context, properties = named(world, "Context"), [named(world, f"has{part}") for part in PARTS]
     declared, cases = set(world.classes()) - {context, owl.Nothing}, []
+    parts = [named(world, part).descendants() for part in PARTS]
     with world.get_ontology("urn:lpami:cases#"):
         for number, combination in enumerate(combinations):
             case: Any = types.new_class(f"Case{number}", (context,))
@@ -125,6 +120,9 @@ def _classified(
         raise InputError(f"{path} contradicts itself. Protégé's reasoner can show where.") from None
     except owl.OwlReadyJavaError as error:
         raise InputError(f"HermiT cannot use {path}: {' '.join(str(error).split())[:300]}") from error
+    values = [each for part in parts for each in part if owl.Nothing in each.equivalent_to]
+    if values:
+        raise InputError(f"By {path}, nothing can be {values[0].name}. Protégé's reasoner can show why.")
     contexts = {each for each in declared if context in each.ancestors()}
     for case in cases:
         fitting = contexts.intersection(case.ancestors())
@@ -135,8 +133,20 @@ def _classified(
         yield INCONSISTENT if is_impossible else " + ".join(sorted(each.name for each in narrowest)) or UNIDENTIFIED
 
 
-def _labels(world: Any, value: Any) -> list[str]:
-    return [value.name, *value.label, *(world[_ALT_LABEL][value] if world[_ALT_LABEL] else ())]
+def _numbers_by_label(world: Any, classes: list[Any], path: Path) -> dict[str, int]:
+    """A class's own name beats another's label, and then the narrower class wins."""
+    claims = defaultdict(list)
+    for each in classes:
+        for label in (each.name, *each.label, *(world[_ALT_LABEL][each] if world[_ALT_LABEL] else ())):
+            claims[plain_name(str(label))].append(each)
+    numbers = {}
+    for label, rivals in claims.items():
+        rivals = [each for each in rivals if plain_name(each.name) == label] or rivals
+        narrowest = max(rivals, key=lambda each: len(each.ancestors()))
+        if others := set(rivals) - narrowest.ancestors():
+            raise InputError(f"In {path}, {label!r} stands for both {narrowest.name} and {others.pop().name}.")
+        numbers[label] = classes.index(narrowest) + OTHER + 1
+    return numbers
 
 
 def _imports_another(path: Path) -> InputError:

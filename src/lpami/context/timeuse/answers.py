@@ -19,13 +19,12 @@ PHOTO_LASTS = 15 * MINUTE
 
 
 def taught(life: Observations, lessons: Sequence[Lesson]) -> Model:
-    """An interval teaches as a moment too, since it is moments that are asked about later."""
+    """Each teaches as an interval and as a moment, since it is moments that are asked about later."""
     examples = []
     for lesson in lessons:
         start, end = (np.array([time + lesson.offset * SECOND]) for time in (lesson.start, lesson.end))
         examples += [
-            (life.cases(start, end, lesson.said, as_moments=flag), [lesson.activities])
-            for flag in {True, end[0] == start[0]}
+            (life.cases(start, end, lesson.said, as_moments=flag), [lesson.activities]) for flag in (True, False)
         ]
     return Model(examples)
 
@@ -83,7 +82,7 @@ def _described(case: Cases) -> dict[str, str]:
         "time": f"{of['hour'] - 1:02}:00 to {of['hour']:02}:00" * bool(of["hour"]),
         "day": WEEKDAYS[of["weekday"] - 1].title() * bool(of["weekday"]),
         **{kind: labels[0] for kind, labels in case.clues.items()},
-        "length": ("a few minutes" if of["length"] < 5 else "under an hour" if of["length"] < 9 else "over an hour")
+        "length": ("a few minutes" if of["length"] < 5 else "up to an hour" if of["length"] < 9 else "over an hour")
         * bool(of["length"]),
         "way": (f"from {origin} " * bool(origin) + f"on to {destination}" * bool(destination)).strip(),
     }

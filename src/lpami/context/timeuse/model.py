@@ -16,7 +16,7 @@ from lpami.core.photos import Floats
 
 SELDOM_ALONGSIDE = -6.0
 _CHILDCARE, _WITH_CHILDREN = ACTIVITIES.index("caring for children"), 1 << COMPANIONS.index("children")
-_RESTRAINT = np.array([[0.25], [0.08]])  # on a person's own weights, for the main activity and for one alongside
+_RESTRAINT = np.array([[3.0], [0.3]])  # on a person's own weights, for the main activity and for one alongside
 # A person's own context nodes, and how far a lesson spreads through each.
 _OWN_NODES = {
     ("place",): 0.7,

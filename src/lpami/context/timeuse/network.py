@@ -21,7 +21,7 @@ from lpami.core.photos import Floats
 
 PARAMETERS = Path(str(files(__package__))) / "parameters.safetensors"
 
-# By the reason that each is given as.
+# By what they are about.
 CONTEXTS = {
     "the time": ("hour", "hour, weekend", "weekday, part", "hour, place", "part, weekend, place", "weekday, place"),
     "the place": ("place", "stop, place"),
@@ -62,7 +62,6 @@ CONTEXTS = {
     ),
 }
 NODES = tuple(node.split(", ") for nodes in CONTEXTS.values() for node in nodes)
-REASON_OF = np.repeat(np.arange(len(CONTEXTS)), [*map(len, CONTEXTS.values())])
 
 
 @dataclass(frozen=True)

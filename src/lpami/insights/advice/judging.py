@@ -1,8 +1,10 @@
 """Holds one person's last weeks against each rule. A day with too little data is unknown, and counts for nothing."""
 
+import re
+import statistics
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date, timedelta
+from dataclasses import dataclass, replace
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -10,7 +12,7 @@ import numpy as np
 from lpami.core.events import Kind
 from lpami.core.local_time import midnight_of, wall_clock
 from lpami.core.selection import WEEKDAYS
-from lpami.core.spans import DAY, HOUR, MINUTE
+from lpami.core.spans import DAY, HOUR, MINUTE, aligned
 from lpami.core.tracks import Track
 from lpami.core.wording import clock, counted, duration, long_date, times
 from lpami.insights.advice.rules import Rule
@@ -49,7 +51,7 @@ class Counsel:
 
 class Judge:
     def __init__(self, tracks: Mapping[Kind, Track], until: date, changes: Callable[[], Sequence[Change]]) -> None:
-        self.since, self._until, self._changes = until - timedelta(DAYS - 1), until, changes
+        self.since, self._until, self._changes = date.fromordinal(max(until.toordinal() - DAYS + 1, 1)), until, changes
         self._first, beyond = midnight_of(self.since), midnight_of(until) + DAY
         self._tracks = {kind: tracks[kind].take(tracks[kind].local_start < beyond).held(POINT_LASTS) for kind in _KINDS}
 
@@ -58,7 +60,7 @@ class Judge:
         return {"long": self._long, "weekly": self._weekly, "late": self._late, "lapsed": self._lapsed}[rule.type](rule)
 
     def _long(self, rule: Rule) -> Iterator[Advice | str]:
-        spells = self._recent(self._spells(rule.labels))
+        spells = self._recent(_outside(self._spells(rule.labels), self._spells(rule.instead)))
         long = spells.take(spells.end - spells.start > rule.minutes * MINUTE)
         if not len(spells):
             yield f"No {rule.labels[0]} was recorded."
@@ -75,16 +77,15 @@ class Judge:
 
     def _weekly(self, rule: Rule) -> Iterator[Advice | str]:
         recorded = self._tracks["activity"]
-        recorded = recorded.only([label for label in recorded.labels if label != "still"]).flat()
+        recorded = recorded.only([*{*map(str.casefold, recorded.labels)} - {*map(str.casefold, rule.without)}]).flat()
         is_known = self._by_day(recorded) >= max(rule.hours * 60, 1)
-        minutes = self._by_day(self._spells([*rule.labels, *rule.twice], ("activity",))) + self._by_day(
-            self._spells(rule.twice)
-        )
+        doings = ([*rule.labels, *rule.twice], rule.twice)
+        minutes = np.add(*(self._by_day(self._spells(labels, ("activity", "context"))) for labels in doings))
         if (known := int(is_known.sum())) < max(rule.days, 1):
-            yield f"Only {counted(known, 'day')} of {DAYS} had {rule.hours:g} hours of activities recorded."
+            yield f"It takes {rule.days:g} days with {rule.hours:g} hours of activities logged, and found {known}."
         elif (weekly := max(minutes[is_known].mean() * 7, minutes.sum() * 7 / DAYS)) < rule.minutes:
             twice = f", counting {rule.twice[0]} twice" if rule.twice else ""
-            others = f" The other {DAYS - known} are unknown, and do not count against you." * (known < DAYS)
+            others = " The rest are unknown, and do not count against you." * (known < DAYS)
             yield self._advice(
                 rule, f"The {known} days that were recorded come to {int(weekly)} minutes a week{twice}.{others}"
             )
@@ -104,15 +105,11 @@ class Judge:
             yield self._advice(rule, evidence, (rule.minute - 1 - np.arange(1440)) % 1440 < 270, anyway=False)
 
     def _lapsed(self, rule: Rule) -> Iterator[Advice | str]:
-        wanted, unwanted = ({label.casefold() for label in labels} for labels in (rule.labels, rule.without))
+        words = re.compile(rf"(?i)(?<!\w)({'|'.join(map(re.escape, rule.labels))})(?!\w)")
         latest = {change.routine.nodes: change for change in sorted(self._changes(), key=lambda change: change.date)}
         for change in latest.values():
-            labels, routine = {label.casefold() for label in change.routine.nodes} - unwanted, change.routine
-            if (
-                change.change == "stopped"
-                and (self._until - change.date).days <= rule.days
-                and labels & (wanted or labels)
-            ):
+            routine, is_recent = change.routine, (self._until - change.date).days <= rule.days
+            if change.change == "stopped" and is_recent and any(map(words.search, routine.nodes)):
                 time = clock(routine.rhythm.time.middle) if str(routine.rhythm.time) else None
                 yield Advice(
                     rule.name, rule.say, f"The routine {change}", f"Its usual time was {routine.rhythm}.", time
@@ -147,6 +144,12 @@ class Judge:
         return np.bincount((pieces.local_start - self._first) // DAY, (pieces.end - pieces.start) / MINUTE, DAYS)[:DAYS]
 
 
+def _outside(spells: Track, breaks: Track) -> Track:
+    cuts, (spell, other) = aligned([(spells.start, spells.end), (breaks.start, breaks.end)])
+    kept = np.flatnonzero((spell >= 0) & (other < 0))
+    return replace(spells.take(spell[kept]), start=cuts[kept], end=cuts[kept + 1]).flat()
+
+
 def _usual_time(label: str, starts: np.ndarray) -> tuple[str, str]:
     """The hour and a half in which most begin, with its weekday if one stands out."""
     minute = starts % DAY // MINUTE
@@ -154,7 +157,8 @@ def _usual_time(label: str, starts: np.ndarray) -> tuple[str, str]:
     own = starts[abs(minute - near) <= 45]
     by_weekday, time = (
         np.bincount((own // DAY + 3) % 7, minlength=7),
-        clock(5 * round(float(np.median(own % DAY // MINUTE)) / 5)),
+        clock(5 * round(statistics.median_low((own % DAY // MINUTE).tolist()) / 5)),
     )
     day = f" on {WEEKDAYS[by_weekday.argmax()].title()}s" * bool(2 * by_weekday.max() > len(own) > 2)
-    return f"A good time may be around {time}{day}, when {label} has begun {times(len(own))}.", time
+    spoken = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()
+    return f"A good time may be around {time}{day}, when {spoken} has begun {times(len(own))} in all.", time

@@ -38,11 +38,15 @@ class Rule:
 def read_rules(path: Path) -> list[Rule]:
     try:
         document = tomllib.loads(decode_text(path.read_bytes())[0])
-        if document.keys() - {"rule"} or not isinstance(document.setdefault("rule", []), list):
+        if document.keys() - {"rule"} or not _are_tables(document.setdefault("rule", [])):
             raise InputError("each rule must begin with the line [[rule]].")
         return [*map(_rule, document["rule"])]
     except (InputError, tomllib.TOMLDecodeError, FileNotFoundError) as error:
         raise InputError(f"Cannot use the rules in {path}: {error}") from error
+
+
+def _are_tables(rules: object) -> bool:
+    return isinstance(rules, list) and all(isinstance(each, dict) for each in rules)
 
 
 def _rule(given: dict[str, Any]) -> Rule:
@@ -58,9 +62,7 @@ def _rule(given: dict[str, Any]) -> Rule:
             wanted = "a number" if is_number else "a list of labels" if defaults[key] == [] else "text in quotes"
             raise InputError(f"in the rule {name!r}, {key} must be {wanted}.")
     rule = Rule(**given)
-    if not (
-        rule.name and rule.say and (rule.labels or one_of(rule.type, get_args(RuleType), "type of rule") == "lapsed")
-    ):
+    if not (rule.name and rule.say and rule.labels):
         raise InputError(f"the rule {name!r} needs a name, a type, labels and something to say.")
     one_of(rule.type, get_args(RuleType), "type of rule")
     try:
