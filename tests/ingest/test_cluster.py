@@ -122,12 +122,9 @@ def test_a_cluster_imports_from_hdfs_and_survives_the_loss_of_an_executor(cluste
         while cypher("MATCH (e:Event) RETURN count(e)") == [[0]]:
             if finished.wait(0.02):
                 return
-        killed.extend(
-            child
-            for worker in cluster.workers
-            for child in worker.children()
-            if "ExecutorBackend" in " ".join(child.cmdline())
-        )
+        for child in (child for worker in cluster.workers for child in worker.children()):
+            with suppress(psutil.NoSuchProcess):  # an earlier command's executor may be ending
+                killed.extend([child] * ("ExecutorBackend" in " ".join(child.cmdline())))
         for executor in killed:
             executor.kill()
         killed.append(cypher("MATCH (m:LPaMI) RETURN m.revision"))

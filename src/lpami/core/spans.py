@@ -31,7 +31,8 @@ def aligned(tracks: Sequence[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
 
     Returns the cuts; and for each track and each piece between two cuts, the latest of its spans that is on, or -1.
     """
-    cuts = np.unique(joined(column for track in tracks for column in track))
+    cuts = np.sort(joined(column for track in tracks for column in track))
+    cuts = cuts[runs(cuts)[0]]  # ten times as fast as np.unique, which hashes
     active = np.full((len(tracks), max(len(cuts) - 1, 0)), -1)
     for row, track in zip(active, tracks, strict=True):
         first, last = (np.searchsorted(cuts, column) for column in track)

@@ -1,12 +1,14 @@
 """Events and routines as RDF. Turtle is written as it goes; any other syntax is converted from it."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 from urllib.parse import quote
 
-if TYPE_CHECKING:
-    import pyarrow as pa
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.core.iso_times import iso_text
 
 SYNTAXES = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml", ".owl": "xml", ".jsonld": "json-ld"}
 PREFIXES = """@prefix : <urn:lpami:terms#> .
@@ -14,33 +16,34 @@ PREFIXES = """@prefix : <urn:lpami:terms#> .
 @prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
 @prefix geo: <http://www.w3.org/2003/01/geo/wgs84_pos#> .
 """
+_AT_A_TIME = 20_000
+_TIMES = {"at": ":start", "end": ":end"}
 _NUMBERS = {"location.lat": "geo:lat", "location.lon": "geo:long", "confidence": ":confidence"}
 
 
-def event_statements(events: "pa.Table") -> Iterator[str]:
+def event_statements(events: pa.Table) -> Iterator[str]:
     """From a table as `export events` has it. A context is also an instance of its class in the ontology."""
-    from lpami.core.iso_times import iso_text
-
-    for name in ("at", "end"):
-        events = events.set_column(
-            events.column_names.index(name), name, iso_text(events[name], events[f"{name}.offset"])
+    for start in range(0, len(events), _AT_A_TIME):
+        part = events[start : start + _AT_A_TIME]
+        origin = (
+            part["origin"] if "origin" in part.column_names else pa.chunked_array([pa.nulls(len(part), pa.string())])
         )
-    for row in (row for part in events.to_batches(10_000) for row in part.to_pylist()):
-        is_context = row["kind"] == "context" and row.get("origin") == "inferred"
-        classes = [f"<urn:lpami:context#{quote(name)}>" for name in row["label"].split(" + ") if is_context]
-        facts = [
-            ("a", ", ".join([":Event", *classes])),
-            (":person", _person(row["person"])),
-            ("rdfs:label", _text(row["label"])),
-            *((f":{name}", _text(row[name])) for name in ("kind", "origin") if row.get(name)),
-            *(
-                (term, f'"{row[name]}"^^xsd:dateTime')
-                for name, term in (("at", ":start"), ("end", ":end"))
-                if row[name]
-            ),
-            *((term, f'"{row[name]}"^^xsd:double') for name, term in _NUMBERS.items() if row[name] is not None),
-        ]
-        yield _statement(f"<urn:lpami:event:{row['id']}>", facts)
+        is_context = pc.and_(pc.equal(part["kind"], "context"), pc.equal(origin, "inferred"))
+        facts = {
+            ":person": _each(_person, part["person"]),
+            "rdfs:label": _each(_text, part["label"]),
+            ":kind": _each(_text, part["kind"]),
+            ":origin": _each(_text, origin),
+            **{term: _typed(iso_text(part[name], part[f"{name}.offset"]), "dateTime") for name, term in _TIMES.items()},
+            **{term: _typed(part[name].cast(pa.string()), "double") for name, term in _NUMBERS.items()},
+        }
+        statements = _joined(
+            *("\n<urn:lpami:event:", part["id"], "> a :Event"),
+            _each(_classes, pc.if_else(is_context, part["label"], None)).fill_null(""),
+            *(_joined(f" ;\n    {term} ", values).fill_null("") for term, values in facts.items()),
+            " .\n",
+        )
+        yield "".join(statements.to_pylist())
 
 
 def routine_statement(number: int, kind: str, routine: Mapping[str, Any]) -> str:
@@ -75,6 +78,24 @@ def in_syntax(turtle: Iterable[str], ending: str) -> Iterable[str]:
 
 def _statement(subject: str, facts: Iterable[tuple[str, str]]) -> str:
     return f"\n{subject} " + " ;\n    ".join(map(" ".join, facts)) + " .\n"
+
+
+def _joined(*parts: str | pa.ChunkedArray) -> pa.ChunkedArray:
+    """Null wherever a part is."""
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def _typed(values: pa.ChunkedArray, datatype: str) -> pa.ChunkedArray:
+    return _joined('"', values, f'"^^xsd:{datatype}')
+
+
+def _each(convert: Callable[[str], str], values: pa.ChunkedArray) -> pa.ChunkedArray:
+    distinct = values.unique().drop_null()
+    return pa.array(map(convert, distinct.to_pylist()), pa.string()).take(pc.index_in(values, distinct))
+
+
+def _classes(label: str) -> str:
+    return "".join(f", <urn:lpami:context#{quote(name)}>" for name in label.split(" + "))
 
 
 def _person(name: str) -> str:
