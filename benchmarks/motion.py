@@ -13,7 +13,7 @@ import pyarrow.csv
 from scipy.spatial.transform import Rotation
 from sklearn.metrics import f1_score
 
-from lpami.core.photos import Floats
+from lpami.core.arrays import Floats
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.sensors.events import sensor_events
 from lpami.recognition.motion.activities import window_chances

@@ -47,6 +47,9 @@ class Procedure:
     text: str
     file: str | None = None  # of an analyst's own
 
+    def __repr__(self) -> str:
+        return f"<Procedure {self.name}({', '.join(each.name for each in self.parameters)})>"
+
 
 @cache
 def procedure(name: str) -> str:

@@ -65,6 +65,8 @@ def read_timeline(client: Client, selection: Selection) -> Timeline:
         end=at + _ints(_joined(rows, "lengths")),
         gap=_ints(_joined(rows, "gaps")),
         photos={visit: tuple(paths) for visit, paths in enumerate(_joined(rows, "photos")) if paths},
+        weekdays=tuple(day - 1 for day in selection.weekdays or range(1, 8)),
+        hours=selection.hours or tuple(range(24)),
         end_offsets={
             int(start) + i: offset for start, row in zip(starts, rows, strict=False) for i, offset in row["end_offsets"]
         },

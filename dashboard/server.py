@@ -21,6 +21,8 @@ _HEADERS = {
 }
 
 
+# Scripts are public, and media are named by their hashes. A page has hundreds, and a check takes milliseconds.
+_UNGUARDED = ("/static/", "/app/static/", "/media/")
 _NOT_YOURS = "This dashboard is another user's. To share it, its owner can set LPAMI_DASHBOARD_PASSWORD."
 
 
@@ -31,11 +33,8 @@ class _OwnerOnly:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_admitted = (
-            scope["type"] == "lifespan"
-            or dashboard_password()
-            or is_from_this_user(scope["client"][1], scope["server"][1])
-        )
+        is_guarded = scope["type"] != "lifespan" and not (dashboard_password() or scope["path"].startswith(_UNGUARDED))
+        is_admitted = not is_guarded or is_from_this_user(scope["client"][1], scope["server"][1])
         refusal = PlainTextResponse(_NOT_YOURS, 403) if scope["type"] == "http" else WebSocketClose()
         await (self._app if is_admitted else refusal)(scope, receive, send)
 

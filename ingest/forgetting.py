@@ -115,7 +115,7 @@ def _lessons_left(ledger: Ledger, folder: DataFolder) -> Iterator[Lesson]:
     summaries = [batches.read_summary(folder.batches / entry.batch) for entry in ledger.entries]
     for lesson in ledger.lessons:
         days = [wall_clock(time + lesson.offset * SECOND).date() for time in (lesson.start, lesson.end)]
-        is_forgotten = any(gap.is_about(lesson.person) and any(map(gap.period.holds, days)) for gap in ledger.gaps)
+        is_forgotten = any(gap.holds(lesson.person, day) for gap in ledger.gaps for day in days)
         if not is_forgotten and any(lesson.person in summary.people for summary in summaries):
             yield lesson
 

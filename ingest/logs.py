@@ -11,6 +11,7 @@ from lpami.core.errors import InputError, LpamiError
 from lpami.core.files import private_folder
 from lpami.core.progress import Progress
 from lpami.core.reports import Outcome
+from lpami.core.wording import listed
 from lpami.ingest.decoded import Decoded
 from lpami.ingest.finding import Source
 from lpami.ingest.options import ImportOptions
@@ -64,7 +65,7 @@ class Logs:
         entries = {
             entry.content: entry
             for entry in ledger.entries
-            if entry.options == self._given and ledger.is_current(entry)
+            if self._given in (entry.options, {}) and ledger.is_current(entry)
         }
         contents, fresh, passed_over = dict[str, str](), dict[str, _Fresh](), dict[str, str]()
 
@@ -81,6 +82,8 @@ class Logs:
             with blamed(source):
                 contents[source.name] = content_hash(source.path, self.options.sheet)
         new = [source for source in sources if source.name in contents and contents[source.name] not in entries]
+        for source in new:
+            _refuse_to_drop_options(source, ledger.entry_for(contents[source.name]), self._given)
         recognised = self._recognise_together(new)
         for number, source in enumerate(new):
             if contents[source.name] not in fresh:
@@ -170,6 +173,15 @@ class Logs:
             raise _all_rejected(fresh.name, summary)
         return Placed(
             fresh.name, entry, "replaced" if ledger.entry_for(content) else "new", fresh.plan.assumed, forgotten
+        )
+
+
+def _refuse_to_drop_options(source: Source, earlier: Entry | None, given: dict[str, object]) -> None:
+    """A file that lost rows to forgetting is read again, which must not undo what was said about it."""
+    if earlier and earlier.options and not given:
+        said = listed(f"--{name.replace('_', '-')}" for name in earlier.options if name != "model_hash")
+        raise InputError(
+            f"{source.name} was imported with {said}. Give the options again; `lpami imports --json` has them."
         )
 
 

@@ -10,7 +10,8 @@ from lpami.core.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, property_name
 from lpami.core.spreadsheets import GUARD
 from lpami.ingest.decoded import Decoded
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.plan import PhotoColumns, ReadPlan, TimePlanner
+from lpami.ingest.plan import PhotoColumns, ReadPlan
+from lpami.ingest.time_plans import TimePlanner
 
 
 def is_own_export(header: Sequence[str]) -> bool:

@@ -10,7 +10,7 @@ from lpami.core.wording import listed, long_date
 from lpami.dashboard import canvas, charts, data, details, markup, scope, storyboard
 from lpami.dashboard.markup import tag
 
-AT_FIRST, MOST_ENTRIES = 6, 6
+AT_FIRST, MOST_ENTRIES, MOST_IN_A_FILE = 6, 6, 1000
 
 
 def show() -> None:
@@ -49,6 +49,14 @@ def _routines(view: lpami.View) -> None:
             markup.muted(data.kept(routine.evidence, view, "evidence", number))
             if st.button("Story and days", key=f"routine {number}", type="tertiary"):
                 details.show(view, routine)
+    if routines:
+        st.download_button(
+            "Download as CSV",
+            lambda: view.routines(MOST_IN_A_FILE).to_csv(),
+            "routines.csv",
+            "text/csv",
+            on_click="ignore",
+        )
 
 
 def _rhythm(routine: Routine) -> None:
@@ -103,7 +111,7 @@ def _advice(person: str, until: date | None) -> None:
         return
     markup.entries(("", each.text, f"{each.evidence} {each.suggestion}") for each in counsel.advice[:MOST_ENTRIES])
     unknown = f" There is too little data to judge {listed(counsel.unknown, 'or')}." if counsel.unknown else ""
-    none = "" if counsel.advice else "No rule applies. "
+    none = "" if counsel.advice else "There is no advice. "
     markup.muted(
         f"{none}This is about the four weeks to {long_date(counsel.until)}, and is not medical advice.{unknown}"
     )

@@ -25,8 +25,8 @@ _ALGORITHMS = {
     "induced": "Induced: labels with all their links",
     "single": "Single graph: across windows",
 }
-_SHAPES: dict[Shape, str] = {"merged": "Networks", "sequence": "Sequences", "aligned": "Aligned days"}
-_ABOUT_SHAPES = "Networks: links from anywhere in one window. Sequences: visits one straight after another."
+_SHAPES: dict[Shape, str] = {"merged": "Merged", "sequence": "Sequences", "aligned": "Aligned days"}
+_ABOUT_SHAPES = "Merged: links from anywhere in one window. Sequences: visits one straight after another."
 _MINERS = threading.Semaphore(2)  # bounds the memory, however many are looking
 
 

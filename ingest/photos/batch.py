@@ -12,10 +12,11 @@ from lpami.core.photos import Photo
 from lpami.core.progress import Progress
 from lpami.ingest.decoded import Decoded
 from lpami.ingest.photos.catalogue import printable
-from lpami.ingest.plan import PhotoColumns, ReadPlan, TimePlan
+from lpami.ingest.plan import PhotoColumns, ReadPlan
 from lpami.ingest.readers.table import text_schema
 from lpami.ingest.spark.jobs import CleanJob
 from lpami.ingest.spark.runner import Spark
+from lpami.ingest.time_plans import TimePlan
 from lpami.store import batches
 from lpami.store.folder import DataFolder
 from lpami.store.photo_library import TRAINED_MODEL, write_library

@@ -7,8 +7,9 @@ from itertools import groupby
 
 import numpy as np
 
+from lpami.core.arrays import Floats
 from lpami.core.events import PhotoStatus
-from lpami.core.photos import NOT_A_SCENE, Floats, Guess, Photo
+from lpami.core.photos import NOT_A_SCENE, Guess, Photo
 from lpami.recognition.photos.captures import group_captures
 from lpami.recognition.photos.occasions import dominant_label, occasions
 from lpami.recognition.scenes.recogniser import Lessons, Recogniser

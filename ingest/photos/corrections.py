@@ -12,7 +12,7 @@ from lpami.ingest.finding import absolute
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.photos.folders import list_photos
 from lpami.recognition.photos.pixels import LARGEST_FILE
-from lpami.store.ledger import Gap
+from lpami.store.ledger import Gap, refuse_forgotten
 
 Capture = tuple[str, str]  # a person, and the content of the file that stands for it
 
@@ -22,7 +22,7 @@ def capture_of(photo: Photo) -> Capture:
 
 
 def find_captures(library: Sequence[Photo], paths: Sequence[Path]) -> set[Capture]:
-    """The captures at or under these paths. Files that have been moved are known by their content."""
+    """The captures at or under these paths. A moved file is known by its content, and any by the end of its path."""
     by_path = {photo.path: photo for photo in sorted(library, key=lambda photo: not photo.missing) if photo.content}
     by_content = {photo.content: photo for photo in library if photo.content}
     captures = set()
@@ -33,6 +33,10 @@ def find_captures(library: Sequence[Photo], paths: Sequence[Path]) -> set[Captur
         )
         if not found and path.exists():
             found = [by_content[each] for each in map(content_of, list_photos([path]).photos) if each in by_content]
+        if not found and not path.exists():
+            found = [photo for photo in by_path.values() if photo.path.endswith(f"/{path}")]
+            if len(set(map(capture_of, found))) > 1:
+                raise InputError(f"Several photos are called {path}, such as {found[0].path}. Give more of its path.")
         if not found:
             raise InputError(f"{path} is not among the imported photos. Import it first; `lpami photos` lists them.")
         captures |= set(map(capture_of, found))
@@ -54,8 +58,8 @@ def with_estimates(
     """An estimate goes on every file of a capture, unless the capture has a time of its own."""
     said = {capture_of(photo): times[photo.path] for photo in library if photo.path in times and photo.content}
     for (person, _), time in said.items():
-        if time and any(gap.is_about(person) and gap.period.holds(time.date()) for gap in gaps):
-            raise InputError(f"{time.date()} lies in a forgotten period. To use it, see `lpami forget --lift`.")
+        if time:
+            refuse_forgotten(gaps, person, time.date())
     dated = {capture_of(photo) for photo in library if photo.taken and not photo.is_estimated}
     said = {capture: None if capture in dated else time for capture, time in said.items()}
     return [dater.estimated(p, said[capture_of(p)]) if capture_of(p) in said else p for p in library]

@@ -7,8 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from lpami.core.arrays import Floats
 from lpami.core.machine import on_all_cores
-from lpami.core.photos import Floats
 from lpami.core.progress import Progress
 from lpami.recognition.photos.metadata import Embedded, read_embedded
 from lpami.recognition.photos.pixels import PhotoFile, UnreadablePhotoError, fingerprint, thumbnail

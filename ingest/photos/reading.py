@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lpami.core.arrays import Floats
 from lpami.core.errors import InputError
-from lpami.core.photos import Floats, Photo
+from lpami.core.photos import Photo
 from lpami.core.progress import Progress
 from lpami.ingest.photos.choice import Choice
 from lpami.ingest.photos.examining import Barred, Examiner, Facts

@@ -13,9 +13,10 @@ from lpami.core.events import DEFAULT_PERSON
 from lpami.core.spans import MINUTE, SECOND, Span
 from lpami.core.wording import listed
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.plan import ReadPlan, TimePlan
+from lpami.ingest.plan import ReadPlan
 from lpami.ingest.readers.table import text_schema
 from lpami.ingest.sensors.readings import Readings
+from lpami.ingest.time_plans import TimePlan
 
 _PROPERTIES = ("origin", "sensor", "name", "mode", "battery_log", "open", "zone_source")
 _COLUMNS = ("kind", "label", "start", "end", "lat", "lon", "confidence", "id", *_PROPERTIES)

@@ -1,4 +1,7 @@
+from io import BytesIO, StringIO
+
 import networkx as nx
+import pandas as pd
 import pytest
 
 from tests.conftest import Command
@@ -26,6 +29,29 @@ def test_routines(lpami):
     ]
     assert f"1. {POOL} → cafe, on Tuesdays, around 05:00" in lpami.text("routines")
     assert "Not enough yet" in lpami.text("routines", "--until", "2024-01-10")
+
+
+def test_answers_come_as_tables_and_read_well_in_a_notebook(lpami, tmp_path):
+    view = lpami.log.view()
+    lpami.text("export", "routines", tmp_path / "routines.csv")
+    for frame in (
+        pd.read_csv(tmp_path / "routines.csv"),
+        pd.read_csv(StringIO(lpami.text("routines", "--csv"))),
+        view.routines().to_dataframe(),
+    ):
+        assert frame[["routine", "on", "people", "days"]].to_numpy().tolist()[0] == [
+            f"{POOL} → cafe",
+            "on Tuesdays",
+            1,
+            40,
+        ]
+    assert (view.routines(1).has_more, view.routines(2).has_more) == (True, False)
+    for found in (view.changes(), view.compare("..2024-05-19"), view.unusual(), view.suggest()):
+        assert len(pd.read_csv(BytesIO(found.to_csv()))) == len(found) == len(found.to_dataframe())
+        assert repr(found).startswith(found.hint or str(found[0]))
+    assert set(view.to_dataframe().query("label == 'market'")["at"].dt.hour) == {6}
+    assert repr(view.search("market")).startswith("market occurs in 20 of")
+    assert lpami.log.view(weekdays="sat", hours="5-9").timeline.weekdays == (5,)
 
 
 def test_changes_compare_unusual_and_suggest(lpami):

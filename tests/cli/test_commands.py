@@ -30,7 +30,7 @@ def lpami(new_log, neo4j, tmp_path_factory):
 def test_an_import_says_what_it_assumed_and_counted(lpami):
     assert "local to Europe/Paris" in lpami.summary
     assert "of kind activity" in lpami.summary
-    assert "12 rows read: 11 stored, 0 already known, 1 rejected." in lpami.summary
+    assert "12 rows read: 11 stored, 0 repeated or already known, 1 rejected." in lpami.summary
     assert "1 person, 0 already known." in lpami.summary
     again = lpami.json("import", lpami.source)
     assert (again["read"], again["stored"], again["already_known"], again["rejected"]) == (12, 0, 11, 1)

@@ -74,6 +74,14 @@ def test_emotions_are_stored_and_their_text_is_not(life, cypher, write):
     assert not files_holding(life.path, "Zq~")
 
 
+def test_a_diary_that_was_stored_as_a_log_loses_its_text_when_read_as_notes(life, write):
+    diary = write("date,mood,note\n2024-06-01 12:00,good,Zq~ secret\n", "diary.csv")
+    assert "The text in 'note' is stored too" in repr(life.imports.add(diary))
+    assert files_holding(life.path, "Zq~")
+    life.imports.add(diary, text_column="note")
+    assert not files_holding(life.path, "Zq~")
+
+
 def test_contexts_follow_the_ontology_its_edits_and_later_imports(life, neo4j, cypher, write):
     report = Command(life.path, neo4j).json("infer")
     assert report["context_minutes"]["inconsistent"] == 10 * 120  # the ride goes on into the stay at home

@@ -35,6 +35,11 @@ def test_times_come_back_as_they_were_written(log, text):
     assert log.db.query("RETURN datetime($text) AS at", {"text": text}) == [{"at": text}]
 
 
+def test_times_with_several_offsets_become_one_type_on_request(log):
+    rows = log.db.query("UNWIND ['2024-01-01T09:00+01:00', '2024-07-01T09:00+02:00'] AS t RETURN datetime(t) AS at")
+    assert [rows.to_dataframe(times)["at"].dt.hour.tolist() for times in ("local", "utc")] == [[9, 9], [8, 7]]
+
+
 def test_values_come_back_plain_or_as_a_frame_or_a_graph(log):
     rows = log.db.query("MATCH (e:Event {label: $label})<--(:Visit)<--(d:Day) RETURN e, d.date, e.at", {"label": "gym"})
     assert rows[0]["e"]["at"] == "2024-03-09T18:30:00.250000+05:30"

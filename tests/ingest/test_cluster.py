@@ -7,6 +7,7 @@ import subprocess
 import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from datetime import timedelta
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -25,6 +26,7 @@ from lpami.store.folder import DataFolder
 from tests.conftest import Command
 from tests.graphs import assert_graph_is
 from tests.lives import random_events, write_events
+from tests.sensors.made_up import MONDAY, motion, plain_csv
 
 SPARK = Path(pyspark.__file__).parent
 QUICK = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
@@ -166,3 +168,10 @@ def test_a_master_that_is_not_there_is_told_at_once(managed, write):
     source, url = write("time,label\n2024-01-01 08:00,home\n"), f"spark://{LOOPBACK}:{free_port()}"
     assert f"Cannot reach the Spark master {url}" in managed.error("import", source, "--master", url)
     assert "spark://HOST:7077" in managed.error("import", source, LPAMI_SPARK_MASTER="spark://host")
+
+
+def test_a_cluster_recognises_recordings(cluster, log, neo4j, cypher, write):
+    activities = ("walking", "jogging", "walking")
+    files = [write(plain_csv(motion(name, 60), MONDAY + timedelta(n)), f"{n}.csv") for n, name in enumerate(activities)]
+    Command(log.path, neo4j).json("import", *files, "--master", cluster.url)
+    assert cypher("MATCH (v:Visit) RETURN v.label ORDER BY v.at") == [[name] for name in activities]

@@ -72,6 +72,7 @@ def test_other_options_replace_a_batch_and_shared_events_live_on(log, cypher, wr
     assert log.imports.add(both, person="b").sources[0].outcome == "replaced"
     assert sorted(cypher("MATCH (e:Event) RETURN e.person, e.label")) == [["b", "home"], ["b", "work"], ["me", "home"]]
     log.imports.add(both, person="c")
+    assert {each.outcome for each in log.imports.add(both.parent).sources} == {"unchanged"}  # no options undo none
     assert sorted(cypher("MATCH (p:Person) RETURN p.id")) == [["c"], ["me"]]
     assert sorted(cypher("MATCH (o:OOI) RETURN DISTINCT o.person")) == [["c"], ["me"]]
     assert len(list((log.path / "batches").iterdir())) == 2

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 from datetime import date, timedelta
 from math import comb, exp
 
@@ -185,3 +186,22 @@ def test_the_table_of_calendars_holds_for_any_day():
     book, days = almanac(), np.arange(date(1890, 1, 1).toordinal(), date(2110, 1, 1).toordinal(), 5)
     assert np.array_equal(book.holds[:, book.classes(days)], [calendar.holds(days) for calendar in book.calendars])
     assert book.prior.sum() == pytest.approx(1)
+
+
+def test_a_view_of_weekends_judges_chance_within_them():
+    events = visits(range(280), (9, "hotel"))
+    [whole] = life_of(events).routines()
+    weekends = timeline_of([event for event in events if event[2].weekday() >= 5])
+    [part] = Life(replace(weekends, weekdays=(5, 6))).routines()
+    assert part.lift == pytest.approx(whole.lift, rel=0.1)
+    assert "Other days of the week were not looked at" in part.evidence()
+
+
+def test_people_who_keep_a_label_on_other_days_do_not_share_it():
+    plans = {"a": range(5), "b": range(5), "c": range(5), "d": (5, 6)}
+    events = [
+        (person, *event[1:])
+        for person, weekdays in plans.items()
+        for event in visits([day for day in range(140) if day % 7 in weekdays], (9, "office"))
+    ]
+    assert [routine.people for routine in life_of(events).routines()] == [("a", "b", "c")]

@@ -239,7 +239,7 @@ def test_a_correction_brings_an_unsure_photo_into_the_graph(log, folder):
     photo = save(folder / "a.jpg", pictures.noise(), "2024:07:01 10:00:00")
     assert log.imports.add(folder).photos.unsure == 1
     assert visits(log) == []
-    log.corrections.relabel(photo, label="art")
+    log.corrections.relabel(photo.name, label="art")
     assert visits(log) == ["art"]
 
 

@@ -64,6 +64,16 @@ def test_company_mends_labels_and_a_lone_photo_is_judged_by_the_words():
     assert adapt(vectors[:1], cosines[:1], {})[0] == pytest.approx(cosines[:1], abs=1e-4)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_correction_moves_other_photos_only_to_its_own_label(seed):
+    chance = np.random.default_rng(seed)
+    vectors = chance.normal(size=(200, 8)).astype(np.float32) + 2
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    cosines = chance.normal(0.1, 0.005, (200, 6)).astype(np.float32)
+    before, after = (adapt(vectors, cosines, said)[0].argmax(axis=1) for said in ({}, dict.fromkeys(range(8), 0)))
+    assert set(after[after != before]) <= {0}
+
+
 def test_vocabularies():
     terms = vocabulary.parse("# mine\r\n[sport]\r\n open_water \r\ngym = weights; a treadmill\r\n")
     assert [(term.label, term.group, [wordings[0] for wordings in term.meanings]) for term in terms] == [
@@ -88,7 +98,7 @@ def labelled(tmp_path_factory):
 def test_train_evaluate_and_recognize(labelled, tmp_path, method):
     command, model = Command(tmp_path / "home"), tmp_path / "model"
     training = command.json("train", labelled / "train", "--method", method, "--output", model)
-    assert (training["photos"], list(training["unreadable"].values())) == ({"flower": 5, "temple": 5}, ["empty"])
+    assert (training["examples"], list(training["unreadable"].values())) == ({"flower": 5, "temple": 5}, ["empty"])
     assert command.json("evaluate", labelled / "test", "--model", model)["confusion"] == [[3, 0], [0, 3]]
     results = command.json("recognize", labelled / "test", "--model", model)
     assert [(each["label"], each["status"]) for each in results] == [("flower", "recognised")] * 3 + [

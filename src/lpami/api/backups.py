@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lpami.api.database import Database
 from lpami.core.errors import InputError, LpamiError
-from lpami.core.files import private_folder
+from lpami.core.files import private_folder, require_writable
 from lpami.core.progress import Progress
 from lpami.core.reports import BackupReport
 from lpami.store.backups import adopt, unpack_backup, write_backup
@@ -16,8 +16,7 @@ from lpami.store.photo_library import read_library, scrub_cache
 
 
 def backup(folder: DataFolder, target: Path, progress: Progress, *, replace: bool) -> BackupReport:
-    if target.is_dir() or not target.parent.is_dir():
-        raise InputError(f"{target} cannot be written: give the name of a file in a folder that exists.")
+    require_writable(target)
     if target.is_file() and not replace:
         raise InputError(f"{target} exists. Choose another name, or add --replace.")
     if not folder.ledger().entries:

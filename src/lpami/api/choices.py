@@ -24,9 +24,13 @@ def optional_path(value: str | PathLike[str] | None) -> Path | None:
     return None if value is None else user_path(value)
 
 
+def no_events(folder: Path) -> InputError:
+    return InputError(f"There are no events in {folder} yet. Add some with `lpami import`, or try `lpami demo`.")
+
+
 def choose_kind(kind: Kind | None, people: tuple[str, ...] | None, contents: list[Contents], folder: Path) -> Kind:
     if not contents:
-        raise InputError(f"There are no events in {folder} yet. Add some with `lpami import`, or try `lpami demo`.")
+        raise no_events(folder)
     require(people, {person for held in contents for person in held.people}, "person")
     if kind is None:
         return next(held.kind for held in contents if not people or not set(people).isdisjoint(held.people))

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from lpami.api.choices import names, require
 from lpami.core.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
-from lpami.core.selection import Selection, parse_date
+from lpami.core.selection import parse_dates
 from lpami.core.timeline import Timeline
 from lpami.ingest.derived.graph_events import GraphEvents
 from lpami.store.batches import local_days, scan
@@ -30,8 +30,7 @@ def event_tables(
     live = everything.live
     require(names(people), live.rows, "person")
     require(names(kind), {*live.kinds, "context", "timeuse"}, "event of kind")
-    first, last = parse_date(since or date.min), parse_date(until or date.max)
-    Selection("scene", since=first, until=last)  # refuses a period that runs backwards
+    first, last = parse_dates(since, until)
     properties = sorted(_other_properties(folder, live.kinds))
     for group in live.in_groups(sorted(set(names(people) or live.rows))):
         events = everything.of(group)

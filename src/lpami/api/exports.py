@@ -1,5 +1,6 @@
 """`log.export`: events, visits, views, patterns and drawings as files. A file's ending chooses its format."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
@@ -7,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from lpami.api.choices import no_events
 from lpami.core.errors import InputError
 from lpami.core.events import Kind
 from lpami.core.files import user_path, writing
@@ -14,15 +16,17 @@ from lpami.core.json_streams import json_stream
 from lpami.core.patterns import Pattern
 from lpami.core.progress import Progress, silent
 from lpami.core.selection import Shape
+from lpami.core.spreadsheets import save_rows
 from lpami.core.wording import listed
-from lpami.export.tables import save_rows, save_timed, write_rows
+from lpami.export.tables import save_timed
 
 if TYPE_CHECKING:
+    from lpami.api.answers import Findings, Routine
     from lpami.api.lifelog import Lifelog
     from lpami.api.views import View
     from lpami.store.folder import DataFolder
 
-__all__ = ["Exports", "save_patterns", "write_rows"]
+__all__ = ["Exports", "save_patterns"]
 
 File = str | PathLike[str]
 PATTERNS_IN_A_DRAWING = 100
@@ -52,7 +56,7 @@ class Exports:
 
         as_parquet = _ending(file, _TABLES) == ".parquet"
         if not self._folder.ledger().entries:
-            raise InputError(f"There are no events in {self._folder.path} yet. Add some with `lpami import`.")
+            raise no_events(self._folder.path)
         with self._folder.locked(self._progress), self._opened(file) as output:
             return save_timed(output, event_tables(self._folder, people, kind, since, until), as_parquet=as_parquet)
 
@@ -81,6 +85,13 @@ class Exports:
     def patterns(self, file: File, patterns: Sequence[Pattern] | Pattern, *, where: bool = False) -> int:
         """As .csv, .json or .svg, and otherwise as gSpan's text. `where` adds the windows or graphs of each."""
         return save_patterns(self._outside(file), patterns, where, self._progress)
+
+    def routines(self, file: File, routines: "Findings[Routine]") -> int:
+        """As .csv or .json."""
+        as_csv = _ending(file, (".csv", ".json")) == ".csv"
+        with self._opened(file) as output:
+            output.write(routines.to_csv() if as_csv else json.dumps(routines.to_dict()).encode())
+        return len(routines)
 
     def rdf(self, file: File, *, people: str | Iterable[str] | None = None) -> int:
         """Every event, and each person's routines of each kind: as .ttl, .nt, .rdf or .jsonld. Returns the events."""
@@ -136,7 +147,11 @@ def save_patterns(file: Path, patterns: Sequence[Pattern] | Pattern, where: bool
             return min(len(some), PATTERNS_IN_A_DRAWING)
         if ending == ".csv":
             header = ["pattern", "support", "size", "nodes", "edges", "edge_labels", *["where"] * where]
-            save_rows(output, header, (_row(pattern, where) for pattern in some))
+            rows = (_row(pattern, where) for pattern in some)
+            if isinstance(patterns, Patterns):
+                header += ["counting", "out_of"]
+                rows = ([*row, patterns.unit, patterns.total] for row in rows)
+            save_rows(output, header, rows)
         else:
             head = patterns.summary() if isinstance(patterns, Patterns) else {}
             output.writelines(map(str.encode, json_stream(head, "patterns", (each.to_dict(where) for each in some))))

@@ -63,7 +63,7 @@ class Imports:
     ) -> ImportReport:
         """Import files, folders, globs or URLs of logs, sensors or photos. If a log cannot be read, nothing is stored.
 
-        A file that is already imported changes nothing; with other options, it replaces its earlier import.
+        A file that is already imported changes nothing; with some other options, it replaces its earlier import.
         `labels` and `model` choose the recogniser for all photos from now on; "default" chooses the built-in one.
         A `model` of motion, or "paper", is for these recordings alone. `start` and `rate` say what they do not.
         A dry run reports how the logs would be read, counts the photos, and stores nothing.
@@ -96,7 +96,9 @@ class Imports:
             if report.forgotten and not (report.stored or report.already_known or entries):
                 raise InputError("All of it lies in a forgotten period. To import it, use `lpami forget --lift`.")
             if entries:
-                self._folder.commit(self._folder.ledger().with_entries(entries))
+                ledger = self._folder.ledger().with_entries(entries)
+                held_text = text_column and any(each.outcome == "replaced" for each in report.sources)
+                self._folder.commit(replace(ledger, unscrubbed=True) if held_text else ledger)
             self._db.sync()
         return report
 

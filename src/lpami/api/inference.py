@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from lpami.api.choices import no_events
 from lpami.api.database import Database
 from lpami.context.ontology.reasoning import BUILT_IN, classify_all, ontology_hash
-from lpami.core.errors import InputError
 from lpami.core.inference import OTHER, ContextTable, InferenceReport
 from lpami.core.progress import Progress
 from lpami.core.spans import MINUTE
@@ -18,7 +18,7 @@ MOST_UNKNOWN = 12
 
 def infer(folder: DataFolder, db: Database, progress: Progress, *, on: bool) -> InferenceReport:
     if not folder.ledger().entries:
-        raise InputError(f"There are no events in {folder.path} to infer from. Add some with `lpami import`.")
+        raise no_events(folder.path)
     with folder.writing(progress):
         ledger, path = folder.ledger(), folder.own_copy(folder.ontology, BUILT_IN)
         table = ledger.contexts if on else None

@@ -1,5 +1,6 @@
 """The entry point of the Python interface."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from datetime import date, timedelta
 from functools import cached_property
@@ -12,6 +13,7 @@ from lpami.core.contents import Contents
 from lpami.core.events import Kind
 from lpami.core.files import user_path
 from lpami.core.progress import Progress, silent
+from lpami.core.progress_display import ProgressDisplay
 from lpami.core.settings import Connection, connection_from_environment, default_data_folder, spark_master
 from lpami.core.windows import Granularity
 from lpami.ingest.spark.runner import Spark
@@ -40,14 +42,16 @@ def open(
     *,
     neo4j: Connection | None = None,
     master: str | None = None,
-    progress: Progress = silent,
+    progress: Progress | None = None,
 ) -> "Lifelog":
     """Open a data folder: by default LPAMI_HOME, or else the one in the user's data directory.
 
     The graph is kept in `neo4j`, or else in the server that NEO4J_URI names, or else in one that LPaMI
     runs itself. Spark runs on the cluster of `master` or LPAMI_SPARK_MASTER, or else on this machine.
-    Nothing is created or started until it is needed.
+    Nothing is created or started until it is needed. `progress` is told of long steps; by default a notebook
+    prints them, and nothing else does.
     """
+    progress = progress or (ProgressDisplay(sys.stdout) if "ipykernel" in sys.modules else silent)
     path = default_data_folder() if folder is None else user_path(folder).resolve()
     return Lifelog(DataFolder(path), neo4j or connection_from_environment(), Spark(master or spark_master()), progress)
 

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 
 from lpami.api.choices import optional_path, require
+from lpami.core.arrays import Floats
 from lpami.core.errors import InputError
 from lpami.core.events import PHOTO_STATUSES, PhotoStatus
 from lpami.core.files import user_path
 from lpami.core.periods import Period
-from lpami.core.photos import Floats, Guess, Photo
+from lpami.core.photos import Guess, Photo
 from lpami.core.progress import Progress
 from lpami.core.reports import Recognition
 from lpami.core.selection import one_of

@@ -1,9 +1,9 @@
 """The result of a query or a procedure."""
 
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from html import escape
-from io import BytesIO
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from neo4j.exceptions import BrokenRecordError
 
@@ -11,9 +11,10 @@ from lpami.core.algorithms import Support
 from lpami.core.diagrams import Diagram, networkx_diagram
 from lpami.core.errors import InputError, LimitError
 from lpami.core.progress import Progress
+from lpami.core.selection import one_of
+from lpami.core.spreadsheets import csv_bytes
 from lpami.cypher import values
 from lpami.cypher.console import Answer
-from lpami.export.tables import save_rows
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -50,11 +51,19 @@ class Rows(list[dict[str, Any]]):
     def _records(self) -> list[Any]:
         return [row.record if isinstance(row, _Row) else [*map(row.get, self.columns)] for row in self]
 
-    def to_dataframe(self) -> "pd.DataFrame":
-        """With real times. A column whose offsets differ holds datetime objects, each with its own."""
+    def to_dataframe(self, times: Literal["zoned", "local", "utc"] = "zoned") -> "pd.DataFrame":
+        """With real times. A `zoned` column whose offsets differ holds objects; the others always have pandas' type."""
         import pandas as pd
 
-        return pd.DataFrame([[*map(values.native, row)] for row in self._records], columns=self.columns)
+        def cell(value: Any) -> Any:
+            if times == "zoned" or not (isinstance(value, datetime) and value.tzinfo):
+                return value
+            return value.replace(tzinfo=None) if times == "local" else value.astimezone(UTC)
+
+        one_of(times, ("zoned", "local", "utc"), "form of times")
+        return pd.DataFrame(
+            [[cell(values.native(each)) for each in row] for row in self._records], columns=self.columns
+        )
 
     def to_networkx(self) -> "nx.MultiDiGraph[Any]":
         """The nodes, relationships and paths that were returned; or else one edge for each row's `from` and `to`."""
@@ -76,8 +85,7 @@ class Rows(list[dict[str, Any]]):
 
     def to_csv(self) -> bytes:
         """As a file for a spreadsheet, in which text stays text."""
-        save_rows(file := BytesIO(), self.columns, (row.values() for row in self))
-        return file.getvalue()
+        return csv_bytes(self.columns, (row.values() for row in self))
 
     def mine(
         self,

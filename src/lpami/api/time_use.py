@@ -22,6 +22,7 @@ from lpami.ingest.derived.clues import observations
 from lpami.ingest.photos.corrections import capture_of, find_captures
 from lpami.store.batches import EVENT_SCHEMA
 from lpami.store.folder import DataFolder
+from lpami.store.ledger import refuse_forgotten
 
 if TYPE_CHECKING:
     from lpami.api.lifelog import Lifelog
@@ -86,8 +87,7 @@ class TimeUse:
             day = wall_clock(lesson.start + lesson.offset * SECOND).date()
             if activities and day > date.today() + timedelta(1):
                 raise InputError(f"{day} is yet to come, so nothing on it can be confirmed.")
-            if any(gap.is_about(lesson.person) and gap.period.holds(day) for gap in ledger.gaps):
-                raise InputError(f"{day} lies in a forgotten period. To use it, see `lpami forget --lift`.")
+            refuse_forgotten(ledger.gaps, lesson.person, day)
             others = [each for each in ledger.lessons if not (lesson.covers if activities else lesson.overlaps)(each)]
             if not activities and len(others) == len(ledger.lessons):
                 raise InputError("Nothing was confirmed for that time, so there is nothing to undo.")

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from lpami.api.choices import require
+from lpami.api.choices import no_events, require
 from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON, Kind
 from lpami.core.local_time import midnight_of, wall_clock
-from lpami.core.periods import Period
-from lpami.core.selection import Selection, one_of, parse_date, parse_weekdays
+from lpami.core.selection import one_of, parse_date, parse_dates, parse_weekdays
 from lpami.core.spans import DAY
 from lpami.core.tracks import Track
 from lpami.core.windows import Window
@@ -39,7 +38,7 @@ class PersonalTimeline:
     def __init__(self, folder: DataFolder, person: str | None) -> None:
         everything = GraphEvents(folder)
         if not (people := everything.live.rows):
-            raise InputError(f"There are no events in {folder.path} yet. Add some with `lpami import`.")
+            raise no_events(folder.path)
         if person is None and len(people) > 1 and DEFAULT_PERSON not in people:
             raise InputError(f"The log has {len(people):,} people. Choose one with --person.")
         self.person = str(person or (DEFAULT_PERSON if len(people) > 1 else min(people)))
@@ -90,6 +89,5 @@ class PersonalTimeline:
 
 
 def _between(since: Day, until: Day) -> tuple[int, int]:
-    period = Period(parse_date(since or date.min), parse_date(until or date.max))
-    Selection("scene", since=period.since, until=period.until)  # refuses one that runs backwards
+    period = parse_dates(since, until)
     return midnight_of(period.since), midnight_of(period.until) + DAY

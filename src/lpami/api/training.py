@@ -8,12 +8,11 @@ import numpy as np
 
 from lpami.api.choices import optional_path
 from lpami.api.motion_training import Recordings
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Floats, Ints
 from lpami.core.errors import InputError
 from lpami.core.events import MotionMethod, TrainingMethod
 from lpami.core.files import user_path
 from lpami.core.labels import tidy_label
-from lpami.core.photos import Floats
 from lpami.core.progress import Progress, silent
 from lpami.core.reports import Evaluation, Training
 from lpami.core.selection import one_of

@@ -22,6 +22,7 @@ from lpami.insights.view_diagrams import ViewDiagram, view_diagram
 
 if TYPE_CHECKING:
     import networkx as nx
+    import pandas as pd
 
     from lpami.api.photos import Photos
     from lpami.miners import Miner, Options, Patterns
@@ -58,6 +59,16 @@ class View(Answers):
     def to_networkx(self, shape: Shape = "merged") -> "list[nx.DiGraph[int]]":
         """Nodes have `label` and `visits`; edges have `count` and `median_gap`, in seconds."""
         return [to_networkx(graph) for graph in self.to_dicts(shape)]
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row for each visit. `at` and `end` are by the local clock, and `utc` is the start's instant."""
+        from lpami.api.event_tables import visit_table
+
+        frame = visit_table(self.timeline, self.selection.kind).to_pandas()
+        frame["utc"] = frame["at"]
+        for name in ("at", "end"):
+            frame[name] = frame[name].dt.tz_localize(None) + frame.pop(f"{name}.offset").astype("timedelta64[s]")
+        return frame
 
     def alignments(self, limits: Limits | None = None) -> list[WindowAlignment]:
         """Each window's days in columns, with its typical day."""

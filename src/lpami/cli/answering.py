@@ -1,13 +1,15 @@
 """`lpami routines`, `changes`, `compare`, `unusual` and `suggest`."""
 
+import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from click import argument, command, option
 
-from lpami.cli.options import json_option, limit_option
+from lpami.cli.options import csv_option, json_option, limit_option
 from lpami.cli.terminal import note, opened_log, print_json, say
 from lpami.cli.view_options import ViewOptions, view_options
+from lpami.core.spreadsheets import write_rows
 
 if TYPE_CHECKING:
     from lpami.api.answers import Findings
@@ -16,21 +18,23 @@ if TYPE_CHECKING:
 @command()
 @limit_option(10)
 @view_options
+@csv_option
 @json_option
-def routines(options: ViewOptions, limit: int, as_json: bool) -> None:
+def routines(options: ViewOptions, limit: int, **form: bool) -> None:
     """List the habits that beat chance, with their rhythms.
 
-    Example: lpami routines --weekday sat,sun
+    Example: lpami routines --weekday sat,sun --csv
     """
     with opened_log() as log:
         found = log.view(**options).routines(limit)
-    _print(found, as_json, lambda each: [f"{found.index(each) + 1:2}. {each}", f"    {each.evidence()}"])
+    _print(found, form, lambda each: [f"{found.index(each) + 1:2}. {each}", f"    {each.evidence()}"])
 
 
 @command()
 @view_options
+@csv_option
 @json_option
-def changes(options: ViewOptions, as_json: bool) -> None:
+def changes(options: ViewOptions, **form: bool) -> None:
     """List the routines that started, stopped or shifted.
 
     Example: lpami changes --since 2024-01-01
@@ -38,7 +42,7 @@ def changes(options: ViewOptions, as_json: bool) -> None:
     with opened_log() as log:
         chosen = log.view(**options)
         found, several = chosen.changes(), len(chosen.timeline.people) > 1
-    _print(found, as_json, lambda each: [f"Person {each.routine.people[0]}: " * several + str(each)])
+    _print(found, form, lambda each: [f"Person {each.routine.people[0]}: " * several + str(each)])
 
 
 @command()
@@ -46,8 +50,9 @@ def changes(options: ViewOptions, as_json: bool) -> None:
 @argument("second", default="rest")
 @limit_option(15)
 @view_options
+@csv_option
 @json_option
-def compare(options: ViewOptions, first: str, second: str, limit: int, as_json: bool) -> None:
+def compare(options: ViewOptions, first: str, second: str, limit: int, **form: bool) -> None:
     """Say how two sets of days differ.
 
     Each side is some weekdays (weekends, mon-thu), a period (2024, 2024-03..2024-06), some people (people:A,B), or
@@ -57,14 +62,15 @@ def compare(options: ViewOptions, first: str, second: str, limit: int, as_json: 
     """
     with opened_log() as log:
         found = log.view(**options).compare(first, second, limit)
-    _print(found, as_json, lambda each: [str(each)])
+    _print(found, form, lambda each: [str(each)])
 
 
 @command()
 @limit_option(10)
 @view_options
+@csv_option
 @json_option
-def unusual(options: ViewOptions, limit: int, as_json: bool) -> None:
+def unusual(options: ViewOptions, limit: int, **form: bool) -> None:
     """List the days least like a person's others, and why.
 
     Example: lpami unusual --limit 5
@@ -72,28 +78,34 @@ def unusual(options: ViewOptions, limit: int, as_json: bool) -> None:
     with opened_log() as log:
         chosen = log.view(**options)
         found, several = chosen.unusual(limit), len(chosen.timeline.people) > 1
-    _print(found, as_json, lambda each: [f"Person {each.person}, " * several + str(each)])
+    _print(found, form, lambda each: [f"Person {each.person}, " * several + str(each)])
 
 
 @command()
 @option("--date", "on", metavar="DATE", help="For this day, from the days before it.")
 @option("--time", "at", metavar="HH:MM", help="For this moment of that day.")
 @view_options
+@csv_option
 @json_option
-def suggest(options: ViewOptions, on: str | None, at: str | None, as_json: bool) -> None:
+def suggest(options: ViewOptions, on: str | None, at: str | None, **form: bool) -> None:
     """Say what a person is likely to do next, or on a date.
 
     Example: lpami suggest --date 2025-03-22
     """
     with opened_log() as log:
         found = log.view(**options).suggest(on, at)
-    _print(found, as_json, lambda each: [f"{each.probability:4.0%}  {each}"])
+    _print(found, form, lambda each: [f"{each.probability:4.0%}  {each}"])
 
 
-def _print(found: "Findings[Any]", as_json: bool, lines: Callable[[Any], Iterable[str]]) -> None:
-    if as_json:
+def _print(found: "Findings[Any]", form: dict[str, bool], lines: Callable[[Any], Iterable[str]]) -> None:
+    if form["as_json"]:
         print_json(found.to_dict())
-    for line in () if as_json else (line for each in found for line in lines(each)):
-        say(line)
+    elif form["as_csv"]:
+        write_rows(sys.stdout, found.columns, found.to_rows())
+    else:
+        for line in (line for each in found for line in lines(each)):
+            say(line)
     if found.hint:
-        (note if as_json else say)(found.hint)
+        (note if any(form.values()) else say)(found.hint)
+    if found.has_more:
+        note(f"These are the first {len(found):,}. For more, use --limit.")

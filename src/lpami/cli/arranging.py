@@ -41,9 +41,10 @@ def arrange(
             arrangement = log.arrange(*paths, person=person, date=date, method=method)
             changed = log.arrangements.accept(arrangement) if accept else []
     if undo:
-        print_json([photo.to_dict() for photo in undone]) if as_json else say(
-            f"Undated again: {counted(len(undone), 'photo')}."
-        )
+        if as_json:
+            print_json([photo.to_dict() for photo in undone])
+        else:
+            say(f"Undated again: {counted(len(undone), 'photo')}.")
         return
     _print(arrangement, as_json)
     if accept:

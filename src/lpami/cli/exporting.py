@@ -7,10 +7,11 @@ import click
 from click import argument, group, option
 
 from lpami.cli.mining import mine
-from lpami.cli.options import PATH, choice, json_option, repeatable, require_writable
+from lpami.cli.options import PATH, choice, json_option, limit_option, repeatable
 from lpami.cli.terminal import opened_log, print_json, say
 from lpami.cli.view_options import ViewOptions, view_options
 from lpami.core.events import Kind
+from lpami.core.files import require_writable
 from lpami.core.selection import Shape
 from lpami.core.wording import counted
 
@@ -25,7 +26,7 @@ file_argument = argument("file", type=PATH, callback=_writable)
 
 @group()
 def export() -> None:
-    """Write events, visits, views, patterns or RDF to a file, whose ending chooses the format."""
+    """Write events, visits, views, patterns, routines or RDF to a file, whose ending chooses the format."""
 
 
 @export.command()
@@ -86,6 +87,21 @@ def view(options: ViewOptions, file: Path, shape: Shape, as_json: bool) -> None:
     with opened_log() as log:
         count = log.export.view(file, log.view(**options), shape)
     _report(file, count, "graph", as_json)
+
+
+@export.command()
+@file_argument
+@limit_option(1000)
+@view_options
+@json_option
+def routines(options: ViewOptions, file: Path, limit: int, as_json: bool) -> None:
+    """As .csv or .json, with how many people have each.
+
+    Example: lpami export routines weekends.csv --weekday sat,sun
+    """
+    with opened_log() as log:
+        count = log.export.routines(file, log.view(**options).routines(limit))
+    _report(file, count, "routine", as_json)
 
 
 @export.command(params=[each for each in mine.params if each.name not in ("output", "cypher")])

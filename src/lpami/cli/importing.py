@@ -69,7 +69,7 @@ def import_(paths: tuple[str, ...], master: str | None, as_json: bool, **options
     if report.dry_run:
         photos = f" {counted(report.photos_found, 'photo')} would be recognised too." * bool(report.photos_found)
         say(f"This was a dry run, so nothing was stored.{photos}")
-    elif any(each.people_already_known and each.stored for each in report.sources) and not options["person"]:
+    elif any(each.people_already_known > 1 and each.stored for each in report.sources) and not options["person"]:
         say("If the people already known are in fact others, import again with --person-prefix or --person.")
 
 
@@ -164,9 +164,5 @@ def _print_photos(report: PhotoReport) -> None:
 
 
 def _print_counts(counts: Counts) -> None:
-    say(
-        f"  {counted(counts.read, 'row')} read: {counts.stored:,} stored, "
-        f"{counts.already_known:,} already known, {counts.rejected:,} rejected"
-        + (f", {counts.forgotten:,} in a forgotten period." if counts.forgotten else ".")
-    )
+    say(f"  {counts}")
     say(f"  {counted(counts.people, 'person', 'people')}, {counts.people_already_known:,} already known.")

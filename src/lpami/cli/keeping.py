@@ -43,9 +43,10 @@ def forget(
             raise InputError("--lift takes a --period, perhaps a --person, and nothing else.")
         with opened_log() as log:
             log.lift(period, person=person)
-        print_json({"lifted": period}) if as_json else say(
-            f"{period} is lifted. Import its files again to bring it back."
-        )
+        if as_json:
+            print_json({"lifted": period})
+        else:
+            say(f"{period} is lifted. Import its files again to bring it back.")
         return
     if not (yes or dry_run):
         with opened_log() as log:

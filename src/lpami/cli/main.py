@@ -7,8 +7,9 @@ from importlib import import_module
 
 import click
 
-from lpami.cli.terminal import note, plain
+from lpami.cli.terminal import note
 from lpami.core.errors import LpamiError
+from lpami.core.wording import plain
 
 _MODULES = {
     "import": "importing",

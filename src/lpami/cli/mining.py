@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from click import command, option
 
@@ -17,19 +17,16 @@ from lpami.cli.options import (
     parameters_option,
     query_text,
     repeatable,
-    require_writable,
 )
-from lpami.cli.terminal import note, opened_log, print_json_stream, print_table, say, shown_progress
+from lpami.cli.pattern_tables import heading, print_patterns
+from lpami.cli.terminal import note, opened_log, print_json_stream, say, shown_progress
 from lpami.cli.view_options import ViewOptions, view_options
 from lpami.core.algorithms import SupportBy, algorithm_named, shape_and_algorithm
 from lpami.core.errors import InputError
+from lpami.core.files import require_writable
 from lpami.core.limits import Limits
 from lpami.core.selection import Shape
-from lpami.core.wording import counted, percentage
-
-if TYPE_CHECKING:
-    from lpami.api.graph_files import Patterns
-    from lpami.core.patterns import Pattern
+from lpami.core.wording import counted
 
 ROWS_SHOWN = 100
 _ALGORITHMS = (
@@ -142,53 +139,14 @@ def mine(
     if patterns.hint:
         (note if as_json else say)(patterns.hint)
     elif not as_json:
-        say(f"{_heading(patterns, in_view=in_view)} ({source})")
+        say(f"{heading(patterns, in_view=in_view)} ({source})")
         if output:
             say(f"Written to {output}.")
         else:
-            _print_patterns(patterns, wanted["limit"] or ROWS_SHOWN, in_view=in_view, where=where)
+            print_patterns(patterns, wanted["limit"] or ROWS_SHOWN, in_view=in_view, where=where)
 
 
 def _check_output(output: Path, graphs: Path | None) -> None:
     require_writable(output)
     if graphs and graphs.is_file() and output.exists() and output.samefile(graphs):
         raise InputError(f"--output would overwrite the graphs in {graphs}. Give it another name.")
-
-
-def _heading(patterns: "Patterns", in_view: bool) -> str:
-    noun = "pattern" if patterns.algorithm in ("frequent", "single") else f"{patterns.algorithm} pattern"
-    found = counted(len(patterns), noun)
-    if patterns.has_more:
-        found = f"The {len(patterns):,} commonest {noun}s" if len(patterns) > 1 else f"The commonest {noun}"
-    if patterns.min_support is not None:
-        found += f" at support {patterns.min_support:,}"
-    elif in_view and patterns.algorithm != "induced":
-        found += " with two or more labels"
-    counting = {
-        "person": f", counting {counted(patterns.total, 'person', 'people')}",
-        "image": ", counting images (MNI)",
-    }
-    return f"{found}, in {counted(patterns.windows, 'window' if in_view else 'graph')}{counting.get(patterns.unit, '')}"
-
-
-def _print_patterns(patterns: "Patterns", most: int, in_view: bool, where: bool) -> None:
-    shown, header = patterns[:most], ["support", "share", "pattern"]
-    rows: list[list[object]] = [[p.support, percentage(p.support, patterns.total), str(p)] for p in shown]
-    if in_view or where:
-        header.append("windows" if in_view else "graphs")
-        for row, pattern in zip(rows, shown, strict=True):
-            row.append(_some_windows(pattern) if in_view else _some_graphs(pattern))
-    print_table(header, rows)
-    if len(shown) < len(patterns):
-        say(f"Showing {len(shown):,} of {len(patterns):,}. For more, use --limit, --output or --json.")
-
-
-def _some_windows(pattern: "Pattern") -> str:
-    first, last = pattern.windows[0], pattern.windows[-1]
-    if first.person != last.person:
-        return f"of {len({window.person for window in pattern.windows}):,} people"
-    return f"{first.person}: {first.name}" + {1: "", 2: f", {last.name}"}.get(len(pattern.windows), f" … {last.name}")
-
-
-def _some_graphs(pattern: "Pattern") -> str:
-    return ", ".join(map(str, pattern.graphs[:5])) + " …" * (len(pattern.graphs) > 5)

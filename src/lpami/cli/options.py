@@ -17,6 +17,7 @@ PATH = click.Path(readable=False, path_type=Path)  # the library checks it, and 
 PORT = click.IntRange(1, 65535)
 
 json_option = option("--json", "as_json", is_flag=True, help="Print only JSON on standard output.")
+csv_option = option("--csv", "as_csv", is_flag=True, help="Print only CSV on standard output.")
 master_option = option("--master", metavar="URL", help="Run Spark on this cluster, as in spark://host:7077.")
 parameters_option = option(
     "--param",
@@ -70,12 +71,6 @@ def repeatable(*names: str, metavar: str, help: str) -> Callable[[Command], Comm
         help=f"{help} Repeatable.",
         callback=lambda _, __, values: values or None,
     )
-
-
-def require_writable(path: Path) -> None:
-    """So that a slip in an output's name shows before the work is done."""
-    if path.is_dir() or not path.parent.is_dir():
-        raise InputError(f"{path} cannot be written: give the name of a file in a folder that exists.")
 
 
 def limit_option(default: int) -> Callable[[Command], Command]:

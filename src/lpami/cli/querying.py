@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from click import argument, command, option
 
 import lpami
-from lpami.cli.options import PATH, Command, json_option, parameters_given, parameters_option, query_text
+from lpami.cli.options import PATH, Command, csv_option, json_option, parameters_given, parameters_option, query_text
 from lpami.cli.terminal import note, opened_log, print_json, print_table, say, say_lines
 from lpami.core.errors import InputError
 from lpami.core.limits import QueryLimits
+from lpami.core.spreadsheets import write_rows
 
 if TYPE_CHECKING:
     from lpami.api.procedures import Procedure
@@ -25,7 +26,7 @@ ROWS_IN_A_TABLE = 1_000
 def _result_options(decorated: Command) -> Command:
     options = (
         parameters_option,
-        option("--csv", "as_csv", is_flag=True, help="Print only CSV on standard output."),
+        csv_option,
         json_option,
         option(
             "--max-rows", type=int, metavar="N", help=f"Give just the first N rows. A table gives {ROWS_IN_A_TABLE:,}."
@@ -141,8 +142,6 @@ def _print_rows(rows: "Rows", as_csv: bool, as_json: bool) -> None:
     if as_json:
         print_json(rows)
     elif as_csv:
-        from lpami.api.exports import write_rows
-
         write_rows(sys.stdout, rows.columns, (row.values() for row in rows))
     elif rows:
         print_table(rows.columns, (list(row.values()) for row in rows))

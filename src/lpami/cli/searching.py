@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from click import argument, command, option
 
-from lpami.cli.options import PATH, choice, json_option, limit_option, require_writable
+from lpami.cli.options import PATH, choice, json_option, limit_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.cli.view_options import ViewOptions, view_options
 from lpami.core.errors import InputError
+from lpami.core.files import require_writable
 from lpami.core.periods import parse_period
 from lpami.core.queries import QueryShape
-from lpami.core.wording import counted
 
 if TYPE_CHECKING:
     from lpami.api.answers import SearchResult
@@ -111,8 +111,7 @@ def story(
 
 def _print_result(found: "SearchResult") -> None:
     timeline, limit = found.timeline, found.limit
-    windows = counted(len(timeline.windows), "window")
-    say(f"{found.query} occurs in {len(found.exact):,} of {windows} ({found.query.shape}, by {timeline.granularity}).")
+    say(str(found))
     if found.exact:
         latest = sorted(found.visits.tolist(), key=lambda row: -timeline.at[row[0]])[:limit]
         starts = (

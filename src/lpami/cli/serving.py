@@ -53,7 +53,6 @@ def demo(folder: Path | None, port: int | None, browser: bool, as_json: bool) ->
     try:
         _serve(log, port, browser, as_json)
     finally:
-        note("Stopping the demo's Neo4j…")
         log.db.stop()
 
 

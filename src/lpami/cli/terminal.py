@@ -1,23 +1,16 @@
 """Results go to standard output; progress and notes go to standard error."""
 
 import json
-import re
 import sys
-import threading
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import lpami
 from lpami.core.json_streams import json_stream
 from lpami.core.progress import Progress
-from lpami.core.wording import duration
-
-if TYPE_CHECKING:
-    from rich.progress import Progress as ProgressBar
-
-_SECONDS_BETWEEN_NOTES = 10
+from lpami.core.progress_display import ProgressDisplay
+from lpami.core.wording import plain
 
 
 @contextmanager
@@ -41,73 +34,12 @@ def _import_driver_lightly() -> None:
 
 @contextmanager
 def shown_progress() -> Iterator[Progress]:
-    display = _ProgressDisplay()
+    display = ProgressDisplay(sys.stderr)
     try:
         yield display
     finally:
         display.close()
         display.finished = True
-
-
-class _ProgressDisplay:
-    """A bar on a terminal, and otherwise a line per stage, with the time left now and then."""
-
-    def __init__(self) -> None:
-        self.finished = False
-        self._lock = threading.Lock()
-        self._stage, self._first_done = "", 0
-        self._started = self._noted = 0.0
-        self._bar: ProgressBar | None = None
-
-    def __call__(self, stage: str, done: int = 0, total: int | None = None) -> None:
-        with self._lock:
-            if not self.finished:
-                self._show(stage, done, total)
-
-    def _show(self, stage: str, done: int, total: int | None) -> None:
-        if stage != self._stage:
-            self.close()
-            self._stage, self._first_done = stage, done
-            self._started = self._noted = time.monotonic()
-            if sys.stderr.isatty():
-                self._bar = _started_bar(stage)
-            else:
-                note(f"{stage}…")
-        if self._bar:
-            so_far = f": {done:,}" if done and not total else ""
-            self._bar.update(self._bar.task_ids[0], completed=done, total=total, description=plain(stage) + so_far)
-        elif total and done > self._first_done and time.monotonic() - self._noted > _SECONDS_BETWEEN_NOTES:
-            self._noted = time.monotonic()
-            left = (self._noted - self._started) / (done - self._first_done) * (total - done)
-            note(f"{stage}: {done:,} of {total:,}, about {duration(left)} left")
-
-    def close(self) -> None:
-        if self._bar:
-            self._bar.stop()
-        self._bar = None
-
-
-def _started_bar(stage: str) -> "ProgressBar":
-    from rich import console, progress
-
-    bar = progress.Progress(
-        progress.SpinnerColumn(),
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
-        progress.TimeRemainingColumn(),
-        console=console.Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    )
-    bar.add_task(plain(stage), total=None)
-    bar.start()
-    return bar
-
-
-def plain(text: str) -> str:
-    """Show control characters instead of letting the terminal obey them."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text)
 
 
 def say(text: str = "") -> None:

@@ -72,7 +72,10 @@ def timeline(
                 say(str(line))
     else:
         days = life.days(date, "week" if week else "day")
-        print_json(days.to_dict()) if as_json else _print_days(days)
+        if as_json:
+            print_json(days.to_dict())
+        else:
+            _print_days(days)
 
 
 def _print_days(days: "Days") -> None:

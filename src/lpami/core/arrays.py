@@ -1,4 +1,4 @@
-"""The integer arrays that graphs are made of."""
+"""The types of arrays, and the integer ones that graphs are made of."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 Bytes = NDArray[np.uint8]
 Ids = NDArray[np.int32]  # numbers of nodes, edges, labels or graphs
 

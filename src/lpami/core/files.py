@@ -7,10 +7,18 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
+from lpami.core.errors import InputError
+
 
 def user_path(text: str | os.PathLike[str]) -> Path:
     """A `~` that names no user stays as it is."""
     return Path(os.path.expanduser(text))  # noqa: PTH111
+
+
+def require_writable(path: Path) -> None:
+    """So that a slip in an output's name shows before the work is done."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{path} cannot be written: give the name of a file in a folder that exists.")
 
 
 def private_folder(path: Path) -> Path:

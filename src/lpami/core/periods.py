@@ -32,17 +32,19 @@ class Period(NamedTuple):
         return before + after
 
 
+def period_between(since: date | None, until: date | None) -> Period:
+    period = Period(since or date.min, until or date.max)
+    if period.since > period.until:
+        raise InputError(f"The period starts ({since}) after it ends ({until}). Swap the two.")
+    return period
+
+
 def parse_period(text: str) -> Period:
     """Read 2024, 2024-03, 2024-W10 or 2024-03-09; or FIRST..LAST, where either end may be left out."""
     first, is_range, last = map(str.strip, text.partition(".."))
     if not (is_range and (first or last)):
         return _calendar_unit(text.strip())
-    period = Period(
-        _calendar_unit(first).since if first else date.min, _calendar_unit(last).until if last else date.max
-    )
-    if period.since > period.until:
-        raise InputError(f"The period starts ({period.since}) after it ends ({period.until}). Swap the two.")
-    return period
+    return period_between(_calendar_unit(first).since if first else None, _calendar_unit(last).until if last else None)
 
 
 def _calendar_unit(text: str) -> Period:

@@ -4,12 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal, get_args
 
-import numpy as np
-from numpy.typing import NDArray
-
 from lpami.core.events import PhotoStatus
-
-Floats = NDArray[np.float32]
 
 TimeSource = Literal["exif", "xmp", "sidecar", "name", "estimate"]
 TIME_SOURCES: tuple[TimeSource, ...] = get_args(TimeSource)  # the most trusted first

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from lpami.core.wording import counted
+
 Outcome = Literal["new", "replaced", "unchanged"]
 
 
@@ -28,6 +30,13 @@ class Counts:
     people: int
     people_already_known: int
 
+    def __str__(self) -> str:
+        return (
+            f"{counted(self.read, 'row')} read: {self.stored:,} stored, "
+            f"{self.already_known:,} repeated or already known, {self.rejected:,} rejected"
+            + (f", {self.forgotten:,} in a forgotten period." if self.forgotten else ".")
+        )
+
 
 @dataclass(frozen=True)
 class SourceReport(Counts):
@@ -49,6 +58,10 @@ class ImportReport(Counts):
     dry_run: bool
     photos: "PhotoReport | None" = None
     photos_found: int = 0  # by a dry run, which does not read them
+
+    def __repr__(self) -> str:
+        lines = (line for source in self.sources for line in (source.source, *(f"  {each}" for each in source.assumed)))
+        return "\n".join([*lines, str(self)])
 
 
 @dataclass(frozen=True)

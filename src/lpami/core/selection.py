@@ -8,6 +8,7 @@ from typing import Literal, TypeVar, get_args
 
 from lpami.core.errors import InputError
 from lpami.core.events import Kind
+from lpami.core.periods import Period, period_between
 from lpami.core.windows import Granularity
 
 Shape = Literal["sequence", "merged", "aligned", "cumulated"]
@@ -40,8 +41,7 @@ class Selection:
     estimated: bool = False  # also keep the visits whose time is a guess
 
     def __post_init__(self) -> None:
-        if self.since and self.until and self.since > self.until:
-            raise InputError(f"The period starts ({self.since}) after it ends ({self.until}). Swap the two.")
+        period_between(self.since, self.until)
 
 
 def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
@@ -58,6 +58,10 @@ def parse_date(value: date | str) -> date:
         return date.fromisoformat(value)
     except ValueError:
         raise InputError(f"{value!r} is not a date. Write it as 2024-03-09.") from None
+
+
+def parse_dates(since: date | str | None, until: date | str | None) -> Period:
+    return period_between(parse_date(since) if since else None, parse_date(until) if until else None)
 
 
 def parse_duration(value: timedelta | str) -> timedelta:

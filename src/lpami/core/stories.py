@@ -35,6 +35,8 @@ class Story:
     def __str__(self) -> str:
         return "\n\n".join([self.title, *(f"{scene.heading}\n{scene.text}" for scene in self.scenes)])
 
+    __repr__ = __str__
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "title": self.title,

@@ -38,6 +38,8 @@ class Timeline:
     gap: Ints  # until the next visit; -1 if the two are not linked
     photos: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by visit
     end_offsets: Mapping[int, int] = field(default_factory=dict)  # by visit, where it is not `offset`
+    weekdays: tuple[int, ...] = tuple(range(7))  # that the view keeps; Monday is 0
+    hours: tuple[int, ...] = tuple(range(24))
 
     def __len__(self) -> int:
         return len(self.label)

@@ -55,3 +55,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
         return f"Did you mean {by_folded[nearest[0]]!r}?"
     names = [repr(name) for name in by_folded.values()]
     return f"There are: {', '.join(names[:8])}{' …' if len(names) > 8 else '.'}" if names else "There are none."
+
+
+def plain(text: str) -> str:
+    """Show control characters instead of letting the terminal obey them."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", lambda match: ascii(match[0])[1:-1], text)

@@ -1,33 +1,13 @@
-"""CSV and Parquet files. CSV is UTF-8 with a byte-order mark, which Excel needs to see it as that."""
+"""Events and visits as CSV and Parquet. CSV is UTF-8 with a byte-order mark, which Excel needs to see it as that."""
 
 import codecs
-import csv
-import io
-import json
-from collections.abc import Iterable, Sequence
-from typing import IO, TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import IO, TYPE_CHECKING
 
-from lpami.core.spreadsheets import GUARD, IS_NUMBER, NEEDS_GUARD, guarded
+from lpami.core.spreadsheets import GUARD, IS_NUMBER, NEEDS_GUARD
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-
-def write_rows(file: IO[str], header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Lists and maps become JSON."""
-
-    def cell(value: Any) -> Any:
-        if isinstance(value, list | tuple | dict | bool):
-            return json.dumps(value, ensure_ascii=False, default=str)
-        return guarded(value) if isinstance(value, str) else value
-
-    csv.writer(file).writerows(map(cell, row) for part in ([header], rows) for row in part)
-
-
-def save_rows(file: IO[bytes], header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    text = io.TextIOWrapper(file, "utf-8-sig", "backslashreplace", newline="")
-    write_rows(text, header, rows)
-    text.detach()
 
 
 def save_timed(file: IO[bytes], parts: Iterable["pa.Table"], *, as_parquet: bool) -> int:

@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Flags, Ints
 from lpami.core.selection import WEEKDAYS
 from lpami.core.timeline import EPOCH_DAY, week_of, weekday_of
 from lpami.core.wording import listed
 
-Flags = NDArray[np.bool_]
 LAST = -1
 ALL_WEEK, WORKDAYS, WEEKEND = tuple(range(7)), tuple(range(5)), (5, 6)
 _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", LAST: "last"}
@@ -73,6 +72,10 @@ class Almanac(NamedTuple):
     share: NDArray[np.float64]  # of all days
     holds: NDArray[np.float32]  # [calendars, classes]
     signatures: Ints  # of the classes, in order
+    by_weekday: NDArray[np.float64]  # [calendars, weekdays]: its share of each
+
+    def share_among(self, weekdays: tuple[int, ...]) -> NDArray[np.float64]:
+        return np.asarray(self.by_weekday[:, weekdays].mean(axis=1))
 
     def classes(self, days: Ints) -> Ints:
         return np.searchsorted(self.signatures, _signature(days))
@@ -97,7 +100,10 @@ def almanac() -> Almanac:
     signatures, first, counts = np.unique(_signature(days), return_index=True, return_counts=True)
     holds = np.array([calendar.holds(days[first]) for calendar in calendars], np.float32)
     prior = np.array([weight / len(family) for weight, family in families for _ in family])
-    return Almanac(calendars, prior, holds @ counts / len(days), holds, signatures)
+    weights = np.equal.outer(weekday_of(days[first]), ALL_WEEK) * counts[:, None]
+    return Almanac(
+        calendars, prior, holds @ counts / len(days), holds, signatures, holds @ weights / weights.sum(axis=0)
+    )
 
 
 def _signature(days: Ints) -> Ints:

@@ -10,11 +10,10 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints, offsets
+from lpami.core.arrays import Flags, Ints, offsets
 from lpami.core.timeline import week_of, weekday_of
 from lpami.core.windows import Window
 from lpami.core.wording import long_date
-from lpami.insights.calendars import Flags
 from lpami.insights.chance import fisher_evidence, is_convincing, p_value
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.routines.habits import Habit

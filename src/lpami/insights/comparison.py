@@ -9,18 +9,15 @@ from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Doubles, Flags, Ints
 from lpami.core.sides import Side
 from lpami.core.timeline import Timeline, week_of, weekday_of
 from lpami.core.wording import clock, counted, duration
-from lpami.insights.calendars import Flags
 from lpami.insights.chance import is_convincing, p_value
 from lpami.insights.findings import Findings
 from lpami.insights.times_of_day import apart, usual_time
 
-Floats = NDArray[np.float64]
 ENOUGH_PEOPLE, LEAST_UNITS, LEAST_DAYS = 8, 3, 5
 LEAST_RATIO, LEAST_GAP, LEAST_MINUTES = 1.3, 0.01, 30
 
@@ -59,9 +56,9 @@ class Difference:
 class Sample(NamedTuple):
     """For each item, the mean over units, the variance of that mean, and how many units there are."""
 
-    mean: Floats
-    variance: Floats
-    units: Floats
+    mean: Doubles
+    variance: Doubles
+    units: Doubles
 
 
 def compare(timeline: Timeline, first: Side, second: Side, limit: int) -> Findings[Difference]:
@@ -167,7 +164,7 @@ def _in_time(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[st
             )
 
 
-def _paired(rates: list[tuple[Ints, Ints, Floats]], both: Flags, items: int) -> list[Sample]:
+def _paired(rates: list[tuple[Ints, Ints, Doubles]], both: Flags, items: int) -> list[Sample]:
     """The differences within the units that are on both sides, against a sample of zeros."""
     item, unit, rate = (np.concatenate(column) for column in zip(*rates, strict=True))
     rate[len(rates[0][2]) :] *= -1
@@ -179,13 +176,13 @@ def _paired(rates: list[tuple[Ints, Ints, Floats]], both: Flags, items: int) -> 
     ]
 
 
-def _sample(item: Ints, values: Floats, units: Ints) -> Sample:
+def _sample(item: Ints, values: Doubles, units: Ints) -> Sample:
     """Units that have no value count as zero."""
     mean, square = (np.bincount(item, power, len(units)) / units for power in (values, values**2))
     return Sample(mean, np.maximum(square - mean**2, 0) / np.maximum(units - 1, 1), units.astype(float))
 
 
-def _welch(samples: list[Sample], floor: Floats, tests: Ints | int) -> Floats:
+def _welch(samples: list[Sample], floor: Doubles, tests: Ints | int) -> Doubles:
     """Two-sided evidence after allowing for all the tests. The variance is never below `floor`."""
     from scipy.special import stdtr
 

@@ -1,10 +1,23 @@
 """A list of answers that says why it is empty."""
 
 from collections.abc import Iterable
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
+from lpami.core.spreadsheets import csv_bytes
 from lpami.core.timeline import Timeline
 from lpami.core.wording import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_COLUMNS = {
+    "routines": ("routine", "on", "time", "people", "out_of", "days", "lift", "basis", "p_value"),
+    "changes": ("person", "change", "nodes", "date", "last_before", "p_value", "text"),
+    "differences": ("nodes", "measure", "sides", "values", "p_value", "text"),
+    "days": ("person", "date", "score", "reasons"),
+    "suggestions": ("date", "time", "label", "nodes", "probability", "reason"),
+    "intervals": ("start", "end", "place", "activity", "share"),
+}
 
 
 class Finding(Protocol):
@@ -15,13 +28,30 @@ Item = TypeVar("Item", bound=Finding)
 
 
 class Findings(list[Item]):
-    def __init__(self, name: str, items: Iterable[Item], if_none: str) -> None:
+    def __init__(self, name: str, items: Iterable[Item], if_none: str, *, has_more: bool = False) -> None:
         super().__init__(items)
-        self.name = name
+        self.name, self.columns, self.has_more = name, _COLUMNS[name], has_more
         self.hint = None if self else if_none
+
+    def __repr__(self) -> str:
+        return self.hint or "\n".join(map(str, self))
 
     def to_dict(self) -> dict[str, Any]:
         return {self.name: [item.to_dict() for item in self], "hint": self.hint}
+
+    def to_rows(self) -> list[list[Any]]:
+        """In the order of `columns`: from an item's own row if it has one, or else from its dict."""
+        rows = (getattr(item, "to_row", item.to_dict)() for item in self)
+        return [[row[name] for name in self.columns] for row in rows]
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.DataFrame(self.to_rows(), columns=self.columns)
+
+    def to_csv(self) -> bytes:
+        """As a file for a spreadsheet, in which text stays text."""
+        return csv_bytes(self.columns, self.to_rows())
 
 
 def not_enough(timeline: Timeline, needed: str) -> str:

@@ -10,13 +10,11 @@ from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Doubles, Ints
 from lpami.core.timeline import weekday_of
 from lpami.insights.times_of_day import apart
 
-Floats = NDArray[np.float64]
 MEMORY = 5000  # visits
 
 
@@ -27,14 +25,14 @@ class History(NamedTuple):
     clock: Ints
 
 
-def predict(history: History, labels: int, clock: int | None = None) -> Floats:
+def predict(history: History, labels: int, clock: int | None = None) -> Doubles:
     """The probability of each label for the next visit, which starts at `clock` if that is known."""
     history = History(history.label[-MEMORY:], history.clock[-MEMORY:])
     votes = np.exp(features(history, clock) @ _weights()["untimed" if clock is None else "timed"]).sum(axis=1)
     return np.asarray(np.bincount(history.label, votes, labels) / votes.sum())
 
 
-def features(history: History, clock: int | None) -> Floats:
+def features(history: History, clock: int | None) -> Doubles:
     """A row for each past visit."""
     label, at = history
     before, before_that = np.append(-1, label[:-1]), np.append([-1, -1], label)[: len(label)]
@@ -63,12 +61,12 @@ def features(history: History, clock: int | None) -> Floats:
     return np.column_stack(columns)
 
 
-def _likeness_in_time(times: Ints, now: int) -> list[Floats]:
+def _likeness_in_time(times: Ints, now: int) -> list[Doubles]:
     minutes, weekday, today = np.abs(apart(times, now)), weekday_of(times // 1440), (now // 1440 - 1) % 7
     return [np.log1p(minutes / 20), minutes / 360, 1.0 * (weekday == today), 1.0 * ((weekday >= 5) == (today >= 5))]
 
 
 @cache
-def _weights() -> dict[str, Floats]:
+def _weights() -> dict[str, Doubles]:
     stored = json.loads((files(__package__) / "prediction_weights.json").read_text(encoding="utf-8"))
     return {name: np.array(rows).T for name, rows in stored.items()}

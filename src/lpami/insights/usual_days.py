@@ -6,15 +6,13 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Doubles, Flags, Ints
 from lpami.core.timeline import week_of, weekday_of
-from lpami.insights.calendars import WEEKEND, Calendar, Flags, place_in_month, saturday_for_sunday
+from lpami.insights.calendars import WEEKEND, Calendar, place_in_month, saturday_for_sunday
 from lpami.insights.routines.diary import Diary
 from lpami.insights.times_of_day import UsualTime, usual_time
 
-Floats = NDArray[np.float64]
 _TRUST_IN_WEEKDAYS = (0.5, 2, 8, 1000)  # how many days of one week of the month the whole weekday counts for
 
 
@@ -54,19 +52,19 @@ class UsualDays:
             name = diary.timeline.labels[diary.labels[label]]
             yield Usual(name, float(chances[label]), usual_time(diary.minute[visits]), reason)
 
-    def _presence(self, visits: Flags) -> Floats:
+    def _presence(self, visits: Flags) -> Doubles:
         """[days, labels]"""
         had = np.zeros((len(self._days), len(self._diary.labels)))
         had[np.searchsorted(self._days, self._diary.day[visits]), self._diary.label[visits]] = 1
         return had
 
-    def _by_week(self, days: Flags) -> Floats:
+    def _by_week(self, days: Flags) -> Doubles:
         """[weeks, labels]: a weekend counts once, whichever of its days had the label."""
         week = week_of(self._days)
         rows = [self._had[days & (week == each)].max(axis=0) for each in np.unique(week[days])]
         return np.reshape(rows, (len(rows), self._had.shape[1]))
 
-    def _fit(self, had: Floats, trust: float) -> float:
+    def _fit(self, had: Doubles, trust: float) -> float:
         """How well each day is foretold by the other weeks."""
         rates, weekday = 0 * had, weekday_of(self._days)
         for classes, prior in ((weekday, 1.0), (_week_class(self._days) * 7 + weekday, trust)):

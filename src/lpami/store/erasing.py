@@ -13,14 +13,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
-from numpy.typing import NDArray
 
-from lpami.core.arrays import Ints, joined
+from lpami.core.arrays import Flags, Ints, joined
 from lpami.core.files import private_folder
 from lpami.store.batches import BATCH_SCHEMA, id_numbers, local_days, scan
 from lpami.store.ledger import Gap
 
-Flags = NDArray[np.bool_]
 _JUDGED = ["id", "person", "at", "offset", "rejected", "text"]
 
 

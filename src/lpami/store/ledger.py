@@ -4,9 +4,10 @@ import hashlib
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Any, Self
 
+from lpami.core.errors import InputError
 from lpami.core.inference import ContextTable, Lesson
 from lpami.core.periods import Period, parse_period
 from lpami.core.places import PlaceName
@@ -62,6 +63,14 @@ class Gap:
 
     def is_about(self, person: str) -> bool:
         return self.person is None or self.person == digest(person)
+
+    def holds(self, person: str, day: date) -> bool:
+        return self.is_about(person) and self.period.holds(day)
+
+
+def refuse_forgotten(gaps: Iterable[Gap], person: str, day: date) -> None:
+    if any(gap.holds(person, day) for gap in gaps):
+        raise InputError(f"{day} lies in a forgotten period. To use it, see `lpami forget --lift`.")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from lpami.context.timeuse.activities import ACTIVITIES
 from lpami.context.timeuse.cases import Cases
 from lpami.context.timeuse.evidence import COMPANIONS
 from lpami.context.timeuse.network import built_in
-from lpami.core.photos import Floats
+from lpami.core.arrays import Floats
 
 SELDOM_ALONGSIDE = -6.0
 _CHILDCARE, _WITH_CHILDREN = ACTIVITIES.index("caring for children"), 1 << COMPANIONS.index("children")

@@ -16,8 +16,7 @@ from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array
 
 from lpami.context.timeuse.evidence import Evidence
-from lpami.core.arrays import Ints
-from lpami.core.photos import Floats
+from lpami.core.arrays import Floats, Ints
 
 PARAMETERS = Path(str(files(__package__))) / "parameters.safetensors"
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from lpami.context.timeuse.activities import ACTIVITIES, CLASS_OF
 from lpami.context.timeuse.evidence import COMPANIONS, PLACES, company
-from lpami.core.photos import Floats
+from lpami.core.arrays import Floats
 
 _PLACE_WORDS = {
     "someone's home": "(friend|parent|someone)s?'?s? (home|house|place)",

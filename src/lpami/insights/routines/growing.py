@@ -4,9 +4,8 @@ from math import log
 
 import numpy as np
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Flags, Ints
 from lpami.core.timeline import weekday_of
-from lpami.insights.calendars import Flags
 from lpami.insights.chance import binomial_evidence
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
 

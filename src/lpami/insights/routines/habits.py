@@ -6,8 +6,8 @@ from math import log
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.insights.calendars import Calendar, Flags
+from lpami.core.arrays import Flags, Ints
+from lpami.insights.calendars import Calendar
 from lpami.insights.chance import binomial_evidence
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
 from lpami.insights.routines.growing import MISSING, REACH, grow

@@ -38,10 +38,15 @@ class Life:
 
     def routines(self, limit: int = 10) -> Findings[Routine]:
         if len(self.habits) == 1:
-            routines = [*map(own_routine, self.habits[0][:limit])]
+            routines = [*map(own_routine, self.habits[0][: limit + 1])]
         else:
-            routines = shared_routines(self.timeline, self.habits, limit)
+            routines = shared_routines(self.timeline, self.habits, limit + 1)
         if routines or self.is_long_enough:
-            return Findings("routines", routines, "Nothing here recurs more than chance would have it.")
+            return Findings(
+                "routines",
+                routines[:limit],
+                "Nothing here recurs more than chance would have it.",
+                has_more=len(routines) > limit,
+            )
         needed = "A routine has to recur on three separate occasions, and more often than chance would have it."
         return Findings("routines", [], not_enough(self.timeline, needed))

@@ -100,8 +100,12 @@ class Routine:
         return Diagram([*map(Node, self.nodes)], edges).placed()
 
     def __str__(self) -> str:
-        mostly = "mostly " * (len(self.people) > 1 and bool(str(self.rhythm.calendar)))
+        is_choice = self.rhythm.calendar not in (Calendar(), Calendar(self.timeline.weekdays))
+        mostly = "mostly " * (len(self.people) > 1 and is_choice)
         return f"{self.chain}, {mostly}{self.rhythm}"
+
+    def __repr__(self) -> str:
+        return f"<Routine {self}>"
 
     @property
     def days_in_words(self) -> str:
@@ -118,7 +122,22 @@ class Routine:
         who = f"A habit of {counted(len(self.people), 'person', 'people')}. " * (len(self.timeline.people) > 1)
         first, last = min(day.start for day in self.days), max(day.start for day in self.days)
         period = f"in {first:%B %Y}" if f"{first:%Y%m}" == f"{last:%Y%m}" else f"from {first:%B %Y} to {last:%B %Y}"
-        return f"{who}Seen on {self.days_in_words} {period}. {self.against_chance}"
+        others = " Other days of the week were not looked at." * (len(self.timeline.weekdays) < 7)
+        return f"{who}Seen on {self.days_in_words} {period}. {self.against_chance}{others}"
+
+    def to_row(self) -> dict[str, Any]:
+        rhythm = self.rhythm.to_dict()
+        return {
+            "routine": self.chain,
+            "on": str(self.rhythm.calendar) or "any day",
+            "time": rhythm["time"],
+            "people": len(self.people),
+            "out_of": len(self.timeline.people),
+            "days": len(self.days),
+            "lift": round(self.lift, 2),
+            "basis": self.basis,
+            "p_value": self.p_value,
+        }
 
     def to_dict(self) -> dict[str, Any]:
         return {

@@ -69,13 +69,21 @@ def shared_routines(timeline: Timeline, habits: Sequence[Sequence[Habit]], limit
 
 
 def _at_like_times(parts: dict[int, Part]) -> dict[int, Part]:
-    """One label is a shared routine only among the people who keep it within three hours of some one of them."""
+    """One label is a shared routine only among people who keep it on like weekdays, and within three hours of one."""
     times = [usual_time(part.habit.diary.minute[part.habit.steps[:, 0]]) for part in parts.values()]
     middles, untimed = np.array([time.middle for time in times]), np.array([time.spread > 180 for time in times])
     alike = max(
         (untimed | (np.abs(apart(middles, middle)) <= 180) for middle in np.unique(middles)), key=np.count_nonzero
     )
-    return dict(compress(parts.items(), alike))
+    parts = dict(compress(parts.items(), alike))
+    days = {person: part.habit.diary.day[part.habit.steps[:, 0]] for person, part in parts.items()}
+    sample = np.concatenate([own[_spread_over(own)] for own in days.values()])
+    weekdays = Calendar(_common_calendar([part.habit.calendar for part in parts.values()], sample).weekdays)
+    return {person: part for person, part in parts.items() if weekdays.holds(days[person]).mean() >= 0.25} or parts
+
+
+def _spread_over(occurrences: Ints) -> Ints:
+    return np.linspace(0, len(occurrences) - 1, min(SAMPLE, len(occurrences)), dtype=int)
 
 
 def _common_calendar(calendars: list[Calendar], days: Ints) -> Calendar:
@@ -102,9 +110,7 @@ def _routine(parts: list[Part], evidence: float) -> Routine:
     )
     starts = visits[0][:, 0]
     if len(parts) > 1:
-        starts = np.concatenate(
-            [own[np.linspace(0, len(own) - 1, min(SAMPLE, len(own)), dtype=int), 0] for own in visits]
-        )
+        starts = np.concatenate([own[_spread_over(own), 0] for own in visits])
     calendar = _common_calendar([habit.calendar for habit in habits], timeline.day[starts])
     by_rhythm = [habit for habit in habits if habit.seed.calendar is not None]
     basis = by_rhythm if 2 * len(by_rhythm) >= len(habits) else [habit for habit in habits if habit not in by_rhythm]

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Flags, Ints
 from lpami.core.timeline import week_of, weekday_of
-from lpami.insights.calendars import Calendar, Flags, almanac
+from lpami.insights.calendars import Calendar, almanac
 from lpami.insights.chance import binomial_evidence, is_convincing
 from lpami.insights.routines.diary import Diary
 
@@ -26,7 +26,6 @@ SLOTS_PER_LABEL = 4
 _BANDS = [(0, 24), *((hour, length) for length, step in ((2, 1), (3, 1), (6, 2)) for hour in range(0, 24, step))]
 _IN_BAND = np.array([[(hour - start) % 24 < length for start, length in _BANDS] for hour in range(24)], np.float32)
 _BAND_PRIOR = np.array([{24: 0.3, 2: 0.25 / 24, 3: 0.25 / 24, 6: 0.2 / 12}[length] for _, length in _BANDS])
-_BAND_HOURS = np.array([length for _, length in _BANDS])
 
 
 class Seed(NamedTuple):
@@ -45,10 +44,9 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
     book, hour = almanac(), diary.minute // 60
     kind, everything = book.classes(diary.day), np.zeros(len(diary), np.int64)
     waking = max(LEAST_WAKING_HOURS, int((np.bincount(hour) > len(diary) / 100).sum())) if diary.minute.any() else 1
-    clock, penalty = (
-        np.outer(book.share, np.minimum(_BAND_HOURS / waking, 1)),
-        -np.log(np.outer(book.prior, _BAND_PRIOR)),
-    )
+    kept_hours, share = [*diary.timeline.hours], book.share_among(diary.timeline.weekdays)
+    waking, penalty = min(waking, len(kept_hours)), -np.log(np.outer(book.prior, _BAND_PRIOR))
+    clock = np.outer(share, np.minimum(_IN_BAND[kept_hours].sum(axis=0, dtype=float) / waking, 1))
     labels, clock = np.flatnonzero(diary.counts >= LEAST_VISITS), clock.astype(np.float32)
     all_visits, searched = _slot_counts(everything, kind, hour, 1)[0], log(2 * max(len(labels), 1))
     free, room, chance = np.ones(len(diary), bool), np.ones(len(diary.labels)), None
@@ -77,7 +75,7 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
                 yield Seed(found[:, None], evidence, its_chance * visits[index], book.calendars[calendar], slot, cost)
                 start, length = _BANDS[band]
                 free &= ~(own & on_its_days & ((hour - start + 1) % 24 < length + 2))
-                room[labels[index]] -= book.share[calendar] * min((length + 2) / waking, 1)
+                room[labels[index]] -= share[calendar] * min((length + 2) / waking, 1)
                 going_on[index] = room[labels[index]] > 0.1
         labels, chance = labels[going_on], chance[going_on]
 

@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from lpami.core.arrays import Ints, spans
+from lpami.core.arrays import Flags, Ints, spans
 from lpami.core.errors import LimitError
 from lpami.core.queries import Query
-from lpami.insights.calendars import Flags
 from lpami.insights.search.index import ABSENT, Index
 
 MOST_CELLS = 30_000_000

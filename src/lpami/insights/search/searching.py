@@ -12,6 +12,7 @@ from lpami.core.patterns import Pattern
 from lpami.core.queries import Query, QueryShape
 from lpami.core.timeline import Timeline
 from lpami.core.windows import Window
+from lpami.core.wording import counted
 from lpami.insights.search import patterns
 from lpami.insights.search.exact import occurrences
 from lpami.insights.search.index import Index
@@ -43,6 +44,13 @@ class SearchResult:
     limit: int  # of each sort of pattern, and of the nearest windows
     is_whole_day: bool
     write_cypher: Callable[[], str] = field(repr=False)
+
+    def __repr__(self) -> str:
+        windows, how = (
+            counted(len(self.timeline.windows), "window"),
+            f"{self.query.shape}, by {self.timeline.granularity}",
+        )
+        return f"{self.query} occurs in {len(self.exact):,} of {windows} ({how})."
 
     @property
     def timeline(self) -> Timeline:

@@ -13,12 +13,12 @@ MOST_PICTURES = 8
 MOST_TOLD = 14
 
 _OPENINGS = ("It began with {what} at {when}.", "First came {what}, at {when}.", "At {when} there was {what}.")
-_ALONE = ("At {when} there was {what}.", "There was {what} at {when}.", "That day had {what} at {when}.")
+_ALONE = ("At {when} there was {what}.", "There was {what} at {when}.", "At {when} came {what}.")
 _AT_ONCE = ("Straight after came {what}.", "That led straight on to {what}.", "Right after that was {what}.")
 _SAME_DAY = (
     "After {gap} came {what}, at {when}.",
     "Next, {gap} later, there was {what}.",
-    "At {when}, {gap} later, it was the turn of {what}.",
+    "At {when}, {gap} later, there was {what}.",
     "Then came {what}, {gap} later.",
 )
 _AFTER_OTHERS = ("At {when}, {gap} later and after other visits, came {what}.",)

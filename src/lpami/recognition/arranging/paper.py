@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Floats, Ints
 from lpami.core.parts_of_day import PARTS, part_of
-from lpami.core.photos import Floats
 from lpami.recognition.arranging.retrieval import Past
 from lpami.recognition.arranging.timing import Times
 

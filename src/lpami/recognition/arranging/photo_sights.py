@@ -5,8 +5,9 @@ from datetime import date
 
 import numpy as np
 
+from lpami.core.arrays import Floats
 from lpami.core.errors import InputError
-from lpami.core.photos import Floats, Photo
+from lpami.core.photos import Photo
 from lpami.core.timeline import weekday_of
 from lpami.recognition.arranging.retrieval import Past, Sights
 

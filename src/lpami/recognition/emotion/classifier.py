@@ -10,9 +10,8 @@ from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from lpami.core.arrays import offsets
+from lpami.core.arrays import Floats, offsets
 from lpami.core.machine import on_all_cores
-from lpami.core.photos import Floats
 from lpami.core.progress import Progress
 from lpami.recognition.emotion.encoder import PAIRS, PIECES, Encoded, TextEncoder
 

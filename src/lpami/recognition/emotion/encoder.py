@@ -6,9 +6,8 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Floats, Ints
 from lpami.core.hub import hub_files
-from lpami.core.photos import Floats
 from lpami.core.progress import Progress
 
 MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.photos import Floats
+from lpami.core.arrays import Floats, Ints
 from lpami.core.spans import Span, runs
 from lpami.recognition.motion.models import MotionModel
 from lpami.recognition.motion.posture import with_posture

@@ -10,10 +10,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 from scipy.special import softmax
 
+from lpami.core.arrays import Floats
 from lpami.core.errors import InputError
 from lpami.core.events import MotionMethod
 from lpami.core.files import write_bytes
-from lpami.core.photos import Floats
 from lpami.recognition.motion.features import VIGOUR, WINDOW, invariant_features
 from lpami.recognition.motion.paper_features import paper_features
 

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit
 
-from lpami.core.photos import Floats
+from lpami.core.arrays import Floats
 from lpami.core.spans import runs
 
 ON_FOOT = 0.2  # g of shaking

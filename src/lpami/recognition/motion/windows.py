@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Floats, Ints
 from lpami.core.errors import InputError
-from lpami.core.photos import Floats
 from lpami.core.spans import SECOND
 from lpami.core.wording import counted, duration
 from lpami.recognition.clocks import in_time_order

@@ -8,8 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.photos import Floats
+from lpami.core.arrays import Floats, Ints
 from lpami.recognition.scenes.recogniser import softmax
 
 ROUNDS = 20
@@ -26,7 +25,19 @@ LONE_EXAMPLE_CAUTION = 0.05
 def adapt(vectors: Floats, cosines: Floats, corrected: Mapping[int, int]) -> tuple[Floats, Floats]:
     """Adjusted `cosines`, and how much each photo resembles the others under each label.
 
-    Each label's photos are averaged into a prototype, which draws in photos like it and sheds the rest.
+    Corrections may draw photos to their labels. They never push any elsewhere.
+    """
+    adjusted, likeness = _with_prototypes(vectors, cosines, {})
+    if corrected:
+        taught, its_likeness = _with_prototypes(vectors, cosines, corrected)
+        drawn = np.isin(taught.argmax(axis=1), [*corrected.values()])
+        adjusted[drawn], likeness[drawn] = taught[drawn], its_likeness[drawn]
+    return adjusted, likeness
+
+
+def _with_prototypes(vectors: Floats, cosines: Floats, corrected: Mapping[int, int]) -> tuple[Floats, Floats]:
+    """Each label's photos are averaged into a prototype, which draws in photos like it and sheds the rest.
+
     A photo never counts towards its own prototype, so one that stands alone is judged by the words.
     """
     rows, columns = list(corrected), list(corrected.values())

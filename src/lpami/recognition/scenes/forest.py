@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints, offsets
-from lpami.core.photos import Floats
+from lpami.core.arrays import Floats, Ints, offsets
 
 TREES = 300
 LEAF = -1

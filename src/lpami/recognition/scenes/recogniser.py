@@ -8,8 +8,9 @@ from typing import Protocol
 import numpy as np
 from PIL import Image
 
+from lpami.core.arrays import Floats
 from lpami.core.machine import on_all_cores
-from lpami.core.photos import Floats, Guess
+from lpami.core.photos import Guess
 from lpami.core.progress import Progress
 from lpami.recognition.photos.pixels import PhotoFile, UnreadablePhotoError
 

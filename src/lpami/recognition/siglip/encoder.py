@@ -11,10 +11,10 @@ import numpy as np
 from filelock import FileLock
 from PIL import Image
 
+from lpami.core.arrays import Floats
 from lpami.core.errors import InputError
 from lpami.core.files import write_bytes
 from lpami.core.machine import on_all_cores
-from lpami.core.photos import Floats
 from lpami.core.progress import Progress
 from lpami.core.settings import cache_folder
 from lpami.recognition.siglip.weights import Checkpoint
