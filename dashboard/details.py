@@ -34,15 +34,18 @@ def _show(view: lpami.View, subject: Pattern | Routine) -> None:
             markup.muted("It returns the person and the window wherever these steps occur, here or in Neo4j Browser.")
             st.code(view.cypher(subject), "cypher")
         else:
-            markup.muted("Only a network or a sequence can be written as one query. This one rests on the whole view.")
+            markup.muted(
+                "Only a merged pattern or a sequence can be written as one query. This one rests on the whole view."
+            )
     with files, st.container(horizontal=True):
         storyboard.download(view, story)
         st.download_button("JSON", lambda: json.dumps(_shareable(subject)), "pattern.json", on_click="ignore")
         if isinstance(subject, Pattern):
             st.download_button("Drawing", subject.to_svg, "pattern.svg", "image/svg+xml", on_click="ignore")
-    if has_query and st.button("Search for this"):
+    if has_query:
         query = view.search(subject).query
-        navigation.search_for(str(query), query.shape)
+        shape = "Merged" if query.shape == "merged" else "Automatic"
+        navigation.link("search", "Search for this", {"q": str(query), "as": shape, "anew": "1"})
 
 
 def _shareable(subject: Pattern | Routine) -> dict[str, object]:

@@ -21,7 +21,6 @@ def page(name: str) -> Page:
     return st.Page(show, title=name.title(), url_path=name, default=name == _PAGES[0])
 
 
-def search_for(query: str, shape: str) -> None:
-    chosen = {"q": query, "as": "Network" if shape == "merged" else "Automatic"}
-    st.session_state.update(chosen | {"drawn": None})
-    st.switch_page(page("search"), query_params=chosen)
+def link(name: str, text: str, parameters: dict[str, str] | None = None) -> None:
+    """Not `st.switch_page`, which leaves the page blank if the timer in `jobs.watch` fires meanwhile."""
+    st.page_link(page(name), label=text, query_params=parameters)

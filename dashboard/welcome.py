@@ -15,8 +15,7 @@ def show() -> None:
     own, demo = st.columns(2, width=860)
     with own.card("Your own life"):
         st.write("A folder of photos, a Google Takeout, or a log such as a CSV file of check-ins. Files are only read.")
-        if st.button("Import", type="primary"):
-            st.switch_page(navigation.page("library"))
+        navigation.link("library", "Import")
     with demo.card("A made-up year"):
         st.write("Try every page on a synthetic life with planted routines. It is kept apart from your own data.")
         if st.button("Load the demo", disabled=bool(jobs.running()), on_click=_turn_on_demo) and not data.has_demo():

@@ -8,14 +8,20 @@ from lpami.core.diagrams import Diagram, query_diagram
 from lpami.core.queries import Query, QueryShape
 from lpami.dashboard import canvas, data, markup, matches, scope, uploads
 
-_SHAPES: dict[str, QueryShape | None] = {"Automatic": None, "Sequence": "sequence", "Network": "merged"}
-_ABOUT_SHAPES = "In a sequence, each node is one visit. In a network, the links may come from anywhere in the window."
+_SHAPES: dict[str, QueryShape | None] = {"Automatic": None, "Sequence": "sequence", "Merged": "merged"}
+_ABOUT_SHAPES = (
+    "In a sequence, each node is one visit. Merged, each is one label, and links may come from anywhere in the window."
+)
 _ABOUT_TEXT = "`a -> b` is straight after, `a ~> b` any time later, `*` any label, and `;` starts another chain."
 
 
 def show() -> None:
     if not (view := scope.view_with_visits()):
         return
+    if st.query_params.pop("anew", None):  # a link from another page, which outranks the query that was kept
+        st.session_state.update(
+            {"q": st.query_params.get("q", ""), "as": st.query_params.get("as", "Automatic"), "drawn": None}
+        )
     markup.heading("Search", "Draw or type some steps, and find when they happened")
     with st.container(horizontal=True):
         _start_from_day(view)
@@ -63,7 +69,7 @@ def _on_drawn(nodes: list[str | None], edges: list[queries.Edge]) -> None:
     text, is_network = str(query or ""), bool(query and query.shape == "merged")
     st.session_state.update({"q": text, "drawn": text if not query or len(query.nodes) == len(nodes) else None})
     if is_network or st.session_state.get("drew a network"):  # as text, a ring would read as a sequence
-        st.session_state.update({"as": "Network" if is_network else "Automatic", "drew a network": is_network})
+        st.session_state.update({"as": "Merged" if is_network else "Automatic", "drew a network": is_network})
 
 
 def _start_from_day(view: lpami.View) -> None:

@@ -25,7 +25,7 @@ def test_from_no_data_through_imports_and_a_correction_to_a_story(page, log, wri
     with serve(log, free_port()) as dashboard:
         page.goto(dashboard.url)
         sees(page, "There are no events yet")
-        press(page, "Import")
+        page.get_by_role("link", name="Import", exact=True).click()
         page.get_by_label("Folder or file").fill(str(pictures.parent / "none"))
         press(page, "Import")
         sees(page, "There is no file")

@@ -100,8 +100,9 @@ def test_mining_follows_the_slider_and_a_card_leads_to_its_story_cypher_and_sear
     sees(page, "MATCH")
     page.get_by_role("tab", name="Download").click()
     assert json.loads(downloaded(page, "JSON"))["nodes"] == ["gym", "pub"]
-    press(page, "Search for this")
+    page.get_by_role("link", name="Search for this").click()
     expect(page.get_by_role("textbox", name="Query")).to_have_value("gym → pub")
+    expect(page).to_have_url(re.compile("q=gym"))
     page.reload()
     sees(page, "In 20 of 21 weeks")
 
@@ -140,7 +141,7 @@ def test_a_query_is_drawn_with_the_mouse_and_kept_in_step_with_its_text(page, ur
         expect(canvas.get_by_role("img")).to_have_accessible_name(drawn)
         settle(page)
     drag(page, spot(canvas, "pub"), spot(canvas, "gym"))
-    expect(page.get_by_role("combobox", name="Shape")).to_have_value("Network")
+    expect(page.get_by_role("combobox", name="Shape")).to_have_value("Merged")
     press(page, "Undo")
     expect(page.get_by_role("combobox", name="Shape")).to_have_value("Automatic")
 
