@@ -12,6 +12,7 @@ def runs(data: Path, generator: Path) -> list[tuple[object, ...]]:
     weeks, dated = (data / "checkins" / f"nyc_{name}.csv.gz" for name in ("weeks", "dated"))
     return [
         ("tour",),
+        ("tour_of_media", data / "scenes8"),
         ("checkins", weeks, dated),
         ("importing", "--scale", 10),
         ("procedures", "--make", 1000),
@@ -21,6 +22,7 @@ def runs(data: Path, generator: Path) -> list[tuple[object, ...]]:
         ("routines",),
         ("routines", "speed"),
         ("dashboard",),
+        ("dashboard", "1000:1", "100000:10", "1000000:100"),
         ("prediction", weeks),
         ("scenes", data / "scenes8"),
         ("photo_speed", data / "scenes8"),

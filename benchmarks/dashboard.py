@@ -1,6 +1,6 @@
-"""Time the dashboard in Chromium, from a click until the page is drawn: python -m benchmarks.dashboard [LOG]
+"""Time the dashboard in Chromium, from a click until the page is drawn: python -m benchmarks.dashboard [SIZE]...
 
-With no LOG it makes 100,000 events of one person.
+A SIZE is EVENTS:PEOPLE, of the tour's lives. The default is 100,000 events of one person, with ten viewers too.
 """
 
 import asyncio
@@ -17,10 +17,11 @@ from playwright.async_api import Page, async_playwright
 import lpami
 from benchmarks.commands import scratch_data_folder
 from benchmarks.event_logs import event_log, saved
+from benchmarks.two_years import write_lives
 from lpami.api.dashboard import serve
 from lpami.core.ports import free_port
 
-PAGES = ("Library", "Graph", "Patterns", "Search", "Stories", "Cypher", "Overview")
+PAGES = ("Library", "Timeline", "Graph", "Patterns", "Search", "Stories", "Cypher", "Overview")
 VIEWERS = 10
 # Resolves to the time of the page's last change, once its script has ended and nothing has changed for a while.
 _DRAWN = """() => new Promise((resolve) => {
@@ -62,7 +63,7 @@ async def sliders(page: Page, url: str) -> None:
         print(f"  the lowest support, {algorithm}: {await seconds(page, slider.press('Home')):.2f} s", flush=True)
 
 
-async def measure(url: str) -> None:
+async def measure(url: str, viewers: int) -> None:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = await browser.new_page(viewport={"width": 1400, "height": 900})
@@ -71,18 +72,24 @@ async def measure(url: str) -> None:
         for name in PAGES:
             print(f"  {name}: first {first[name]:.2f} s, warm {statistics.median(each[name] for each in warm):.2f} s")
         await sliders(page, url)
-        pages = [page, *[await browser.new_page() for _ in range(VIEWERS - 1)]]
+        if viewers == 1:
+            return
+        pages = [page, *[await browser.new_page() for _ in range(viewers - 1)]]
         for each in pages:
             await seconds(each, each.goto(url))
         times = [each for one in await asyncio.gather(*map(tour, pages)) for each in one.values()]
         print(
-            f"  {VIEWERS} viewers clicking at once: median {statistics.median(times):.1f} s, worst {max(times):.1f} s"
+            f"  {viewers} viewers clicking at once: median {statistics.median(times):.1f} s, worst {max(times):.1f} s"
         )
 
 
 if __name__ == "__main__":
-    with scratch_data_folder(), tempfile.TemporaryDirectory() as folder:
-        with lpami.open() as log:
-            log.imports.add(*sys.argv[1:] or [saved(event_log(100_000, 1), Path(folder, "log.csv"))], timezone="UTC")
-        with serve(log, free_port()) as dashboard:
-            asyncio.run(measure(dashboard.url))
+    for size in sys.argv[1:] or [None]:
+        print(size or "100,000 events of one person")
+        with scratch_data_folder(), tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "log.csv")
+            source = write_lives(path, *map(int, size.split(":"))) if size else saved(event_log(100_000, 1), path)
+            with lpami.open() as log:
+                log.imports.add(source, timezone="UTC")
+            with serve(log, free_port()) as dashboard:
+                asyncio.run(measure(dashboard.url, 1 if size else VIEWERS))

@@ -1,30 +1,15 @@
-"""Time every feature on logs of several sizes: python -m benchmarks.tour [EVENTS:PEOPLE]...
+"""Time every feature on logs of several sizes: python -m benchmarks.tour [EVENTS:PEOPLE]..."""
 
-Each runs once as a whole process, and once in a Python process that has the log open.
-Memory is the command's own peak, without Neo4j and Spark.
-"""
-
-import shlex
-import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
-from contextlib import chdir
+from functools import partial
 from pathlib import Path
 
-import lpami
-from benchmarks.commands import scratch_data_folder
+from benchmarks.feature_times import Features, time_features
 from benchmarks.two_years import write_lives
 
 SIZES = ("1000:1", "100000:10", "1000000:100")
 PLACES = "--kind place"
-# A small parent, since a child's peak starts at its parent's size. A child that is still running is not counted.
-_MEASURED = """import resource, subprocess, sys
-failed = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-sys.exit(failed)"""
-FEATURES: dict[str, Callable[[lpami.Lifelog], object] | None] = {
+FEATURES: Features = {
     "import lives --timezone UTC": None,
     "import lives --timezone UTC --json": lambda log: log.imports.add("lives", timezone="UTC"),
     "imports": lambda log: log.imports.all(),
@@ -59,32 +44,8 @@ FEATURES: dict[str, Callable[[lpami.Lifelog], object] | None] = {
 }
 
 
-def as_command(line: str) -> str:
-    started = time.perf_counter()
-    command = [str(Path(sys.executable).with_name("lpami")), *shlex.split(line)]
-    measured = [sys.executable, "-S", "-c", _MEASURED, *command]
-    finished = subprocess.run(measured, capture_output=True, text=True, check=False)
-    if finished.returncode:
-        return f"failed: {finished.stderr.splitlines()[-1]}"
-    return f"{time.perf_counter() - started:7.2f} s {int(finished.stdout) >> 10:5} MB"
-
-
-def in_python(feature: Callable[[lpami.Lifelog], object] | None, log: lpami.Lifelog) -> str:
-    if feature is None:
-        return ""
-    started = time.perf_counter()
-    feature(log)
-    return f"{time.perf_counter() - started:7.2f} s"
-
-
-def tour(events: int, people: int) -> None:
-    print(f"{events:,} events of {people:,} people: the command, and Python")
-    with tempfile.TemporaryDirectory() as folder, chdir(folder), scratch_data_folder(), lpami.open() as log:
-        write_lives(Path("lives"), events, people)
-        for line, feature in FEATURES.items():
-            print(f"  {line:56}{as_command(line)} {in_python(feature, log)}", flush=True)
-
-
 if __name__ == "__main__":
     for size in sys.argv[1:] or SIZES:
-        tour(*map(int, size.split(":")))
+        events, people = map(int, size.split(":"))
+        print(f"{events:,} events, {people:,} people: the command, and Python")
+        time_features(FEATURES, partial(write_lives, Path("lives"), events, people))

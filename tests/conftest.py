@@ -29,6 +29,7 @@ def _isolated_environment(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             patch.delenv(name)
         patch.setenv("LPAMI_HOME", str(tmp_path_factory.mktemp("default") / "home"))
+        patch.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")  # no server lives long enough to repay optimising
         patch.setenv("TZ", "Europe/Paris")
         signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job inherits it ignored
         yield

@@ -4,6 +4,8 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import pyarrow as pa
+
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.geography import in_space
 from lpami.core.places import PLACE_RADIUS
@@ -70,6 +72,7 @@ def _from_positions(readings: Readings) -> list[Span]:
 def _from_motion(readings: Readings, options: ImportOptions, home_zone: str) -> list[Span]:
     if readings.samples is None:
         return []
+    pa.default_memory_pool().release_unused()  # the file's text, which is three times the size of its numbers
     windows, model = cut_windows(readings.samples), load_model(model_path(options.model))
     if options.start and readings.first_position:
         raise InputError("its positions have times of their own, so --start does not apply.")
