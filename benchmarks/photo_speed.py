@@ -15,7 +15,7 @@ import numpy as np
 import onnxruntime
 import torch
 from PIL import Image
-from transformers import AutoModel, AutoProcessor
+from transformers import AutoImageProcessor, AutoModel
 
 from lpami.core.progress import silent
 from lpami.ingest.photos.examining import Examiner
@@ -36,7 +36,7 @@ Embedder = Callable[[Sequence[Path]], np.ndarray]
 def contenders(recogniser: ZeroShot) -> dict[str, Embedder]:
     checkpoint = recogniser.encoder.checkpoint
     model = AutoModel.from_pretrained(checkpoint.folder, dtype=torch.float32).vision_model.eval()
-    processor = AutoProcessor.from_pretrained("google/siglip-base-patch16-224")
+    processor = AutoImageProcessor.from_pretrained("google/siglip-base-patch16-224")
     session = onnxruntime.InferenceSession(build(checkpoint, "vision", None))
 
     @torch.inference_mode()

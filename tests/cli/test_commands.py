@@ -119,11 +119,23 @@ def test_a_missing_file(lpami):
 
 
 @pytest.mark.parametrize(
-    ("module", "unwanted"),
-    [("lpami.cli.main", {"numpy", "neo4j"}), ("lpami.miners", {"neo4j", "pyspark", "pyarrow", "numba"})],
+    ("command", "unwanted"),
+    [
+        ("--help", {"numpy", "neo4j"}),
+        ("mine --graphs graphs.txt --support 1 --output found.txt", {"neo4j", "pyspark", "pyarrow", "psutil"}),
+    ],
 )
-def test_imports_stay_light(module, unwanted):
-    script = f"import sys, {module}; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert module in loaded
+def test_a_command_loads_only_what_it_needs(command, unwanted, tmp_path):
+    (tmp_path / "graphs.txt").write_text("t # 0\nv 0 home\nv 1 work\ne 0 1 0\n")
+    arguments = [sys.executable, "-X", "importtime", "-m", "lpami", *command.split()]
+    report = subprocess.run(arguments, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in report.splitlines()}
+    assert "lpami.cli.main" in loaded
     assert unwanted.isdisjoint(loaded)
+
+
+def test_the_miners_load_without_numba():
+    script = "import sys, lpami.miners; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "lpami.miners" in loaded
+    assert {"neo4j", "pyspark", "pyarrow", "numba"}.isdisjoint(loaded)

@@ -9,15 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from lpami.api.choices import no_events
+from lpami.api.pattern_files import save_patterns
 from lpami.core.errors import InputError
 from lpami.core.events import Kind
-from lpami.core.files import user_path, writing
-from lpami.core.json_streams import json_stream
+from lpami.core.files import known_ending, user_path, writing
 from lpami.core.patterns import Pattern
-from lpami.core.progress import Progress, silent
+from lpami.core.progress import Progress
 from lpami.core.selection import Shape
-from lpami.core.spreadsheets import save_rows
-from lpami.core.wording import listed
 from lpami.export.tables import save_timed
 
 if TYPE_CHECKING:
@@ -26,11 +24,7 @@ if TYPE_CHECKING:
     from lpami.api.views import View
     from lpami.store.folder import DataFolder
 
-__all__ = ["Exports", "save_patterns"]
-
 File = str | PathLike[str]
-PATTERNS_IN_A_DRAWING = 100
-_NOT_FOR_PATTERNS = (".parquet", ".graphml", ".xlsx", ".tsv", ".png", ".pdf", ".html", ".xml", ".jsonl")
 _TABLES = (".csv", ".parquet")
 
 
@@ -54,7 +48,7 @@ class Exports:
         """As .csv or .parquet, of every kind unless one is given. Importing the file gives the same graph."""
         from lpami.api.event_tables import event_tables
 
-        as_parquet = _ending(file, _TABLES) == ".parquet"
+        as_parquet = known_ending(file, _TABLES) == ".parquet"
         if not self._folder.ledger().entries:
             raise no_events(self._folder.path)
         with self._folder.locked(self._progress), self._opened(file) as output:
@@ -64,7 +58,7 @@ class Exports:
         """As .csv or .parquet. `choices` are those of `log.view`; unless they are about one kind, all kinds go."""
         from lpami.api.event_tables import visit_table
 
-        as_parquet, views = _ending(file, _TABLES) == ".parquet", [self._log.view(**choices)]
+        as_parquet, views = known_ending(file, _TABLES) == ".parquet", [self._log.view(**choices)]
         if not any(choices.get(name) for name in ("kind", "labels", "without", "groups", "group_by")):
             of_kinds: list[dict[str, Any]] = [{**choices, "kind": held.kind} for held in self._log.contents()]
             views = [self._log.view(**each) for each in of_kinds]
@@ -75,7 +69,7 @@ class Exports:
         """As .graphml; as gSpan's text in .gspan, .lg or .txt; or its strongest part, summed by label, as .svg."""
         from lpami.export.graph_files import graphml, gspan_text
 
-        ending = _ending(file, (".graphml", ".gspan", ".lg", ".txt", ".svg"))
+        ending = known_ending(file, (".graphml", ".gspan", ".lg", ".txt", ".svg"))
         if ending == ".svg":
             self._save_text(file, [view.to_svg()])
             return 1
@@ -88,7 +82,7 @@ class Exports:
 
     def routines(self, file: File, routines: "Findings[Routine]") -> int:
         """As .csv or .json."""
-        as_csv = _ending(file, (".csv", ".json")) == ".csv"
+        as_csv = known_ending(file, (".csv", ".json")) == ".csv"
         with self._opened(file) as output:
             output.write(routines.to_csv() if as_csv else json.dumps(routines.to_dict()).encode())
         return len(routines)
@@ -98,7 +92,7 @@ class Exports:
         from lpami.api.event_tables import event_tables
         from lpami.export import rdf
 
-        ending, counts = _ending(file, [*rdf.SYNTAXES]), []
+        ending, counts = known_ending(file, [*rdf.SYNTAXES]), []
         views = [self._log.view(kind=held.kind, people=people) for held in self._log.contents()] or [self._log.view()]
         routines = [(view.selection.kind, each) for view in views for each in view.own_routines()]
 
@@ -128,42 +122,3 @@ class Exports:
         if any(entry.source == str(path.resolve()) for entry in self._folder.ledger().entries):
             raise InputError(f"{path} is a log that was imported, and would be overwritten. Choose another name.")
         return path
-
-
-def save_patterns(file: Path, patterns: Sequence[Pattern] | Pattern, where: bool, progress: Progress = silent) -> int:
-    from lpami.core.drawings import patterns_svg
-    from lpami.miners import Patterns
-
-    some: Sequence[Pattern] = [patterns] if isinstance(patterns, Pattern) else patterns
-    ending = file.suffix.lower()
-    if not isinstance(patterns, Patterns) or ending in _NOT_FOR_PATTERNS:
-        ending = _ending(file, (".csv", ".json", ".svg"))
-    elif ending not in (".csv", ".json", ".svg"):
-        patterns.write(file, where, progress)
-        return len(some)
-    with writing(file) as output:
-        if ending == ".svg":
-            output.write(patterns_svg(some, PATTERNS_IN_A_DRAWING).encode())
-            return min(len(some), PATTERNS_IN_A_DRAWING)
-        if ending == ".csv":
-            header = ["pattern", "support", "size", "nodes", "edges", "edge_labels", *["where"] * where]
-            rows = (_row(pattern, where) for pattern in some)
-            if isinstance(patterns, Patterns):
-                header += ["counting", "out_of"]
-                rows = ([*row, patterns.unit, patterns.total] for row in rows)
-            save_rows(output, header, rows)
-        else:
-            head = patterns.summary() if isinstance(patterns, Patterns) else {}
-            output.writelines(map(str.encode, json_stream(head, "patterns", (each.to_dict(where) for each in some))))
-    return len(some)
-
-
-def _row(pattern: Pattern, where: bool) -> list[Any]:
-    row = [str(pattern), pattern.support, len(pattern.edges), pattern.nodes, pattern.edges, pattern.edge_labels]
-    return [*row, [each.to_dict() if pattern.shape else each for each in pattern.graphs]] if where else row
-
-
-def _ending(file: File, endings: Sequence[str]) -> str:
-    if (ending := Path(file).suffix.lower()) not in endings:
-        raise InputError(f"The name of {file} must end in {listed(endings, 'or')}, which chooses its format.")
-    return ending

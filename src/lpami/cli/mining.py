@@ -123,7 +123,7 @@ def mine(
             patterns = chosen.mine(support, shape=shape, algorithm=algorithm, directed=not undirected, **wanted)
         source = f"{chosen.selection.kind}, {shape}, by {chosen.selection.granularity}"
     if output:
-        from lpami.api.exports import save_patterns
+        from lpami.api.pattern_files import save_patterns
 
         with shown_progress() as progress:
             if graphs:

@@ -2,12 +2,13 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from lpami.core.errors import InputError
+from lpami.core.wording import listed
 
 
 def user_path(text: str | os.PathLike[str]) -> Path:
@@ -19,6 +20,12 @@ def require_writable(path: Path) -> None:
     """So that a slip in an output's name shows before the work is done."""
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path} cannot be written: give the name of a file in a folder that exists.")
+
+
+def known_ending(file: str | os.PathLike[str], endings: Sequence[str]) -> str:
+    if (ending := Path(file).suffix.lower()) not in endings:
+        raise InputError(f"The name of {file} must end in {listed(endings, 'or')}, which chooses its format.")
+    return ending
 
 
 def private_folder(path: Path) -> Path:

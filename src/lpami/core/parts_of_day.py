@@ -2,8 +2,6 @@
 
 from typing import Any, Literal, get_args
 
-import numpy as np
-
 PartOfDay = Literal["morning", "afternoon", "evening", "night"]
 PARTS: tuple[PartOfDay, ...] = get_args(PartOfDay)
 STARTS = (4 * 60, 12 * 60, 17 * 60, 23 * 60)
@@ -11,4 +9,4 @@ STARTS = (4 * 60, 12 * 60, 17 * 60, 23 * 60)
 
 def part_of(minute: Any) -> Any:
     """The position in PARTS of a minute of the day, or of each in an array."""
-    return (np.searchsorted(STARTS, minute, "right") - 1) % len(PARTS)
+    return (sum(minute >= start for start in STARTS) - 1) % len(PARTS)

@@ -28,7 +28,7 @@ class Times(NamedTuple):
 def stretch_chances(chances: Floats) -> Floats:
     """From slots to each stretch's part of the day. Of the night's two stretches, the likelier leads."""
     own = chances @ (_STRETCH[:, None] == np.unique(_STRETCH))
-    return np.asarray(0.01 * own + 0.99 * chances @ (part_of(_MINUTES)[:, None] == part_of([0, *STARTS])))
+    return np.asarray(0.01 * own + 0.99 * chances @ (part_of(_MINUTES)[:, None] == part_of(np.array([0, *STARTS]))))
 
 
 def times_in_order(chances: Floats, stretch: Ints) -> Times:

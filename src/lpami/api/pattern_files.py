@@ -1,0 +1,48 @@
+"""Patterns as a file, whether they come from a view or from a file of graphs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from lpami.core.files import known_ending, writing
+from lpami.core.json_streams import json_stream
+from lpami.core.patterns import Pattern
+from lpami.core.progress import Progress, silent
+from lpami.core.spreadsheets import save_rows
+
+PATTERNS_IN_A_DRAWING = 100
+_NOT_FOR_PATTERNS = (".parquet", ".graphml", ".xlsx", ".tsv", ".png", ".pdf", ".html", ".xml", ".jsonl")
+
+
+def save_patterns(file: Path, patterns: Sequence[Pattern] | Pattern, where: bool, progress: Progress = silent) -> int:
+    from lpami.miners import Patterns
+
+    some: Sequence[Pattern] = [patterns] if isinstance(patterns, Pattern) else patterns
+    ending = file.suffix.lower()
+    if not isinstance(patterns, Patterns) or ending in _NOT_FOR_PATTERNS:
+        ending = known_ending(file, (".csv", ".json", ".svg"))
+    elif ending not in (".csv", ".json", ".svg"):
+        patterns.write(file, where, progress)
+        return len(some)
+    with writing(file) as output:
+        if ending == ".svg":
+            from lpami.core.drawings import patterns_svg
+
+            output.write(patterns_svg(some, PATTERNS_IN_A_DRAWING).encode())
+            return min(len(some), PATTERNS_IN_A_DRAWING)
+        if ending == ".csv":
+            header = ["pattern", "support", "size", "nodes", "edges", "edge_labels", *["where"] * where]
+            rows = (_row(pattern, where) for pattern in some)
+            if isinstance(patterns, Patterns):
+                header += ["counting", "out_of"]
+                rows = ([*row, patterns.unit, patterns.total] for row in rows)
+            save_rows(output, header, rows)
+        else:
+            head = patterns.summary() if isinstance(patterns, Patterns) else {}
+            output.writelines(map(str.encode, json_stream(head, "patterns", (each.to_dict(where) for each in some))))
+    return len(some)
+
+
+def _row(pattern: Pattern, where: bool) -> list[Any]:
+    row = [str(pattern), pattern.support, len(pattern.edges), pattern.nodes, pattern.edges, pattern.edge_labels]
+    return [*row, [each.to_dict() if pattern.shape else each for each in pattern.graphs]] if where else row
