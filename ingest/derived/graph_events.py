@@ -9,7 +9,7 @@ from lpami.core.inference import INCONSISTENT, UNIDENTIFIED
 from lpami.core.spans import Span, runs
 from lpami.ingest.derived import sensed
 from lpami.ingest.derived.contexts import find_contexts
-from lpami.ingest.derived.tables import other, table_of
+from lpami.ingest.derived.tables import other, with_spans
 from lpami.store.batches import codes
 from lpami.store.folder import DataFolder
 from lpami.store.live import LiveEvents
@@ -51,7 +51,7 @@ class GraphEvents:
                 pc.equal(other(events, "origin"), "inferred"),
             )
             renamed = [span._replace(label=self._ledger.renames.get(span.label, span.label)) for span in inferred]
-            events = pa.concat_tables([events.filter(pc.invert(is_copy.fill_null(False))), table_of(person, renamed)])
+            events = with_spans(person, events.filter(pc.invert(is_copy.fill_null(False))), renamed)
         return events.sort_by([("kind", "ascending"), ("at", "ascending")])
 
     def _inferred(self, person: str, events: pa.Table) -> Iterator[Span]:

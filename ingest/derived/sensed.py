@@ -11,7 +11,7 @@ from lpami.core.arrays import Ints, joined
 from lpami.core.labels import LONGEST_NAME
 from lpami.core.places import Place, PlaceName
 from lpami.core.spans import HOUR, SECOND, STAY, Span
-from lpami.ingest.derived.tables import instants, other, spans_of, table_of
+from lpami.ingest.derived.tables import instants, other, spans_of, with_spans
 from lpami.recognition.fusion import fused, overlapping
 
 SAME_ZONE_FOR = 12 * HOUR
@@ -57,7 +57,7 @@ def settled(person: str, events: pa.Table, names: Sequence[PlaceName], renames: 
             name: value for name, value in (*stay.other.items(), ("role", place.role)) if value and name != "open"
         }
         named.append(stay._replace(label=renames.get(label, label), other=properties))
-    return pa.concat_tables([_with_fusion(person, _in_zones_of(pieces, events)), table_of(person, named)])
+    return with_spans(person, _with_fusion(person, _in_zones_of(pieces, events)), named)
 
 
 def _as_one(pieces: list[Span]) -> Span:
@@ -94,6 +94,4 @@ def _with_fusion(person: str, events: pa.Table) -> pa.Table:
     spans = spans_of(sensed.take(joined(groups)))
     ends = np.cumsum([*map(len, groups)]).tolist()
     agreed = [span for first, beyond in zip([0, *ends], ends, strict=False) for span in fused(spans[first:beyond])]
-    return pa.concat_tables(
-        [events.take(np.delete(np.arange(len(events)), rows[joined(groups)])), table_of(person, agreed)]
-    )
+    return with_spans(person, events.take(np.delete(np.arange(len(events)), rows[joined(groups)])), agreed)

@@ -76,5 +76,24 @@ def table_of(person: str, spans: Sequence[Span]) -> pa.Table:
     return pa.table(columns, EVENT_SCHEMA)
 
 
+def with_spans(person: str, events: pa.Table, spans: Sequence[Span]) -> pa.Table:
+    """A span and an event with one id are one event: it has the later end, and the properties of both."""
+    added = table_of(person, spans)
+    is_twin = pc.is_in(events["id"], added["id"])
+    if pc.any(is_twin).as_py():
+        twins = events.filter(is_twin)
+        logged = dict(zip(twins["id"].to_pylist(), spans_of(twins), strict=True))
+        pairs = zip(spans, map(logged.get, added["id"].to_pylist()), strict=True)
+        added = table_of(person, [_combined(span, twin) if twin else span for span, twin in pairs])
+        events = events.filter(pc.invert(is_twin))
+    return pa.concat_tables([events, added])
+
+
+def _combined(span: Span, twin: Span) -> Span:
+    return span._replace(
+        end=max(span.end, twin.end), position=span.position or twin.position, other={**span.other, **twin.other}
+    )
+
+
 def _hash(text: str) -> bytes:
     return hashlib.sha256(text.encode()).digest()[:8]

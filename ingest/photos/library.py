@@ -125,9 +125,9 @@ def _whose_and_where(
     path: Path, facts: Facts | str, options: ImportOptions, history: History
 ) -> tuple[str, str | None]:
     """A known photo keeps its person and zone unless they are given anew: importing ~/Pictures must not
-    undo what was said about a folder in it."""
+    undo what was said about a folder in it. A new one is its folder's owner's."""
     person = (options.person_prefix or "") + tidy_label(options.person or DEFAULT_PERSON)
     old = None if isinstance(facts, str) else history.earlier(str(path), bytes.fromhex(facts.fingerprint), facts.pixels)
-    if old is None:
-        return person, options.timezone
-    return person if options.person or options.person_prefix else old.person, options.timezone or old.chosen_zone
+    if not (options.person or options.person_prefix):
+        person = old.person if old else history.owner_of(path.parent) or person
+    return person, options.timezone or (old.chosen_zone if old else None)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from os.path import exists
+from pathlib import Path
 
 from lpami.core.photos import Photo
 from lpami.recognition.photos.captures import same_picture
@@ -18,8 +19,15 @@ class History:
         self._exists = cache(exists)
         self._at_path = {photo.path: photo for photo in library if photo.content and not photo.missing}
         self._by_pixels: dict[tuple[bytes, int], list[Photo]] = defaultdict(list)
+        self._people_in: dict[Path, set[str]] = defaultdict(set)
         for photo in library:
             self._by_pixels[photo.fingerprint, photo.pixels].append(photo)
+            self._people_in[Path(photo.path).parent].add(photo.person)
+
+    def owner_of(self, folder: Path) -> str | None:
+        """The person whose photos lie directly in it, if there is just one."""
+        people = self._people_in[folder]
+        return next(iter(people)) if len(people) == 1 else None
 
     def earlier(self, path: str, fingerprint: bytes, pixels: int) -> Photo | None:
         """The record at this path or else, for a file that has moved, the one with its very pixels."""

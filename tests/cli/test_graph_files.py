@@ -45,6 +45,8 @@ def test_one_graph_is_mined_as_single(mine):
     [
         ("--output graphs", "would overwrite"),
         ("--output no/folder", "folder that exists"),
+        ("--output found.jpg", "must end in .csv, .json, .svg, .txt"),
+        ("--output found.csv.gz", "must end in"),
         ("--weekday sat", "do not apply"),
         ("--algorithm apriori", "Choose one of: frequent"),
         ("--support 1 --max-patterns 1 --output kept", "more than 1 pattern"),

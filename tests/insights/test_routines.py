@@ -205,3 +205,14 @@ def test_people_who_keep_a_label_on_other_days_do_not_share_it():
         for event in visits([day for day in range(140) if day % 7 in weekdays], (9, "office"))
     ]
     assert [routine.people for routine in life_of(events).routines()] == [("a", "b", "c")]
+
+
+@pytest.mark.parametrize("weekdays", [(1, 3), (0, 2, 4), (0, 1, 2, 3), (0, 1, 2, 3, 4)])
+@pytest.mark.parametrize("weeks", [6, 13, 40])
+def test_a_chain_in_a_sparse_log_names_only_its_own_weekdays(weekdays, weeks):
+    days = range(7 * weeks)
+    events = visits([day for day in days if day % 7 < 5], (8, "cafe"), (9, "work"), (19.5, "home"))
+    events += visits([day for day in days if day % 7 >= 5], (11, "park"), (17, "home"))
+    events += visits([day for day in days if day % 7 in weekdays], (18.1, "bus"), (18.6, "gym"))
+    found = [routine for routine in life_of(events).routines() if "gym" in routine.nodes]
+    assert [routine.rhythm.calendar.weekdays for routine in found] == [weekdays]

@@ -288,3 +288,21 @@ def test_the_commands(log, neo4j, folder, two_labels):
     assert "not among the imported photos" in command.error("relabel", two_labels, "--to", "garden")
     assert "no JPEG, HEIC, PNG or WebP photos" in command.error("import", log.path / "batches")
     assert "not a SigLIP model" in command.error("recognize", first, "--model", folder)
+
+
+def test_a_new_photo_in_someones_folder_is_theirs(log, folder, two_labels):
+    days(folder / "ann", "temple")
+    log.imports.add(folder / "ann", person="ann", labels=two_labels)
+    for number, where in enumerate((folder / "ann", folder), 1):
+        save(where / "new.jpg", scene("flower", number), f"2024:08:0{number} 12:00:00")
+    log.imports.add(folder)
+    assert {photo.path: photo.person for photo in log.photos.find()} == {
+        str(folder / name): person for name, person in (("ann/0.jpg", "ann"), ("ann/new.jpg", "ann"), ("new.jpg", "me"))
+    }
+
+
+def test_a_search_by_photos_looks_among_scenes(log, folder, two_labels, write):
+    photos = days(folder, "temple", "flower")
+    places = write("time,place\n" + "".join(f"2024-07-1{day} 09:00,shop {day}\n" for day in range(5)))
+    log.imports.add(folder, places, labels=two_labels)
+    assert (log.view().selection.kind, len(log.view().search(photos=photos).exact)) == ("place", 1)

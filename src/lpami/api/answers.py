@@ -1,17 +1,18 @@
 """The questions that a view answers: routines, changes, comparisons, searches, stories and suggestions."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from datetime import date, datetime, time
 from functools import cached_property, partial
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from lpami.api.choices import names, require
+from lpami.api.choices import best_for, names, require, require_labels
 from lpami.api.database import Database
 from lpami.core import queries
+from lpami.core.contents import Contents
 from lpami.core.errors import InputError
 from lpami.core.files import user_path, writing
 from lpami.core.patterns import Pattern
@@ -48,18 +49,49 @@ if TYPE_CHECKING:
 __all__ = ["Answers", "Change", "Findings", "NearPattern", "NearWindow", "Occasions", "Routine", "SearchResult"]
 
 
+class Setting(NamedTuple):
+    """What a view shares with those that are made from it."""
+
+    db: Database
+    progress: Progress
+    photos: Callable[[], "Photos"]
+    contents: list[Contents]
+    open_kinds: list[Contents]  # those that an example may choose; none if the view's own options chose
+
+
 class Answers:
-    def __init__(self, db: Database, selection: Selection, progress: Progress, photos: Callable[[], "Photos"]) -> None:
+    def __init__(self, selection: Selection, setting: Setting) -> None:
         self.selection = selection
-        self._db = db
-        self._progress = progress
-        self._photos = photos
+        self._setting = setting
+        self._db = setting.db
+        self._progress = setting.progress
+        self._photos = setting.photos
         self._searchers: dict[Granularity, Searcher] = {}
 
     @cached_property
     def timeline(self) -> Timeline:
         """The view's visits as arrays."""
         return self._db.read(lambda client: read_timeline(client, self.selection))
+
+    def having(self, labels: Collection[str]) -> Self:
+        """This view or, if its kind was left open and another has more of these labels, the same view of that kind."""
+        own_first = sorted(self._setting.open_kinds, key=lambda held: held.kind != self.selection.kind)
+        kind = best_for(labels, own_first).kind if own_first else self.selection.kind
+        return self if kind == self.selection.kind else type(self)(replace(self.selection, kind=kind), self._setting)
+
+    def suited_to(self, example: "Example | None", *, photos: bool = False) -> Self:
+        """The view that a search for this example, or by photos, looks in."""
+        if photos:
+            scenes = [held for held in self._setting.open_kinds if held.kind == "scene"]
+            return (
+                type(self)(replace(self.selection, kind="scene"), self._setting)
+                if scenes and self.selection.kind != "scene"
+                else self
+            )
+        if example is None or not self._setting.open_kinds[1:]:
+            return self
+        known = [label for held in self._setting.open_kinds for label in held.labels]
+        return self.having([label for label in _as_query(example, None, known).nodes if label is not None])
 
     def routines(self, limit: int = 10) -> Findings[Routine]:
         """The habits that beat chance, the most telling first; across people, the most widely shared first."""
@@ -107,6 +139,8 @@ class Answers:
             raise InputError("A search has a direction. Mine the pattern without --undirected.")
         if sum(each is not None for each in (query, day, photos)) != 1:
             raise InputError("Give one thing to search by: a query, a day or some photos.")
+        if (suited := self.suited_to(query, photos=photos is not None)) is not self:
+            return suited.search(query, photos=photos, shape=shape, limit=limit)
         shape = shape and one_of(shape, ("sequence", "merged"), "shape for a search")
         selection = self.selection
         if day is not None:
@@ -127,7 +161,8 @@ class Answers:
     def cypher(self, example: "Example", shape: QueryShape | None = None) -> str:
         """Cypher with no parameters, which returns the person and window wherever the example occurs in this view."""
         directed = not isinstance(example, Pattern) or example.directed
-        return query_cypher(self._query(example, shape), self.selection, directed)
+        suited = self.suited_to(example)
+        return query_cypher(suited._query(example, shape), suited.selection, directed)
 
     def occasions(self, about: "Example | SearchResult") -> Occasions:
         """When a routine, a pattern, a search result or a query occurs.
@@ -186,10 +221,8 @@ class Answers:
         """Those that the view filters out are no slip."""
         if self.selection.group_by:
             return [*self.timeline.labels]
-        held, groups = self._db.read(lambda client: client.read("lookup/catalogue")), self.selection.groups or {}
-        return [
-            groups.get(label, label) for row in held if row["kind"] == self.selection.kind for label in row["labels"]
-        ]
+        [held] = (held for held in self._setting.contents if held.kind == self.selection.kind)
+        return [(self.selection.groups or {}).get(label, label) for label in held.labels]
 
     def _one_persons(self) -> Timeline:
         if len(self.timeline.people) > 1:
@@ -197,15 +230,10 @@ class Answers:
         return self.timeline
 
     def _query(self, example: "Example", shape: QueryShape | None) -> Query:
-        if isinstance(example, Routine):
-            return queries.chain_query(example.nodes, example.is_loose, shape)
-        if isinstance(example, Pattern):
-            return queries.pattern_query(example, shape)
-        if isinstance(example, str):
-            query = queries.parse_query(example, shape, self._known_labels)
-        else:
-            query = queries.query_from_networkx(example, shape)
-        require([label for label in query.nodes if label is not None], self._known_labels, "label")
+        query = _as_query(example, shape, self._known_labels)
+        if not isinstance(example, Routine | Pattern):
+            labels = [label for label in query.nodes if label is not None]
+            require_labels(labels, self._known_labels, self._setting.contents)
         return query
 
     def _day_query(self, day: date, person: str | None, shape: QueryShape | None) -> Query:
@@ -221,6 +249,16 @@ class Answers:
         return queries.make_query(
             [*map(timeline.name, visits.tolist())], [queries.Edge(step, step + 1) for step in steps], shape
         )
+
+
+def _as_query(example: "Example", shape: QueryShape | None, known: list[str]) -> Query:
+    if isinstance(example, Routine):
+        return queries.chain_query(example.nodes, example.is_loose, shape)
+    if isinstance(example, Pattern):
+        return queries.pattern_query(example, shape)
+    if isinstance(example, str):
+        return queries.parse_query(example, shape, known)
+    return queries.query_from_networkx(example, shape)
 
 
 def _checked(limit: int) -> int:

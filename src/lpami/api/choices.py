@@ -28,12 +28,27 @@ def no_events(folder: Path) -> InputError:
     return InputError(f"There are no events in {folder} yet. Add some with `lpami import`, or try `lpami demo`.")
 
 
-def choose_kind(kind: Kind | None, people: tuple[str, ...] | None, contents: list[Contents], folder: Path) -> Kind:
+def kinds_of(people: Iterable[str] | None, contents: list[Contents]) -> list[Contents]:
+    return [held for held in contents if not people or not set(people).isdisjoint(held.people)]
+
+
+def best_for(labels: Collection[str], contents: list[Contents]) -> Contents:
+    """The first of the kinds that have the most of these labels."""
+    return max(contents, key=lambda held: len(set(labels).intersection(held.labels)))
+
+
+def choose_kind(
+    kind: Kind | None,
+    people: tuple[str, ...] | None,
+    contents: list[Contents],
+    folder: Path,
+    labels: Collection[str] = (),
+) -> Kind:
     if not contents:
         raise no_events(folder)
     require(people, {person for held in contents for person in held.people}, "person")
     if kind is None:
-        return next(held.kind for held in contents if not people or not set(people).isdisjoint(held.people))
+        return best_for(labels, kinds_of(people, contents)).kind
     require([one_of(kind, KINDS, "kind")], [held.kind for held in contents], "event of kind")
     return kind
 
@@ -53,10 +68,20 @@ def check_names(selection: Selection, contents: list[Contents], db: Database) ->
             return selection
         [row] = db.read(lambda client: client.read("lookup/property_values", name=selection.group_by, **of_kind))
         labels = set(row["values"])
-    require(selection.groups, labels, "label")
+    require_labels(selection.groups or (), labels, contents)
     grouped = {(selection.groups or {}).get(label, label) for label in labels}
-    require([*(selection.labels or ()), *(selection.without or ())], grouped, "label")
+    require_labels([*(selection.labels or ()), *(selection.without or ())], grouped, contents)
     return selection
+
+
+def require_labels(wanted: Iterable[str], known: Collection[str], contents: list[Contents]) -> None:
+    for label in (label for label in wanted if label not in known):
+        kinds = [held.kind for held in contents if label in held.labels]
+        if kinds and contents[1:]:
+            raise InputError(
+                f"This view has no label {label!r}, which is of the kind {kinds[0]}. A view has one kind: see --kind."
+            )
+        require([label], known, "label")
 
 
 def require(wanted: Iterable[str] | None, known: Collection[str], what: str) -> None:

@@ -77,8 +77,8 @@ class Exports:
         return 1 if shape == "cumulated" else len(view.graphs(shape))
 
     def patterns(self, file: File, patterns: Sequence[Pattern] | Pattern, *, where: bool = False) -> int:
-        """As .csv, .json or .svg, and otherwise as gSpan's text. `where` adds the windows or graphs of each."""
-        return save_patterns(self._outside(file), patterns, where, self._progress)
+        """As .csv, .json or .svg, or as gSpan's text in .txt. `where` adds the windows or graphs of each."""
+        return save_patterns(self.checked(file), patterns, where, self._progress)
 
     def routines(self, file: File, routines: "Findings[Routine]") -> int:
         """As .csv or .json."""
@@ -108,17 +108,18 @@ class Exports:
             self._save_text(file, rdf.in_syntax(statements(), ending))
         return sum(counts)
 
-    def _save_text(self, file: File, pieces: Iterable[str]) -> None:
-        with self._opened(file) as output:
-            output.writelines(map(str.encode, pieces))
-
-    def _opened(self, file: File) -> AbstractContextManager[BinaryIO]:
-        return writing(self._outside(file))
-
-    def _outside(self, file: File) -> Path:
+    def checked(self, file: File) -> Path:
+        """The path, unless writing to it would destroy the store's files or an imported log."""
         path = user_path(file)
         if path.resolve().is_relative_to(self._folder.batches):
             raise InputError(f"{path} lies among the store's own files. Choose another place.")
         if any(entry.source == str(path.resolve()) for entry in self._folder.ledger().entries):
             raise InputError(f"{path} is a log that was imported, and would be overwritten. Choose another name.")
         return path
+
+    def _save_text(self, file: File, pieces: Iterable[str]) -> None:
+        with self._opened(file) as output:
+            output.writelines(map(str.encode, pieces))
+
+    def _opened(self, file: File) -> AbstractContextManager[BinaryIO]:
+        return writing(self.checked(file))

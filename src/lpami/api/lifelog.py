@@ -217,7 +217,7 @@ class Lifelog:
         return Forgetting(self._folder, self.db, self._spark, self._progress)
 
     def contents(self) -> list[Contents]:
-        """What the log holds of each kind, the most visited kind first."""
+        """What the log holds of each kind, the most visited first, but contexts and time use last."""
         if not self._folder.ledger().entries:
             return []
         revision = self.revision
@@ -256,27 +256,28 @@ class Lifelog:
     ) -> "View":
         """Choose some visits, and the windows in which to look at them.
 
-        `kind` is by default the commonest. `since` and `until` are local dates, both included. `groups`
-        maps labels to new ones, and `group_by` takes the label from another of the source's columns;
-        `labels` and `without` apply after that. Visits further apart than `max_gap` are not linked, nor
-        are those with a dropped visit between them, unless `bridge` is set. Photos whose times are
-        accepted guesses are left out, unless `estimated` is set.
+        `kind` is by default the first of `contents` that has the labels named here, or in a search. `since` and
+        `until` are local dates, both included. `groups` maps labels to new ones, and `group_by` takes the label
+        from another of the source's columns; `labels` and `without` apply after that. Visits further apart than
+        `max_gap` are not linked, nor are those with a dropped visit between them, unless `bridge` is set.
+        Photos whose times are accepted guesses are left out, unless `estimated` is set.
         """
-        from lpami.api.choices import check_names, choose_kind, names
+        from lpami.api.answers import Setting
+        from lpami.api.choices import check_names, choose_kind, kinds_of, names
         from lpami.api.views import View
         from lpami.core import selection as parse
         from lpami.core.windows import GRANULARITIES
 
-        people = names(people)
-        contents = self.contents()
+        people, labels, without = names(people), names(labels), names(without)
+        contents, named = self.contents(), [*(labels or ()), *(without or ()), *(groups or ())]
         selection = parse.Selection(
             granularity=parse.one_of(granularity, GRANULARITIES, "granularity"),
-            kind=choose_kind(kind, people, contents, self.path),
+            kind=choose_kind(kind, people, contents, self.path, named),
             people=people,
             since=None if since is None else parse.parse_date(since),
             until=None if until is None else parse.parse_date(until),
-            labels=names(labels),
-            without=names(without),
+            labels=labels,
+            without=without,
             weekdays=None if weekdays is None else parse.parse_weekdays(weekdays),
             hours=None if hours is None else parse.parse_hours(hours),
             groups=groups,
@@ -285,4 +286,6 @@ class Lifelog:
             bridge=bridge,
             estimated=estimated,
         )
-        return View(self.db, check_names(selection, contents, self.db), self._progress, lambda: self.photos)
+        open_kinds = [] if kind or named or group_by else kinds_of(people, contents)
+        selection = check_names(selection, contents, self.db)
+        return View(selection, Setting(self.db, self._progress, lambda: self.photos, contents, open_kinds))

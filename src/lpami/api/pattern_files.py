@@ -11,17 +11,24 @@ from lpami.core.progress import Progress, silent
 from lpami.core.spreadsheets import save_rows
 
 PATTERNS_IN_A_DRAWING = 100
-_NOT_FOR_PATTERNS = (".parquet", ".graphml", ".xlsx", ".tsv", ".png", ".pdf", ".html", ".xml", ".jsonl")
+_FORMATS = (".csv", ".json", ".svg")
+_GSPAN_TEXT = (".txt", ".gspan", ".lg", ".fp", ".out")
+
+
+def pattern_format(file: Path) -> str:
+    """Its ending, or `gspan`. That format alone may be gzipped, or have no ending."""
+    if Path(file.name.lower().removesuffix(".gz")).suffix in ("", *_GSPAN_TEXT):
+        return "gspan"
+    return known_ending(file, (*_FORMATS, *_GSPAN_TEXT))
 
 
 def save_patterns(file: Path, patterns: Sequence[Pattern] | Pattern, where: bool, progress: Progress = silent) -> int:
     from lpami.miners import Patterns
 
     some: Sequence[Pattern] = [patterns] if isinstance(patterns, Pattern) else patterns
-    ending = file.suffix.lower()
-    if not isinstance(patterns, Patterns) or ending in _NOT_FOR_PATTERNS:
-        ending = known_ending(file, (".csv", ".json", ".svg"))
-    elif ending not in (".csv", ".json", ".svg"):
+    if not isinstance(patterns, Patterns):
+        ending = known_ending(file, _FORMATS)
+    elif (ending := pattern_format(file)) == "gspan":
         patterns.write(file, where, progress)
         return len(some)
     with writing(file) as output:

@@ -1,18 +1,15 @@
 """`log.view(...)`: some visits, as graphs, as patterns and as answers."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING, Any, Unpack
 
-from lpami.api.answers import Answers
-from lpami.api.database import Database
+from lpami.api.answers import Answers, Setting
 from lpami.core.algorithms import Support, shape_and_algorithm
 from lpami.core.alignments import WindowAlignment
 from lpami.core.drawings import view_svg
 from lpami.core.limits import Limits
 from lpami.core.patterns import Pattern
-from lpami.core.progress import Progress
 from lpami.core.selection import SHAPES, Selection, Shape, one_of
 from lpami.core.view_graphs import ViewGraphs, to_networkx
 from lpami.core.windows import Window
@@ -24,7 +21,6 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
-    from lpami.api.photos import Photos
     from lpami.miners import Miner, Options, Patterns
     from lpami.miners.alignment.days import AlignedDays
 
@@ -34,8 +30,8 @@ __all__ = ["Patterns", "View", "ViewDiagram"]
 class View(Answers):
     """Each shape is read from Neo4j once, when first used. Make a new view to see later imports."""
 
-    def __init__(self, db: Database, selection: Selection, progress: Progress, photos: Callable[[], "Photos"]) -> None:
-        super().__init__(db, selection, progress, photos)
+    def __init__(self, selection: Selection, setting: Setting) -> None:
+        super().__init__(selection, setting)
         self._graphs: dict[Shape, ViewGraphs] = {}
         self._miners: dict[tuple[Shape, bool], Miner] = {}
         self._aligned: AlignedDays | None = None
@@ -79,7 +75,7 @@ class View(Answers):
         whole = self.selection
         since, until = max(first.start, whole.since or date.min), min((last or first).end, whole.until or date.max)
         period: dict[str, Any] = {} if first.granularity == "all" else {"since": since, "until": until}
-        return View(self._db, replace(whole, people=(first.person,), **period), self._progress, self._photos)
+        return View(replace(whole, people=(first.person,), **period), self._setting)
 
     def diagram(
         self, shape: Shape = "merged", nodes: int = 20, edges: int = 40, limits: Limits | None = None

@@ -8,7 +8,7 @@ from click import argument, command, option
 
 from lpami.cli.options import csv_option, json_option, limit_option
 from lpami.cli.terminal import note, opened_log, print_json, say
-from lpami.cli.view_options import ViewOptions, view_options
+from lpami.cli.view_options import ViewOptions, chosen_view, view_options
 from lpami.core.spreadsheets import write_rows
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def routines(options: ViewOptions, limit: int, **form: bool) -> None:
     Example: lpami routines --weekday sat,sun --csv
     """
     with opened_log() as log:
-        found = log.view(**options).routines(limit)
+        found = chosen_view(log, options).routines(limit)
     _print(found, form, lambda each: [f"{found.index(each) + 1:2}. {each}", f"    {each.evidence()}"])
 
 
@@ -40,7 +40,7 @@ def changes(options: ViewOptions, **form: bool) -> None:
     Example: lpami changes --since 2024-01-01
     """
     with opened_log() as log:
-        chosen = log.view(**options)
+        chosen = chosen_view(log, options)
         found, several = chosen.changes(), len(chosen.timeline.people) > 1
     _print(found, form, lambda each: [f"Person {each.routine.people[0]}: " * several + str(each)])
 
@@ -61,7 +61,7 @@ def compare(options: ViewOptions, first: str, second: str, limit: int, **form: b
     Example: lpami compare 2023 2024
     """
     with opened_log() as log:
-        found = log.view(**options).compare(first, second, limit)
+        found = chosen_view(log, options).compare(first, second, limit)
     _print(found, form, lambda each: [str(each)])
 
 
@@ -76,7 +76,7 @@ def unusual(options: ViewOptions, limit: int, **form: bool) -> None:
     Example: lpami unusual --limit 5
     """
     with opened_log() as log:
-        chosen = log.view(**options)
+        chosen = chosen_view(log, options)
         found, several = chosen.unusual(limit), len(chosen.timeline.people) > 1
     _print(found, form, lambda each: [f"Person {each.person}, " * several + str(each)])
 
@@ -93,7 +93,7 @@ def suggest(options: ViewOptions, on: str | None, at: str | None, **form: bool) 
     Example: lpami suggest --date 2025-03-22
     """
     with opened_log() as log:
-        found = log.view(**options).suggest(on, at)
+        found = chosen_view(log, options).suggest(on, at)
     _print(found, form, lambda each: [f"{each.probability:4.0%}  {each}"])
 
 

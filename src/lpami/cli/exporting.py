@@ -9,7 +9,7 @@ from click import argument, group, option
 from lpami.cli.mining import mine
 from lpami.cli.options import PATH, choice, json_option, limit_option, repeatable
 from lpami.cli.terminal import opened_log, print_json, say
-from lpami.cli.view_options import ViewOptions, view_options
+from lpami.cli.view_options import ViewOptions, chosen_view, view_options
 from lpami.core.events import Kind
 from lpami.core.files import require_writable
 from lpami.core.selection import Shape
@@ -85,7 +85,7 @@ def view(options: ViewOptions, file: Path, shape: Shape, as_json: bool) -> None:
     Example: lpami export view weeks.graphml --person me
     """
     with opened_log() as log:
-        count = log.export.view(file, log.view(**options), shape)
+        count = log.export.view(file, chosen_view(log, options), shape)
     _report(file, count, "graph", as_json)
 
 
@@ -100,7 +100,7 @@ def routines(options: ViewOptions, file: Path, limit: int, as_json: bool) -> Non
     Example: lpami export routines weekends.csv --weekday sat,sun
     """
     with opened_log() as log:
-        count = log.export.routines(file, log.view(**options).routines(limit))
+        count = log.export.routines(file, chosen_view(log, options).routines(limit))
     _report(file, count, "routine", as_json)
 
 

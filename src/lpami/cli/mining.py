@@ -6,6 +6,7 @@ from typing import Any
 
 from click import command, option
 
+import lpami
 from lpami.cli.options import (
     PATH,
     choice,
@@ -20,7 +21,7 @@ from lpami.cli.options import (
 )
 from lpami.cli.pattern_tables import heading, print_patterns
 from lpami.cli.terminal import note, opened_log, print_json_stream, say, shown_progress
-from lpami.cli.view_options import ViewOptions, view_options
+from lpami.cli.view_options import ViewOptions, chosen_view, view_options
 from lpami.core.algorithms import SupportBy, algorithm_named, shape_and_algorithm
 from lpami.core.errors import InputError
 from lpami.core.files import require_writable
@@ -58,7 +59,7 @@ _SHAPES = (
 @option("--procedure", metavar="NAME", help="Mine such rows of a procedure.")
 @parameters_option
 @option("--undirected", is_flag=True, help="Ignore which way edges point.")
-@option("--output", type=PATH, metavar="FILE", help="Write the patterns as .csv, .json, .svg or else gSpan's text.")
+@option("--output", type=PATH, metavar="FILE", help="Write the patterns as .csv, .json, .svg, or gSpan's text in .txt.")
 @option("--where", is_flag=True, help="List the graphs that hold each pattern.")
 @option("--cypher", is_flag=True, help="Add to --json the Cypher that finds each pattern's windows.")
 @view_options
@@ -119,17 +120,14 @@ def mine(
     else:
         shape, algorithm = shape_and_algorithm(shape, algorithm)
         with opened_log() as log:
-            chosen = log.view(**options)
+            chosen = chosen_view(log, options, lambda view: view.having(wanted["containing"] or ()))
             patterns = chosen.mine(support, shape=shape, algorithm=algorithm, directed=not undirected, **wanted)
         source = f"{chosen.selection.kind}, {shape}, by {chosen.selection.granularity}"
     if output:
         from lpami.api.pattern_files import save_patterns
 
         with shown_progress() as progress:
-            if graphs:
-                save_patterns(output, patterns, where, progress)
-            else:
-                log.export.patterns(output, patterns, where=where)
+            written = save_patterns(output, patterns, where, progress)
     if as_json:
         print_json_stream(
             patterns.summary(),
@@ -141,12 +139,18 @@ def mine(
     elif not as_json:
         say(f"{heading(patterns, in_view=in_view)} ({source})")
         if output:
-            say(f"Written to {output}.")
+            say(f"Written to {output}." if written == len(patterns) else f"The first {written} are drawn in {output}.")
         else:
             print_patterns(patterns, wanted["limit"] or ROWS_SHOWN, in_view=in_view, where=where)
 
 
 def _check_output(output: Path, graphs: Path | None) -> None:
+    from lpami.api.pattern_files import pattern_format
+
     require_writable(output)
+    pattern_format(output)
     if graphs and graphs.is_file() and output.exists() and output.samefile(graphs):
         raise InputError(f"--output would overwrite the graphs in {graphs}. Give it another name.")
+    if output.exists() or not graphs:
+        with lpami.open() as log:
+            log.export.checked(output)

@@ -8,7 +8,7 @@ from click import argument, command, option
 
 from lpami.cli.options import PATH, choice, json_option, limit_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
-from lpami.cli.view_options import ViewOptions, view_options
+from lpami.cli.view_options import ViewOptions, chosen_view, view_options
 from lpami.core.errors import InputError
 from lpami.core.files import require_writable
 from lpami.core.periods import parse_period
@@ -48,9 +48,8 @@ def search(
     Example: lpami search 'beach -> restaurant ~> sunset'
     """
     with opened_log() as log:
-        found = log.view(**options).search(
-            query, day=day, person=whose, photos=photos or None, shape=shape, limit=limit
-        )
+        chosen = chosen_view(log, options, lambda view: view.suited_to(query, photos=bool(photos)))
+        found = chosen.search(query, day=day, person=whose, photos=photos or None, shape=shape, limit=limit)
     if as_json:
         print_json(found.to_dict())
     elif cypher:
@@ -89,7 +88,7 @@ def story(
     if period:
         options["since"], options["until"] = parse_period(period)
     with opened_log() as log:
-        chosen = log.view(**options)
+        chosen = chosen_view(log, options, lambda view: view.suited_to(query))
         if routine is None:
             told = chosen.story(None if query is None else chosen.search(query, shape=shape))
         elif 0 < routine <= len(routines := chosen.routines(max(routine, 1))):

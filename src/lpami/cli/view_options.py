@@ -1,20 +1,26 @@
 """The options that choose a view, shared by every command that works on one."""
 
+from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click import option
 
 from lpami.cli.options import Command, choice, repeatable
+from lpami.cli.terminal import note
 from lpami.core.events import Kind
 from lpami.core.windows import Granularity
+from lpami.core.wording import listed
+
+if TYPE_CHECKING:
+    from lpami import Lifelog, View
 
 ViewOptions = dict[str, Any]  # the arguments of Lifelog.view that were given
 
 _OPTIONS = {
     "granularity": option("--granularity", type=choice(Granularity), help="The length of a window; by default week."),
-    "kind": option("--kind", type=choice(Kind), help="By default the commonest."),
+    "kind": option("--kind", type=choice(Kind), help="By default the commonest that has the labels named."),
     "people": repeatable("--person", "people", metavar="ID", help="Only this person."),
     "since": option("--since", metavar="DATE", help="The first day, as in 2024-03-01."),
     "until": option("--until", metavar="DATE", help="The last day."),
@@ -44,6 +50,15 @@ def view_options(command: Command) -> Command:
     for add in reversed(_OPTIONS.values()):
         decorated = add(decorated)
     return decorated
+
+
+def chosen_view(log: "Lifelog", options: ViewOptions, suited: Callable[["View"], "View"] = lambda view: view) -> "View":
+    """Where the kind was left to LPaMI, a note says which it is."""
+    view = suited(log.view(**options))
+    others = [held.kind for held in log.contents() if held.kind != view.selection.kind]
+    if others and "kind" not in options:
+        note(f"This is about the kind {view.selection.kind}. Add --kind for {listed(others, 'or')}.")
+    return view
 
 
 def _label_and_group(pair: str) -> tuple[str, str]:

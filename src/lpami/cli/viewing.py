@@ -7,7 +7,7 @@ from click import command, option
 
 from lpami.cli.options import choice, json_option, max_memory_option, max_seconds_option
 from lpami.cli.terminal import opened_log, print_json_stream, print_table, say
-from lpami.cli.view_options import ViewOptions, view_options
+from lpami.cli.view_options import ViewOptions, chosen_view, view_options
 from lpami.core.limits import Limits
 from lpami.core.selection import Shape
 from lpami.core.wording import counted, duration
@@ -28,7 +28,7 @@ def view(options: ViewOptions, shape: Shape, max_seconds: float, max_memory: int
     Example: lpami view --shape aligned --granularity month --person me
     """
     with opened_log() as log:
-        chosen = log.view(**options)
+        chosen = chosen_view(log, options)
         alignments = chosen.alignments(Limits(seconds=max_seconds, megabytes=max_memory)) if shape == "aligned" else []
         graphs = chosen.to_dicts(shape)
     if as_json:

@@ -12,7 +12,13 @@ from lpami.insights.chance import binomial_evidence
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
 from lpami.insights.routines.growing import MISSING, REACH, grow
 from lpami.insights.routines.pairs import ordered_seeds
-from lpami.insights.routines.slots import Seed, likeliest_calendar, rhythmic_seeds, stands_out_among
+from lpami.insights.routines.slots import (
+    Seed,
+    likeliest_calendar,
+    rhythmic_seeds,
+    stands_out_among,
+    without_idle_weekdays,
+)
 from lpami.insights.times_of_day import apart, usual_time
 
 
@@ -45,9 +51,10 @@ class Habit:
 
     @cached_property
     def calendar(self) -> Calendar:
+        days = np.unique(self.diary.day[self.seed.steps[:, 0]])
         if self.seed.calendar is None or self.seed.calendar == Calendar():  # its days played no part in finding it
-            return likeliest_calendar(np.unique(self.diary.day[self.seed.steps[:, 0]]))
-        return self.seed.calendar
+            return likeliest_calendar(days)
+        return without_idle_weekdays(self.seed.calendar, days)
 
     @cached_property
     def visits(self) -> Flags:

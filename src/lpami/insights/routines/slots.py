@@ -103,6 +103,14 @@ def likeliest_calendar(days: Ints) -> Calendar:
     return book.calendars[int(fit.argmax())]
 
 
+def without_idle_weekdays(calendar: Calendar, days: Ints) -> Calendar:
+    """In a sparse log, a habit's own steps can crowd its weekdays, so that only a wider calendar beats chance."""
+    counts = np.bincount(weekday_of(days), minlength=7)
+    busy = [weekday for weekday in calendar.weekdays if 4 * counts[weekday] > counts.max()]
+    evidence = binomial_evidence(counts[busy].sum(), len(days), len(busy) / len(calendar.weekdays))
+    return Calendar(tuple(busy)) if calendar.is_weekly and evidence > log(1000) else calendar
+
+
 def _with_like_weekdays(calendar: int, days: Ints) -> int:
     """A weekday that is crowded with other visits may have been left out, though the label comes as often on it."""
     calendars, counts = almanac().calendars, np.bincount(weekday_of(days), minlength=7)
