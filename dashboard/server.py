@@ -34,9 +34,11 @@ class _OwnerOnly:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         is_guarded = scope["type"] != "lifespan" and not (dashboard_password() or scope["path"].startswith(_UNGUARDED))
-        is_admitted = not is_guarded or is_from_this_user(scope["client"][1], scope["server"][1])
-        refusal = PlainTextResponse(_NOT_YOURS, 403) if scope["type"] == "http" else WebSocketClose()
-        await (self._app if is_admitted else refusal)(scope, receive, send)
+        if not is_guarded or is_from_this_user(scope["client"][1], scope["server"][1]):
+            await self._app(scope, receive, send)
+        else:
+            refusal = PlainTextResponse(_NOT_YOURS, 403) if scope["type"] == "http" else WebSocketClose()
+            await refusal(scope, receive, send)
 
 
 async def _with_headers(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:

@@ -14,7 +14,7 @@ from lpami.core.periods import Period
 from lpami.core.photos import Photo
 from lpami.core.places import PLACE_RADIUS, PlaceName
 from lpami.core.reports import ForgetReport
-from lpami.core.spans import SECOND, STAY
+from lpami.core.spans import STAY
 from lpami.ingest.accounting import unseen_events
 from lpami.ingest.photos.choice import remembered_choice
 from lpami.ingest.photos.corrections import capture_of
@@ -114,7 +114,7 @@ def _lessons_left(ledger: Ledger, folder: DataFolder) -> Iterator[Lesson]:
     """What the user said of some time goes with that period, or with the person."""
     summaries = [batches.read_summary(folder.batches / entry.batch) for entry in ledger.entries]
     for lesson in ledger.lessons:
-        days = [wall_clock(time + lesson.offset * SECOND).date() for time in (lesson.start, lesson.end)]
+        days = [wall_clock(time).date() for time in lesson.local_times]
         is_forgotten = any(gap.holds(lesson.person, day) for gap in ledger.gaps for day in days)
         if not is_forgotten and any(lesson.person in summary.people for summary in summaries):
             yield lesson

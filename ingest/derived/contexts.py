@@ -35,9 +35,10 @@ def find_contexts(events: pa.Table, table: ContextTable | None) -> Track:
     outcomes = [table.outcome(each) if table else meaning_of(*each[:2]) or UNIDENTIFIED for each in combinations]
     labels, outcome = np.unique([*outcomes, INCONSISTENT], return_inverse=True)
     label = outcome[which]
-    for kind, track in enumerate(given if table else ()):
-        values = np.array([table.value(kind, name) for name in track.labels if table], np.int64)
-        label[_clashes(replace(track, label=values[track.label]), cuts)] = outcome[-1]
+    if table:
+        for kind, track in enumerate(given):
+            values = np.array([table.value(kind, name) for name in track.labels], np.int64)
+            label[_clashes(replace(track, label=values[track.label]), cuts)] = outcome[-1]
     return (
         Track(labels.tolist(), label, cuts[:-1], cuts[1:], offset)
         .take(np.flatnonzero((active >= 0).any(axis=0)))

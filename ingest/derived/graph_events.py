@@ -23,10 +23,7 @@ class GraphEvents:
     def rules_for(self, person: str) -> object:
         """All that a person's events depend on, besides their batches and the spelling of labels."""
         ledger = self._ledger
-        inference = ledger.contexts and (
-            ledger.contexts.ontology,
-            [each for each in ledger.lessons if each.person == person],
-        )
+        inference = ledger.contexts and (ledger.contexts.ontology, ledger.lessons_of(person))
         return [name for name in ledger.places if name.person == person], ledger.renames, inference
 
     def of(self, people: Collection[str]) -> pa.Table:
@@ -64,4 +61,4 @@ class GraphEvents:
             from lpami.context.timeuse.answers import time_use
             from lpami.ingest.derived.clues import observations
 
-            yield from time_use(observations(events), [each for each in self._ledger.lessons if each.person == person])
+            yield from time_use(observations(events), self._ledger.lessons_of(person))

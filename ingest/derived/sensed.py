@@ -43,10 +43,10 @@ def places_of(person: str, stays: Sequence[Span], names: Sequence[PlaceName]) ->
 
 def settled(person: str, events: pa.Table, names: Sequence[PlaceName], renames: Mapping[str, str]) -> pa.Table:
     """Two shops side by side are one place to us, so a stay keeps any name that its source gave it."""
-    pieces = events.filter(pc.and_(is_sensed(events), events["lat"].is_valid())).sort_by("at")
-    stays, events = whole_stays(events)
+    stays, others = whole_stays(events)
     if not stays:
-        return _with_fusion(person, events)
+        return _with_fusion(person, others)
+    pieces = events.filter(pc.and_(is_sensed(events), events["lat"].is_valid())).sort_by("at")
     places, place_of = places_of(person, stays, names)
     named = []
     for stay, place in zip(stays, map(places.__getitem__, place_of), strict=True):
@@ -57,7 +57,7 @@ def settled(person: str, events: pa.Table, names: Sequence[PlaceName], renames: 
             name: value for name, value in (*stay.other.items(), ("role", place.role)) if value and name != "open"
         }
         named.append(stay._replace(label=renames.get(label, label), other=properties))
-    return with_spans(person, _with_fusion(person, _in_zones_of(pieces, events)), named)
+    return with_spans(person, _with_fusion(person, _in_zones_of(pieces, others)), named)
 
 
 def _as_one(pieces: list[Span]) -> Span:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 from os.path import exists
 from pathlib import Path
 
@@ -19,10 +19,15 @@ class History:
         self._exists = cache(exists)
         self._at_path = {photo.path: photo for photo in library if photo.content and not photo.missing}
         self._by_pixels: dict[tuple[bytes, int], list[Photo]] = defaultdict(list)
-        self._people_in: dict[Path, set[str]] = defaultdict(set)
         for photo in library:
             self._by_pixels[photo.fingerprint, photo.pixels].append(photo)
-            self._people_in[Path(photo.path).parent].add(photo.person)
+
+    @cached_property
+    def _people_in(self) -> dict[Path, set[str]]:
+        people = defaultdict(set)
+        for photo in self.library:
+            people[Path(photo.path).parent].add(photo.person)
+        return people
 
     def owner_of(self, folder: Path) -> str | None:
         """The person whose photos lie directly in it, if there is just one."""

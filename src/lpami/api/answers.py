@@ -14,6 +14,7 @@ from lpami.api.database import Database
 from lpami.core import queries
 from lpami.core.contents import Contents
 from lpami.core.errors import InputError
+from lpami.core.events import Kind
 from lpami.core.files import user_path, writing
 from lpami.core.patterns import Pattern
 from lpami.core.progress import Progress
@@ -76,18 +77,13 @@ class Answers:
     def having(self, labels: Collection[str]) -> Self:
         """This view or, if its kind was left open and another has more of these labels, the same view of that kind."""
         own_first = sorted(self._setting.open_kinds, key=lambda held: held.kind != self.selection.kind)
-        kind = best_for(labels, own_first).kind if own_first else self.selection.kind
-        return self if kind == self.selection.kind else type(self)(replace(self.selection, kind=kind), self._setting)
+        return self._of_kind(best_for(labels, own_first).kind) if own_first else self
 
     def suited_to(self, example: "Example | None", *, photos: bool = False) -> Self:
         """The view that a search for this example, or by photos, looks in."""
         if photos:
-            scenes = [held for held in self._setting.open_kinds if held.kind == "scene"]
-            return (
-                type(self)(replace(self.selection, kind="scene"), self._setting)
-                if scenes and self.selection.kind != "scene"
-                else self
-            )
+            has_scenes = any(held.kind == "scene" for held in self._setting.open_kinds)
+            return self._of_kind("scene") if has_scenes else self
         if example is None or not self._setting.open_kinds[1:]:
             return self
         known = [label for held in self._setting.open_kinds for label in held.labels]
@@ -207,6 +203,9 @@ class Answers:
     @cached_property
     def _life(self) -> Life:
         return Life(self.timeline, self._progress)
+
+    def _of_kind(self, kind: Kind) -> Self:
+        return self if kind == self.selection.kind else type(self)(replace(self.selection, kind=kind), self._setting)
 
     def _searcher(self, granularity: Granularity) -> Searcher:
         if granularity not in self._searchers:

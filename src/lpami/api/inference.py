@@ -1,10 +1,12 @@
 """`log.infer()`: turns inference on, with the ontology as it now is."""
 
 from collections import Counter
+from collections.abc import Callable
 
 from lpami.api.choices import no_events
 from lpami.api.database import Database
 from lpami.context.ontology.reasoning import BUILT_IN, classify_all, ontology_hash
+from lpami.core.contents import Contents
 from lpami.core.inference import OTHER, ContextTable, InferenceReport
 from lpami.core.progress import Progress
 from lpami.core.spans import MINUTE
@@ -16,7 +18,9 @@ from lpami.store.folder import DataFolder
 MOST_UNKNOWN = 12
 
 
-def infer(folder: DataFolder, db: Database, progress: Progress, *, on: bool) -> InferenceReport:
+def infer(
+    folder: DataFolder, db: Database, contents: Callable[[], list[Contents]], progress: Progress, *, on: bool
+) -> InferenceReport:
     if not folder.ledger().entries:
         raise no_events(folder.path)
     with folder.writing(progress):
@@ -29,7 +33,7 @@ def infer(folder: DataFolder, db: Database, progress: Progress, *, on: bool) -> 
             folder.commit(ledger.changed(contexts=table))
         db.sync()
         minutes, unknown = _coverage(folder, table) if table else ({}, [])
-    visits = {row["kind"]: row["visits"] for row in db.read(lambda client: client.read("lookup/catalogue"))}
+    visits = {held.kind: held.visits for held in contents()}
     return InferenceReport(str(path), minutes, unknown, visits.get("context", 0), visits.get("timeuse", 0))
 
 

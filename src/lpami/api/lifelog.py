@@ -137,7 +137,7 @@ class Lifelog:
         """Bring contexts and time use up to date with the ontology's file. From then on they follow every change."""
         from lpami.api.inference import infer
 
-        return infer(self._folder, self.db, self._progress, on=on)
+        return infer(self._folder, self.db, self.contents, self._progress, on=on)
 
     @cached_property
     def timeuse(self) -> "TimeUse":

@@ -5,7 +5,7 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.api.arguments import typed_value, untyped_value
-from lpami.api.choices import check_names, choose_kind, require
+from lpami.api.choices import check_names, choose_kind, kinds_of, require
 from lpami.api.database import Database, QueryOptions
 from lpami.core.contents import Contents
 from lpami.core.errors import InputError
@@ -105,11 +105,7 @@ class Procedures:
         contents = self._contents()
         require(people if contents else (), {person for held in contents for person in held.people}, "person")
         require(labels if contents else (), {label for held in contents for label in held.labels}, "label")
-        fitting = [
-            held
-            for held in contents
-            if set(labels) <= set(held.labels) and (not people or set(people) & set(held.people))
-        ]
+        fitting = [held for held in kinds_of(people, contents) if set(labels) <= set(held.labels)]
         if labels and fitting[1:]:
             ranked = self._db.read(lambda client: client.read("lookup/kinds_of", labels=labels, people=people or None))
             fitting = [held for row in ranked for held in fitting if held.kind == row["kind"]]

@@ -64,8 +64,8 @@ class TimeUse:
         """Each activity's probability, with the reasons. Anything may be unknown, even the time."""
         question = self._question(occasion)
         about = question.about
-        lessons = [lesson for lesson in self._folder.ledger().lessons if lesson.person == about.person]
-        start, end = (np.array([time + about.offset * SECOND]) for time in (about.start, about.end))
+        lessons = self._folder.ledger().lessons_of(about.person)
+        start, end = (np.array([time]) for time in about.local_times)
         case = question.life.cases(start, end, about.said)
         case = case if question.is_timed else answers.without(answers.without(case, "time"), "day")
         covering = sorted((each for each in lessons if each.covers(about)), key=lambda each: each.end - each.start)
@@ -84,7 +84,7 @@ class TimeUse:
         lesson = replace(question.about, activities=[*dict.fromkeys(activities)])
         with self._folder.writing(self._progress):
             ledger = self._folder.ledger()
-            day = wall_clock(lesson.start + lesson.offset * SECOND).date()
+            day = wall_clock(lesson.local_times[0]).date()
             if activities and day > date.today() + timedelta(1):
                 raise InputError(f"{day} is yet to come, so nothing on it can be confirmed.")
             refuse_forgotten(ledger.gaps, lesson.person, day)

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from lpami.core.events import MICROSECONDS
+
 UNIDENTIFIED, INCONSISTENT = "unidentified", "inconsistent"
 ABSENT, OTHER = 0, 1  # the first two values of each low-level kind
 
@@ -42,6 +44,11 @@ class Lesson:
     offset: int  # seconds east of UTC
     activities: list[str]
     said: dict[str, str]  # evidence that they gave with it
+
+    @property
+    def local_times(self) -> tuple[int, int]:
+        """Its start and end by the person's clock."""
+        return self.start + self.offset * MICROSECONDS, self.end + self.offset * MICROSECONDS
 
     def overlaps(self, other: "Lesson") -> bool:
         starts_within = other.start <= self.start < other.end or self.start <= other.start < self.end

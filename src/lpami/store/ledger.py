@@ -89,13 +89,13 @@ class Ledger:
         entries, gaps = (Entry(**each) for each in stored["entries"]), (Gap(**each) for each in stored["gaps"])
         places = tuple(PlaceName(**each) for each in stored["places"])
         lessons = tuple(Lesson(**each) for each in stored["lessons"])
-        said = replace(
-            cls(**stored),
-            places=places,
-            lessons=lessons,
-            contexts=stored["contexts"] and ContextTable(**stored["contexts"]),
+        contexts = stored["contexts"] and ContextTable(**stored["contexts"])
+        return replace(
+            cls(**stored), entries=tuple(entries), gaps=tuple(gaps), places=places, contexts=contexts, lessons=lessons
         )
-        return replace(said, entries=tuple(entries), gaps=tuple(gaps))
+
+    def lessons_of(self, person: str) -> list[Lesson]:
+        return [lesson for lesson in self.lessons if lesson.person == person]
 
     @property
     def gaps_digest(self) -> str:

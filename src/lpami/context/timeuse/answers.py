@@ -11,7 +11,7 @@ from lpami.context.timeuse.evidence import NEIGHBOURS, PLACES
 from lpami.context.timeuse.model import Model
 from lpami.core.inference import Lesson, Proposal, Proposals, Reason
 from lpami.core.selection import WEEKDAYS
-from lpami.core.spans import MINUTE, SECOND, Span, aligned, runs
+from lpami.core.spans import MINUTE, Span, aligned, runs
 
 LIKELY = 0.5
 TELLING = 1.2  # a reason's factor
@@ -22,7 +22,7 @@ def taught(life: Observations, lessons: Sequence[Lesson]) -> Model:
     """Each teaches as an interval and as a moment, since it is moments that are asked about later."""
     examples = []
     for lesson in lessons:
-        start, end = (np.array([time + lesson.offset * SECOND]) for time in (lesson.start, lesson.end))
+        start, end = (np.array([time]) for time in lesson.local_times)
         examples += [
             (life.cases(start, end, lesson.said, as_moments=flag), [lesson.activities]) for flag in (True, False)
         ]

@@ -11,6 +11,7 @@ from lpami.context.timeuse import vocabulary
 from lpami.context.timeuse.evidence import PLACES, Evidence
 from lpami.core.arrays import Ints
 from lpami.core.spans import DAY, HOUR, MINUTE, aligned
+from lpami.core.timeline import EPOCH_DAY, weekday_of
 from lpami.core.tracks import Track
 
 CLUES = ("place", "motion", "scene", "companion", "call", "message", "music", "charging")
@@ -64,7 +65,7 @@ class Observations:
                 "stop": np.maximum(evidence["stop"], length),
             }
         companion = _each(lambda text: vocabulary.company_named(text) if text else 0, clues["companion"])
-        clocks = nodes.clock_evidence(clock % DAY // MINUTE, (clock // DAY + 3) % 7)
+        clocks = nodes.clock_evidence(clock % DAY // MINUTE, weekday_of(clock // DAY + EPOCH_DAY))
         return Cases(evidence | clocks | {"place": place, "company": companion}, clues)
 
     @cached_property

@@ -13,6 +13,7 @@ from lpami.core.events import Kind
 from lpami.core.local_time import midnight_of, wall_clock
 from lpami.core.selection import WEEKDAYS
 from lpami.core.spans import DAY, HOUR, MINUTE, aligned
+from lpami.core.timeline import EPOCH_DAY, weekday_of
 from lpami.core.tracks import Track
 from lpami.core.wording import clock, counted, duration, long_date, times
 from lpami.insights.advice.rules import Rule
@@ -156,7 +157,7 @@ def _usual_time(label: str, starts: np.ndarray) -> tuple[str, str]:
     near = np.convolve(np.bincount(minute, minlength=1440), np.ones(91), "same").argmax()
     own = starts[abs(minute - near) <= 45]
     by_weekday, time = (
-        np.bincount((own // DAY + 3) % 7, minlength=7),
+        np.bincount(weekday_of(own // DAY + EPOCH_DAY), minlength=7),
         clock(5 * round(statistics.median_low((own % DAY // MINUTE).tolist()) / 5)),
     )
     day = f" on {WEEKDAYS[by_weekday.argmax()].title()}s" * bool(2 * by_weekday.max() > len(own) > 2)
