@@ -12,13 +12,14 @@ from lpami.ingest.derived.contexts import find_contexts
 from lpami.ingest.derived.tables import other, with_spans
 from lpami.store.batches import codes
 from lpami.store.folder import DataFolder
+from lpami.store.ledger import Ledger
 from lpami.store.live import LiveEvents
 
 
 class GraphEvents:
-    def __init__(self, folder: DataFolder) -> None:
-        self.live = LiveEvents(folder)
-        self._ledger = folder.ledger()
+    def __init__(self, folder: DataFolder, ledger: Ledger | None = None) -> None:
+        self._ledger = ledger or folder.ledger()
+        self.live = LiveEvents(folder, self._ledger)
 
     def rules_for(self, person: str) -> object:
         """All that a person's events depend on, besides their batches and the spelling of labels."""

@@ -16,14 +16,15 @@ from lpami.core.arrays import Ints
 from lpami.store.batches import EVENT_SCHEMA, codes, id_numbers, read_events, read_summary
 from lpami.store.estimates import outside_visits
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry
+from lpami.store.ledger import PHOTOS, Entry, Ledger
 
 ROWS_IN_MEMORY = 1_200_000
 
 
 class LiveEvents:
-    def __init__(self, folder: DataFolder) -> None:
-        ledger = folder.ledger()
+    def __init__(self, folder: DataFolder, ledger: Ledger | None = None) -> None:
+        """Under the folder's own ledger, or under one that is yet to be committed."""
+        ledger = ledger or folder.ledger()
         self._batches = folder.batches
         self._renames = ledger.renames
         self._merge_gap = folder.settings().merge_gap if ledger.entries else 0
