@@ -11,7 +11,7 @@ from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.adaptation import adapt, follow_corrections
 from lpami.recognition.scenes.recogniser import Lessons, guess, renamed, softmax
 from lpami.recognition.scenes.vocabulary import Term
-from lpami.recognition.siglip.encoder import SiglipEncoder
+from lpami.recognition.siglip.encoder import SiglipEncoder, forget_phrases
 
 SCALE = 117  # from a cosine to a logit; SigLIP's own, which is also well calibrated on 8-Scenes
 NOTHING_FITS = 0.035  # the cosine that every label competes with
@@ -60,6 +60,12 @@ class ZeroShot:
         for row in np.flatnonzero(taught >= 0).tolist():
             guesses[row] = guess(labels[taught[row]], float(sureness[row]))
         return guesses
+
+
+def forget_own_labels() -> None:
+    """Leave only the built-in labels in the machine's cache. Any that is still in use is learnt again."""
+    terms = (*vocabulary.built_in(), *vocabulary.not_scenes())
+    forget_phrases(but=(phrase for term in terms for wordings in term.meanings for phrase in wordings))
 
 
 def cosines_with(encoder: SiglipEncoder, vectors: Floats, terms: Sequence[Term]) -> Floats:

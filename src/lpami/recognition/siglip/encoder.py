@@ -2,7 +2,8 @@
 
 import hashlib
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -41,15 +42,19 @@ class SiglipEncoder:
         return _unit(self._vision, np.asarray(picture.resize((self.side, self.side), Image.Resampling.BICUBIC)))
 
     def encode_phrases(self, phrases: Sequence[str]) -> Floats:
-        """Each phrase is encoded once per machine."""
-        files = {phrase: self._cache / hashlib.sha256(phrase.encode()).hexdigest()[:32] for phrase in phrases}
-        if missing := [phrase for phrase, file in files.items() if not file.exists()]:
+        """Each phrase is encoded once per machine, unless `forget_phrases` removes it."""
+        files, vectors = {phrase: self._cache / _file_name(phrase) for phrase in phrases}, {}
+        for phrase, file in files.items():
+            with suppress(FileNotFoundError):
+                vectors[phrase] = np.frombuffer(file.read_bytes(), np.float32)
+        if missing := [phrase for phrase in files if phrase not in vectors]:
             session = self._session("text")
             rows = self._token_rows(missing, length=session.get_inputs()[0].shape[1])
             for done, vector in enumerate(on_all_cores(lambda row: _unit(session, row), rows)):
                 self._progress("Learning the labels (once)", done, len(missing))
                 write_bytes(files[missing[done]], vector.tobytes())
-        return np.stack([np.frombuffer(files[phrase].read_bytes(), np.float32) for phrase in phrases])
+                vectors[missing[done]] = vector
+        return np.stack([vectors[phrase] for phrase in phrases])
 
     @cached_property
     def _cache(self) -> Path:
@@ -92,6 +97,18 @@ class SiglipEncoder:
                         f"{self.checkpoint.weights} is damaged or is not SigLIP's ({error}). Download it again."
                     ) from error
         return str(file)
+
+
+def forget_phrases(*, but: Iterable[str]) -> None:
+    """Remove the cached vectors of all other phrases. They lie outside the data folder, and give away their words."""
+    kept = set(map(_file_name, but))
+    for file in cache_folder().glob(f"siglip*/{'[0-9a-f]' * 32}"):
+        if file.name not in kept:
+            file.unlink(missing_ok=True)
+
+
+def _file_name(phrase: str) -> str:
+    return hashlib.sha256(phrase.encode()).hexdigest()[:32]
 
 
 def _open(model: str | bytes, providers: list[str]) -> Any:
