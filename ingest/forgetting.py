@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
+from datetime import date
 
 import numpy as np
 
@@ -19,6 +19,8 @@ from lpami.ingest.accounting import unseen_events
 from lpami.ingest.photos.choice import remembered_choice
 from lpami.ingest.photos.corrections import capture_of
 from lpami.ingest.photos.library import Library, is_under
+from lpami.ingest.used_renames import used_by_logs, used_by_photos, with_derived
+from lpami.recognition.scenes.zero_shot import forget_own_labels
 from lpami.store import batches
 from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
@@ -91,14 +93,17 @@ def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
         batches.place(loss.eraser.copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
         current = loss.eraser.gaps and before.is_current(entry)
         entries[entry.content] = entry.cut(name, after.gaps_digest if current else BY_HAND)
+    gone = set(loss.photos)
+    photos = [photo for photo in read_library(folder) if photo not in gone]
+    renames = used_by_logs(before.renames, entries.values(), folder) | used_by_photos(before.renames, photos, library)
     if loss.photos or loss.root:
         del entries[PHOTOS]
-        entries |= {entry.content: entry for entry in _library_after(loss, folder, library)}
-    lost_labels = _labels(folder, before.entries) - _labels(folder, tuple(entries.values()))
-    renames = {old: new for old, new in before.renames.items() if old not in lost_labels}
-    after = replace(after, entries=tuple(entries.values()), renames=renames if entries else {}, unscrubbed=True)
+        entries |= {entry.content: entry for entry in _library_of(photos, renames, folder, library)}
+        forget_own_labels()
+    after = replace(after, entries=tuple(entries.values()), renames=renames, unscrubbed=True)
     places = tuple(name for name in after.places if _is_still_visited(name, after, folder))
-    return replace(after, places=places, lessons=tuple(_lessons_left(after, folder)))
+    after = replace(after, places=places, lessons=tuple(_lessons_left(after, before, folder)))
+    return replace(after, renames=with_derived(before.renames, after, folder))
 
 
 def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...]:
@@ -110,14 +115,21 @@ def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...
     )
 
 
-def _lessons_left(ledger: Ledger, folder: DataFolder) -> Iterator[Lesson]:
-    """What the user said of some time goes with that period, or with the person."""
-    summaries = [batches.read_summary(folder.batches / entry.batch) for entry in ledger.entries]
-    for lesson in ledger.lessons:
-        days = [wall_clock(time).date() for time in lesson.local_times]
-        is_forgotten = any(gap.holds(lesson.person, day) for gap in ledger.gaps for day in days)
-        if not is_forgotten and any(lesson.person in summary.people for summary in summaries):
-            yield lesson
+def _lessons_left(after: Ledger, before: Ledger, folder: DataFolder) -> Iterator[Lesson]:
+    """What the user said of some time goes with that period, with the person, or with their last event of that day."""
+    for person in dict.fromkeys(lesson.person for lesson in after.lessons):
+        logged = _logged_days(person, after, folder)
+        emptied = _logged_days(person, before, folder) - logged
+        for lesson in after.lessons_of(person) if logged else ():
+            days = {wall_clock(time).date() for time in lesson.local_times}
+            is_in_gap = any(gap.holds(person, day) for gap in after.gaps for day in days)
+            if not is_in_gap and (days & logged or not days & emptied):
+                yield lesson
+
+
+def _logged_days(person: str, ledger: Ledger, folder: DataFolder) -> set[date]:
+    found = (batches.read_events(folder.batches / e.batch, ["at", "offset"], person=[person]) for e in ledger.entries)
+    return {day for events in found for day in batches.local_days(events).unique().to_pylist()}
 
 
 def _is_still_visited(name: PlaceName, ledger: Ledger, folder: DataFolder) -> bool:
@@ -133,16 +145,11 @@ def _with_copies(library: list[Photo], goes: Callable[[Photo], bool]) -> list[Ph
     return [photo for photo in library if goes(photo) or capture_of(photo) in captures]
 
 
-def _library_after(loss: Loss, folder: DataFolder, library: Library) -> list[Entry]:
-    before, gone = read_library(folder), set(loss.photos)
-    if not (photos := [photo for photo in before if photo not in gone]):
+def _library_of(photos: list[Photo], renames: dict[str, str], folder: DataFolder, library: Library) -> list[Entry]:
+    """With the last photo go the library's vocabulary and its trained model."""
+    if not photos:
         return []
-    placed, _, _ = library.update(before, photos, remembered_choice(folder), folder.ledger().renames)
+    placed, _, _ = library.update(read_library(folder), photos, remembered_choice(folder), renames)
     [entry] = placed or [entry for entry in folder.ledger().entries if entry.content == PHOTOS]
     roots = {root: when for root, when in entry.roots.items() if any(is_under(photo.path, root) for photo in photos)}
     return [replace(entry, roots=roots)]
-
-
-def _labels(folder: DataFolder, entries: tuple[Entry, ...]) -> set[str]:
-    logs: list[Path] = [folder.batches / entry.batch for entry in entries if entry.content != PHOTOS]
-    return {label for batch in logs for _, label in batches.read_summary(batch).labels}

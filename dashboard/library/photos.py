@@ -78,7 +78,7 @@ def _sheet(photos: Sequence[Photo], key: str, may_change: bool, if_none: str = "
         sources = storyboard.thumbnails(photo.path for photo in shown)
         for place, photo in enumerate(shown):
             with cells.container(gap=None, key=f"photo-{place}"):
-                st.html(_figure(photo, sources.get(photo.path)))
+                st.html(_figure(photo, None if photo.missing else sources.get(photo.path)))
                 name = markup.literal(Path(photo.path).name)
                 if (
                     may_change
@@ -99,7 +99,8 @@ def _figure(photo: Photo, source: str | None) -> str:
         "corrected" if photo.correction else "" if photo.status in ("used", "unsure", "undated") else photo.status
     )
     state = state or "estimated" * photo.is_estimated
-    picture = tag("img", src=source, alt=name) if source else tag("div.blank", photo.reason or "No picture")
+    blank = "The file is missing" if photo.missing else photo.reason or "No picture"
+    picture = tag("img", src=source, alt=name) if source else tag("div.blank", blank)
     caption = tag("figcaption", tag("b", name), tag("small", when + f" · {state.replace('_', ' ')}" * bool(state)))
     return tag("figure.photo", picture, caption, title=Path(photo.path).name)
 

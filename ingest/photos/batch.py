@@ -49,7 +49,7 @@ def place_library(
     if used := [photo for photo in photos if photo.status == "used"]:
         progress("Cleaning the photos' events with Spark")
         decoded = Decoded(drafts, _SOURCE)
-        decoded.append(_text_table(used))
+        decoded.append(_text_table(used, {photo.path for photo in photos if not photo.missing}))
         spark.run(CleanJob({_SOURCE: decoded.path}, _PLAN, drafts, decoded.rows), progress)
     write_library(private_folder(draft), photos)
     if trained_model:
@@ -57,9 +57,15 @@ def place_library(
     batches.place(draft, name, folder)
 
 
-def _text_table(photos: list[Photo]) -> pa.RecordBatch:
+def _text_table(photos: list[Photo], present: set[str]) -> pa.RecordBatch:
+    """`present` has the paths of the files that exist."""
+
+    def path(photo: Photo) -> str:
+        """A missing photo's event must not point to another picture that has taken its name."""
+        return printable(photo.path) + (" (replaced)" if photo.missing and photo.path in present else "")
+
     rows = [
-        vars(photo) | {"path": printable(photo.path), "origin": ESTIMATED if photo.is_estimated else "recognised"}
+        vars(photo) | {"path": path(photo), "origin": ESTIMATED if photo.is_estimated else "recognised"}
         for photo in photos
     ]
     cells = [[None if row[name] is None else str(row[name]) for row in rows] for name in _COLUMN]

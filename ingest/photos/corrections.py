@@ -49,7 +49,12 @@ def corrected(
     """A correction goes on every file of a capture, so that it outlasts any one of them."""
     named = [photo for photo in library if capture_of(photo) in captures]
     said = {capture_of(photo): correction(photo) for photo in sorted(named, key=lambda p: p.status != "duplicate")}
-    return [replace(p, correction=said[capture_of(p)]) if capture_of(p) in said else p for p in library]
+    return [
+        replace(photo, correction=said[capture], renamed_from=None)
+        if (capture := capture_of(photo)) in said and photo.correction != said[capture]
+        else photo
+        for photo in library
+    ]
 
 
 def with_estimates(
@@ -73,10 +78,12 @@ def with_rename(renames: Mapping[str, str], old: Collection[str], new: str) -> d
 
 
 def renamed(library: Sequence[Photo], old: Collection[str], new: str) -> list[Photo]:
-    def rename(label: str | None) -> str | None:
-        return new if label in old else label
+    def rename(photo: Photo) -> Photo:
+        if photo.correction in old:
+            photo = replace(photo, correction=new, renamed_from=photo.renamed_from or photo.correction)
+        return replace(photo, tag=new) if photo.tag in old else photo
 
-    return [replace(photo, correction=rename(photo.correction), tag=rename(photo.tag)) for photo in library]
+    return list(map(rename, library))
 
 
 def content_of(path: Path) -> str:

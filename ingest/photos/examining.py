@@ -40,10 +40,11 @@ class Examiner:
         self._encoder = encoder
         self._progress = progress
         self.vectors = cache.vectors(encoder.name)
+        complete = cache.with_thumbnails().intersection(self.vectors)  # a file that was missing has no thumbnail
         self._facts = {
             content: Facts(content, pixels, bits, Embedded(*embedded))
             for content, pixels, bits, embedded in cache.facts().values()
-            if content in self.vectors
+            if content in complete
         }
 
     def examine(self, paths: Sequence[Path], barred: Barred | None = None) -> dict[Path, Facts | str]:
@@ -80,7 +81,8 @@ class Examiner:
         facts = Facts(content, file.pixel_count, fingerprint(picture).hex(), read_embedded(exif, xmp))
         if barred and barred(path, facts):
             return facts
-        return _Decoded(facts, thumbnail(picture), self._encoder.encode(picture))
+        vector = self.vectors[content] if content in self.vectors else self._encoder.encode(picture)
+        return _Decoded(facts, thumbnail(picture), vector)
 
 
 def _stamp(path: Path) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from lpami.core.arrays import Floats
 from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON
 from lpami.core.labels import tidy_label
@@ -21,10 +22,11 @@ from lpami.ingest.photos.merging import History, merged
 from lpami.ingest.photos.reading import as_photo, read_photos
 from lpami.ingest.spark.runner import Spark
 from lpami.recognition.photos.dating import Dater
+from lpami.recognition.scenes.recogniser import Recogniser
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS, Entry, Gap, new_entry, now
 from lpami.store.photo_cache import photo_cache
-from lpami.store.photo_library import library_table, read_library
+from lpami.store.photo_library import deleted_contents, library_table, read_library
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,8 @@ class Library:
         entries, after, description = list[Entry](), list(before), ""
         if allowed:
             entries, after, description = self.update(before, merged(history, allowed), choice, ledger.renames)
+            with photo_cache(self.folder) as cache:
+                cache.remove_thumbnails(deleted_contents(before, after))
         if entry := entries[0] if entries else ledger.entry_for(PHOTOS):
             roots = _roots(entry.roots, scan.found.photo_roots, after)
             entries = [replace(entry, roots=roots)] if entries or roots != entry.roots else []
@@ -77,11 +81,7 @@ class Library:
     ) -> tuple[list[Entry], list[Photo], str]:
         """Resolve `photos`, and place a new batch if that changes anything."""
         recogniser = choice.open(self.progress)
-        with photo_cache(self.folder) as cache:
-            examiner = Examiner(cache, recogniser.encoder, self.progress)
-            present = (photo for photo in photos if photo.content and not photo.missing)
-            examiner.examine([Path(photo.path) for photo in present if photo.content not in examiner.vectors])
-        after = resolved(photos, recogniser, examiner.vectors, renames)
+        after = resolved(photos, recogniser, self._vectors(photos, recogniser), renames)
         entry = self.folder.ledger().entry_for(PHOTOS)
         if entry and entry.options == choice.to_options() and library_table(after).equals(library_table(before)):
             return [], after, recogniser.description
@@ -91,6 +91,21 @@ class Library:
         entry = replace(new_entry(PHOTOS, PHOTOS, choice.to_options(), []), roots=entry.roots if entry else {})
         place_library(entry.batch, after, choice.trained_model, self.folder, self.spark, self.progress)
         return [entry], after, recogniser.description
+
+    def untaught_labels(self, photos: Sequence[Photo]) -> dict[str, str]:
+        """By content, the label that each would have with no corrections and no renames."""
+        recogniser = remembered_choice(self.folder).open(self.progress)
+        untaught = [replace(photo, correction=None) for photo in photos]
+        judged = resolved(untaught, recogniser, self._vectors(photos, recogniser), {})
+        return {photo.content: photo.tag for photo in judged if photo.tag}
+
+    def _vectors(self, photos: Sequence[Photo], recogniser: Recogniser) -> dict[str, Floats]:
+        """By content. Any that the cache lacks is made again, if its file exists."""
+        with photo_cache(self.folder) as cache:
+            examiner = Examiner(cache, recogniser.encoder, self.progress)
+            present = (photo for photo in photos if photo.content and not photo.missing)
+            examiner.examine([Path(photo.path) for photo in present if photo.content not in examiner.vectors])
+        return examiner.vectors
 
     def _uncache(self, contents: set[str]) -> None:
         with photo_cache(self.folder) as cache:

@@ -88,4 +88,4 @@ def _inheriting(new: Photo, old: Photo) -> Photo:
         # It was parted from its sidecar, its name or its metadata. What those said still holds.
         file = {name: getattr(new, name) for name in ("path", "person", "content", "pixels", "fingerprint")}
         new = replace(old, missing=False, correction=new.correction, **file)
-    return new if old.correction is None else replace(new, correction=old.correction)
+    return new if old.correction is None else replace(new, correction=old.correction, renamed_from=old.renamed_from)

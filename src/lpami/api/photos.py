@@ -31,7 +31,7 @@ class Photos:
     def __init__(self, folder: DataFolder, progress: Progress) -> None:
         self._folder = folder
         self._progress = progress
-        self._library: tuple[str, dict[str, Photo]] = ("", {})
+        self._library: tuple[str, list[Photo]] = ("", [])
 
     def find(
         self,
@@ -42,7 +42,7 @@ class Photos:
         period: Period | None = None,
     ) -> list[Photo]:
         """The imported files, by path. `label` matches a photo's own tag or its occasion's label."""
-        photos = [*self._by_path().values()]
+        photos = [*self._all()]
         if label is not None:
             require([label], {name for photo in photos for name in (photo.tag, photo.label) if name}, "photo label")
             photos = [photo for photo in photos if label in (photo.tag, photo.label)]
@@ -58,13 +58,13 @@ class Photos:
         return sorted({*filter(None, used), *(term.label for term in built_in())})
 
     def thumbnail(self, photo: Photo) -> bytes | None:
-        """A small upright JPEG with no metadata, if the cache has one."""
+        """A small upright JPEG with no metadata, if the cache has one. A missing photo has none."""
         with photo_cache(self._folder) as cache:
-            return cache.thumbnail(photo.content)
+            return None if photo.missing else cache.thumbnail(photo.content)
 
     def thumbnails(self, paths: Collection[str]) -> dict[str, bytes | None]:
-        """Those of the imported photos with these paths."""
-        library = self._by_path()
+        """Those of the imported photos with these paths, unless they are missing."""
+        library = {photo.path: photo for photo in self._all() if not photo.missing}
         with photo_cache(self._folder) as cache:
             return {path: cache.thumbnail(library[path].content) for path in paths if path in library}
 
@@ -95,9 +95,9 @@ class Photos:
         """
         return [_recognition(*pair) for pair in self._read(paths, optional_path(labels), optional_path(model))]
 
-    def _by_path(self) -> dict[str, Photo]:
+    def _all(self) -> list[Photo]:
         if self._library[0] != (revision := self._folder.revision()):
-            self._library = revision, {photo.path: photo for photo in read_library(self._folder)}
+            self._library = revision, read_library(self._folder)
         return self._library[1]
 
     def _read(

@@ -48,6 +48,7 @@ class Photo:
     flaw: str | None = None  # why it is unreadable, or is no scene whatever it shows
     # As the user said.
     correction: str | None = None
+    renamed_from: str | None = None  # the correction as it was given, if it has been renamed since
     day_before_estimate: date | None = None  # an accepted estimate stands in `taken` and `day`
     # As worked out from the whole library.
     status: PhotoStatus = "unreadable"

@@ -48,6 +48,9 @@ class PhotoCache:
         row = self._database.execute("SELECT jpeg FROM thumbnails WHERE content = ?", (content,)).fetchone()
         return bytes(row[0]) if row else None
 
+    def with_thumbnails(self) -> set[str]:
+        return {content for (content,) in self._database.execute("SELECT content FROM thumbnails")}
+
     def add_file(self, path: bytes, stamp: str, content: str) -> None:
         self._add("files", path, stamp, content)
 
@@ -58,13 +61,11 @@ class PhotoCache:
 
     def remove(self, contents: Collection[str]) -> None:
         """Leave no trace of these files, in free pages or in the write-ahead log."""
-        self.save()
-        with self._database:
-            for table in ("files", "facts", "thumbnails", "vectors"):
-                self._database.execute(
-                    f"DELETE FROM {table} WHERE content IN (SELECT value FROM json_each(?))", (json.dumps([*contents]),)
-                )
+        self._delete(contents, "files", "facts", "thumbnails", "vectors")
         self._compact()
+
+    def remove_thumbnails(self, contents: Collection[str]) -> None:
+        self._delete(contents, "thumbnails")
 
     def keep_only(self, files: Collection[tuple[bytes, str]]) -> None:
         """Remove all but these (path, content) pairs, and those contents' own rows."""
@@ -79,6 +80,14 @@ class PhotoCache:
     def copy_to(self, path: Path) -> Path:
         self._database.execute("VACUUM INTO ?", (str(path),))
         return path
+
+    def _delete(self, contents: Collection[str], *tables: str) -> None:
+        self.save()
+        with self._database:
+            for table in tables:
+                self._database.execute(
+                    f"DELETE FROM {table} WHERE content IN (SELECT value FROM json_each(?))", (json.dumps([*contents]),)
+                )
 
     def _compact(self) -> None:
         self._database.execute("VACUUM")

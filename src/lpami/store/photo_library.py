@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from datetime import datetime
+from itertools import repeat
 from pathlib import Path
 
 import pyarrow as pa
@@ -39,14 +40,22 @@ def read_library(folder: DataFolder) -> list[Photo]:
         columns = pq.ParquetFile(batch / CATALOGUE).read().to_pydict()
     columns["path"] = map(os.fsdecode, columns["path"])
     columns["taken"] = (taken and datetime.fromisoformat(taken) for taken in columns["taken"])
-    return list(map(Photo, *(columns[name] for name in _SCHEMA.names)))
+    # A column that is newer than the batch is empty.
+    return list(map(Photo, *(columns.get(name, repeat(None)) for name in _SCHEMA.names)))
 
 
 def scrub_cache(folder: DataFolder) -> None:
-    """Remove from the photo cache every file that is not in the library."""
+    """Remove from the photo cache every file that is not in the library, and the thumbnails of missing ones."""
     if (folder.cache / CACHE_FILE).exists():
+        library = read_library(folder)
         with photo_cache(folder) as cache:
-            cache.keep_only({(os.fsencode(photo.path), photo.content) for photo in read_library(folder)})
+            cache.remove_thumbnails(deleted_contents(library, library))
+            cache.keep_only({(os.fsencode(photo.path), photo.content) for photo in library})
+
+
+def deleted_contents(before: Sequence[Photo], after: Sequence[Photo]) -> set[str]:
+    """The contents that the library had, and that no file has any longer."""
+    return {photo.content for photo in before} - {photo.content for photo in after if not photo.missing}
 
 
 def library_table(photos: Sequence[Photo]) -> pa.Table:
