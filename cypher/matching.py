@@ -7,12 +7,24 @@ from lpami.cypher.literals import Verbatim, literal
 from lpami.cypher.views import view_parameters
 
 
-def query_cypher(query: Query, selection: Selection, directed: bool = True) -> str:
-    """Its columns are `person` and `window`, named as in LPaMI's own results."""
+def query_cypher(query: Query, selection: Selection, directed: bool = True, induced: bool = False) -> str:
+    """Its columns are `person` and `window`, named as in LPaMI's own results.
+
+    If `induced`, the query's labels may have no other edge among them. A run of visits never has one.
+    """
     condition = _in_sequence(query, directed) if query.shape == "sequence" else _in_merged(query, directed)
+    if induced and query.shape == "merged":
+        condition += f"\n    AND {_no_other_edge(query, directed)}"
     return filled_in(
         procedure("fragments/match_windows"), view_parameters(selection) | {"condition": Verbatim(condition)}
     )
+
+
+def _no_other_edge(query: Query, directed: bool) -> str:
+    own = [[query.nodes[source], query.nodes[target]] for source, target, _ in query.edges]
+    own += [] if directed else [pair[::-1] for pair in own]
+    among = f"all(label IN step WHERE label IN {literal([*query.nodes])})"
+    return f"all(step IN steps WHERE step IN {literal(own)} OR NOT {among})"
 
 
 def _in_sequence(query: Query, directed: bool) -> str:

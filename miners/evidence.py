@@ -9,6 +9,7 @@ import numpy as np
 from lpami.core.algorithms import Algorithm
 from lpami.core.arrays import Ids, Ints
 from lpami.core.compiled import bound, kernel
+from lpami.core.graphs import Graphs
 from lpami.core.limits import Limits
 from lpami.core.patterns import Occurrence
 from lpami.core.view_graphs import ViewGraphs
@@ -100,6 +101,9 @@ class Whereabouts:
             medians.append((gaps.item((start + end - 1) // 2) + gaps.item((start + end) // 2)) / 2)
             start = end
         return tuple(medians)
+
+    def images(self) -> tuple[Graphs, Ids]:
+        return self._graphs, self._finder.all(self._edges)
 
     def occurrences(self) -> Iterator[Occurrence]:
         graphs = self._graphs

@@ -163,4 +163,5 @@ class Patterns(Sequence[Pattern]):
                 getattr(graphs, "shape", None),
                 notation,
                 Whereabouts(self.finder, arcs[its_edges]),
+                induced=self.algorithm == "induced",
             )

@@ -31,7 +31,7 @@ from lpami.export.story_html import story_html
 from lpami.insights import comparison, suggestions
 from lpami.insights.changes import Change, find_changes
 from lpami.insights.findings import Findings
-from lpami.insights.occasions import Occasions, in_windows_of, steps_of
+from lpami.insights.occasions import Occasions, pattern_occasions
 from lpami.insights.routines.life import Life
 from lpami.insights.routines.routine import Routine
 from lpami.insights.routines.sharing import own_routine
@@ -86,6 +86,8 @@ class Answers:
             return self._of_kind("scene") if has_scenes else self
         if example is None or not self._setting.open_kinds[1:]:
             return self
+        if isinstance(example, Pattern):
+            return self.having(example.nodes)
         known = [label for held in self._setting.open_kinds for label in held.labels]
         return self.having([label for label in _as_query(example, None, known).nodes if label is not None])
 
@@ -156,23 +158,18 @@ class Answers:
 
     def cypher(self, example: "Example", shape: QueryShape | None = None) -> str:
         """Cypher with no parameters, which returns the person and window wherever the example occurs in this view."""
-        directed = not isinstance(example, Pattern) or example.directed
+        directed, induced = (example.directed, example.induced) if isinstance(example, Pattern) else (True, False)
         suited = self.suited_to(example)
-        return query_cypher(suited._query(example, shape), suited.selection, directed)
+        return query_cypher(suited._query(example, shape), suited.selection, directed, induced)
 
     def occasions(self, about: "Example | SearchResult") -> Occasions:
-        """When a routine, a pattern, a search result or a query occurs.
-
-        Of a pattern that is undirected, aligned or cumulated, they are its single steps in the windows that hold it.
-        """
+        """Every time that a routine, a pattern, a search result or a query occurs."""
         if isinstance(about, Routine):
             return Occasions(str(about), about.timeline, about.visits, [about.against_chance])
-        if isinstance(about, Pattern) and not (about.directed and about.shape in ("sequence", "merged")):
-            steps = in_windows_of(about, self.timeline, steps_of(about, self.timeline))
-            return Occasions(f"The steps of {about}", self.timeline, steps)
+        if isinstance(about, Pattern):
+            return self.suited_to(about)._pattern_occasions(about)
         found = about if isinstance(about, SearchResult) else self.search(about)
-        rows = in_windows_of(about, found.timeline, found.visits) if isinstance(about, Pattern) else found.visits
-        return Occasions(str(found.query), found.timeline, rows)
+        return Occasions(str(found.query), found.timeline, found.visits, steps=found.steps)
 
     def story(self, about: "Example | SearchResult | None" = None) -> Story:
         """Of the view's period; or of the `occasions` of something."""
@@ -204,15 +201,17 @@ class Answers:
     def _life(self) -> Life:
         return Life(self.timeline, self._progress)
 
+    def _pattern_occasions(self, pattern: Pattern) -> Occasions:
+        if pattern.shape is None:
+            raise InputError("Only a pattern that was mined from a view has occasions.")
+        return pattern_occasions(pattern, self.timeline)
+
     def _of_kind(self, kind: Kind) -> Self:
         return self if kind == self.selection.kind else type(self)(replace(self.selection, kind=kind), self._setting)
 
     def _searcher(self, granularity: Granularity) -> Searcher:
         if granularity not in self._searchers:
-            own = granularity == self.selection.granularity
-            self._searchers[granularity] = Searcher(
-                self.timeline if own else replace(self.timeline, granularity=granularity)
-            )
+            self._searchers[granularity] = Searcher(self.timeline.by(granularity))
         return self._searchers[granularity]
 
     @cached_property

@@ -15,6 +15,7 @@ from lpami.core.view_graphs import ViewGraphs, to_networkx
 from lpami.core.windows import Window
 from lpami.cypher.views import read_view
 from lpami.insights import sentences
+from lpami.insights.occasions import Occasions, pattern_occasions
 from lpami.insights.view_diagrams import ViewDiagram, view_diagram
 
 if TYPE_CHECKING:
@@ -117,6 +118,11 @@ class View(Answers):
     def describe(self, pattern: Pattern) -> list[str]:
         """A few sentences about a pattern that was mined from this view."""
         return sentences.describe(pattern, self.graphs(pattern.shape or "merged"))
+
+    def _pattern_occasions(self, pattern: Pattern) -> Occasions:
+        if pattern.shape == "aligned":
+            return pattern_occasions(pattern, self.timeline, self.alignments())
+        return super()._pattern_occasions(pattern)
 
     def _read(self, selection: Selection, shape: Shape) -> ViewGraphs:
         return self._db.read(lambda client: read_view(client, selection, shape))

@@ -12,6 +12,9 @@ from lpami.core.windows import Window
 if TYPE_CHECKING:
     import networkx as nx
 
+    from lpami.core.arrays import Ids
+    from lpami.core.graphs import Graphs
+
 
 class Occurrence(NamedTuple):
     graph: Any  # the window, or the graph's name, that holds the pattern's first node
@@ -27,6 +30,9 @@ class Evidence(Protocol):
 
     def occurrences(self) -> Iterator[Occurrence]: ...
 
+    def images(self) -> tuple["Graphs", "Ids"]:
+        """The graphs, and a row of their nodes for each occurrence."""
+
 
 @dataclass(frozen=True)
 class Pattern:
@@ -40,6 +46,7 @@ class Pattern:
     shape: Shape | None  # of the view that it was mined from
     text: "Notation" = field(repr=False, compare=False)
     evidence: Evidence = field(repr=False, compare=False)
+    induced: bool = field(default=False, repr=False, compare=False)  # it counts only where its nodes have no other edge
 
     @cached_property
     def graphs(self) -> tuple[Any, ...]:

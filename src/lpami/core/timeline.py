@@ -1,7 +1,7 @@
 """A view's visits with their times, in columns."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, datetime, timedelta, timezone
 from functools import cached_property
 from typing import Any
@@ -78,6 +78,10 @@ class Timeline:
         start = np.array([each.toordinal() for each in starts], np.int64)[day_of_visit]
         keys, window = np.unique(self.person << 32 | start, return_inverse=True)
         return window, keys
+
+    def by(self, granularity: Granularity) -> "Timeline":
+        """The same visits, in windows of another length."""
+        return self if granularity == self.granularity else replace(self, granularity=granularity)
 
     def per_day(self, visits: Ints | None = None) -> dict[date, int]:
         """How many of the visits start on each local date that has any."""

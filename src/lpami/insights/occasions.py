@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.arrays import Ints
+from lpami.core.alignments import WindowAlignment
+from lpami.core.arrays import Ints, offsets
 from lpami.core.patterns import Pattern
 from lpami.core.stories import Picture, Story
 from lpami.core.timeline import Timeline
+from lpami.core.view_graphs import ViewGraphs
 from lpami.core.wording import clock
+from lpami.insights.search.networks import Part, occasions_of
 from lpami.insights.stories.narration import pictures
 from lpami.insights.stories.occurrences import occurrence_story
 
@@ -22,12 +25,14 @@ class Occasions:
     timeline: Timeline = field(repr=False)
     visits: Ints = field(repr=False)  # a row for each occasion
     remarks: Sequence[str] = ()
+    steps: Sequence[Ints] | None = field(default=None, repr=False)  # of each edge, where `visits` is no plain chain
+    directed: bool = True
 
     def __len__(self) -> int:
         return len(self.visits)
 
     def story(self) -> Story:
-        return occurrence_story(self.timeline, self.title, self.visits, self.remarks)
+        return occurrence_story(self.timeline, self.title, self.visits, self.remarks, self.steps, self.directed)
 
     def per_day(self) -> dict[date, int]:
         return self.timeline.per_day(self.visits[:, 0])
@@ -52,16 +57,57 @@ class Occasions:
         ]
 
 
-def in_windows_of(pattern: Pattern, timeline: Timeline, rows: Ints) -> Ints:
-    held = {*pattern.windows}
-    return np.asarray(rows[np.array([window in held for window in timeline.windows])[timeline.window[rows[:, 0]]]])
+def pattern_occasions(pattern: Pattern, timeline: Timeline, alignments: Sequence[WindowAlignment] = ()) -> Occasions:
+    """Just where the miner finds it, so that the story and the card agree. An aligned pattern needs `alignments`."""
+    graphs, images = pattern.evidence.images()
+    assert isinstance(graphs, ViewGraphs)
+    timeline = timeline.by(graphs.names[0].granularity)
+    node = _nodes_of_visits(graphs, timeline, alignments)
+    first = np.flatnonzero((timeline.gap[:-1] >= 0) & (node[:-1] >= 0) & (node[1:] >= 0))
+    if graphs.shape != "cumulated":
+        part_of = timeline.day if graphs.shape == "aligned" else timeline.window
+        first = first[part_of[first] == part_of[first + 1]]
+
+    def key(source: Ints, target: Ints) -> Ints:
+        low, high = (source, target) if pattern.directed else np.sort((source, target), axis=0)
+        return low.astype(np.int64) << 32 | high
+
+    linked = Part.of(first[:0], key(node[first], node[first + 1]), first, first + 1)
+    keys = np.array([key(images[:, source], images[:, target]) for source, target in pattern.edges])
+    parts = [linked._replace(wanted=wanted) for wanted in keys[:, np.isin(keys, linked.keys).all(axis=0)]]
+    steps = [part.steps_with(part.wanted) for part in parts]
+    return Occasions(str(pattern), timeline, occasions_of(parts), steps=steps, directed=pattern.directed)
 
 
-def steps_of(pattern: Pattern, timeline: Timeline) -> Ints:
-    """Every pair of linked visits whose labels are those of one of the pattern's edges."""
-    number = [timeline.labels.index(label) for label in pattern.nodes]
-    edges = [*pattern.edges, *(edge[::-1] for edge in pattern.edges if not pattern.directed)]
-    first = np.flatnonzero(timeline.gap >= 0)
-    pairs = timeline.label[first] << 32 | timeline.label[first + 1]
-    first = first[np.isin(pairs, [number[a] << 32 | number[b] for a, b in edges])]
-    return np.column_stack((first, first + 1))
+def _nodes_of_visits(graphs: ViewGraphs, timeline: Timeline, alignments: Sequence[WindowAlignment]) -> Ints:
+    """The node that stands for each visit, or -1. A node is told by its window, its label, and its slot if any."""
+    visit_slot, node_slot = np.zeros(len(timeline), np.int64), np.zeros(len(graphs.node_label), np.int64)
+    if graphs.node_column is not None:
+        visit_slot, node_slot = aligned_columns(timeline, alignments), graphs.node_column.astype(np.int64)
+    elif graphs.shape == "sequence":
+        order = np.argsort(timeline.window, kind="stable")
+        visit_slot[order] = np.arange(len(order)) - offsets(np.bincount(timeline.window))[timeline.window[order]]
+        node_slot = np.arange(len(node_slot)) - graphs.node_start[graphs.node_graph]
+    slots = max(visit_slot.max(initial=0), node_slot.max(initial=0)) + 1
+    window = _positions(timeline.windows, graphs.names)[timeline.window]
+    label = _positions(timeline.labels, graphs.labels)[timeline.label]
+    wanted = (window * slots + visit_slot) * len(graphs.labels) + label
+    keys = (graphs.node_graph.astype(np.int64) * slots + node_slot) * len(graphs.labels) + graphs.node_label
+    order = np.argsort(keys)
+    node = order[np.searchsorted(keys, wanted, sorter=order).clip(max=len(keys) - 1)]
+    return np.where((keys[node] == wanted) & (window >= 0) & (label >= 0), node, -1)
+
+
+def _positions(items: Sequence[object], among: Sequence[object]) -> Ints:
+    number = {item: position for position, item in enumerate(among)}
+    return np.array([number.get(item, -1) for item in items], np.int64)
+
+
+def aligned_columns(timeline: Timeline, alignments: Sequence[WindowAlignment]) -> Ints:
+    """Each visit's column in its window."""
+    rows = (row for each in alignments for row in each.alignment.rows)
+    columns = np.zeros(len(timeline), np.int64)
+    columns[np.lexsort((timeline.day, timeline.person))] = [
+        column for row in rows for column, label in enumerate(row) if label is not None
+    ]
+    return columns

@@ -12,7 +12,7 @@ from lpami.core.diagrams import Diagram, Edge, Node
 from lpami.core.selection import Shape
 from lpami.core.timeline import Timeline
 from lpami.core.wording import clock
-from lpami.insights.occasions import Occasions
+from lpami.insights.occasions import Occasions, aligned_columns
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,8 @@ def view_diagram(
     elif shape == "sequence":
         slot, steps = visits, steps[timeline.window[steps] == timeline.window[steps + 1]]
     elif shape == "aligned":
-        slot, steps = _columns(timeline, alignments), steps[timeline.day[steps] == timeline.day[steps + 1]]
+        slot = np.unique(timeline.window << 32 | aligned_columns(timeline, alignments), return_inverse=True)[1]
+        steps = steps[timeline.day[steps] == timeline.day[steps + 1]]
     _, example, node, counts = np.unique(
         slot << 32 | timeline.label, return_index=True, return_inverse=True, return_counts=True
     )
@@ -56,17 +57,6 @@ def view_diagram(
         edges = [edge._replace(weight=0) for edge in edges]
     hidden = len(counts) - len(nodes), len(pairs) - len(edges)
     return ViewDiagram(nodes, edges, *hidden, timeline=timeline, node_of=number[node], steps=steps)
-
-
-def _columns(timeline: Timeline, alignments: Sequence[WindowAlignment]) -> Ints:
-    """Each visit's column, numbered on from one window to the next."""
-    in_order, start = [], 0
-    for rows in (each.alignment.rows for each in alignments):
-        in_order += [start + column for row in rows for column, label in enumerate(row) if label is not None]
-        start += len(rows[0])
-    columns = np.zeros(len(timeline), np.int64)
-    columns[np.lexsort((timeline.day, timeline.person))] = in_order
-    return columns
 
 
 def _nodes(timeline: Timeline, shape: Shape, examples: list[int], counts: list[int], slots: Ints) -> list[Node]:

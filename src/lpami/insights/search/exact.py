@@ -1,34 +1,37 @@
-"""The exact occurrences of a query, as rows of places in the index, in the order of their windows."""
+"""The exact occurrences of a query, as places in the index, in the order of their windows."""
 
 import numpy as np
 
-from lpami.core.arrays import Flags, Ints, spans
+from lpami.core.arrays import Flags, Ints, joined, spans
 from lpami.core.errors import LimitError
 from lpami.core.queries import Query
 from lpami.insights.search.index import ABSENT, Index
+from lpami.insights.search.networks import Occurrences, Part, occasions_of
 
 MOST_CELLS = 30_000_000
+_TOO_OPEN = "The query has too many * for windows this large. Name more of its labels."
 
 
-def occurrences(index: Index, query: Query) -> Ints:
-    """Every occurrence of a plain sequence; of any other query, the earliest in each window."""
-    return _in_sequence(index, query) if query.shape == "sequence" else _in_merged(index, query)
+def occurrences(index: Index, query: Query) -> Occurrences:
+    """Every time that the query happens."""
+    if query.shape == "merged":
+        return _of_network(index, query, _in_merged(index, query))
+    rows = _in_sequence(index, query)
+    return Occurrences(rows, [rows[:, edge[:2]] for edge in query.edges])
 
 
 def _in_sequence(index: Index, query: Query) -> Ints:
-    """Each run goes to its first match after those that it must follow, which leaves most room for the rest."""
-    found = None
-    for run in query.runs:
-        starts = _run_starts(index, query, run)
-        if found is None:
-            firsts = starts if len(query.runs) == 1 else starts[np.diff(index.window[starts], prepend=-1) != 0]
-            found = np.repeat(firsts[:, None], len(query.nodes), axis=1)
-        else:
-            found = _after_earlier_runs(index, query, run, starts, found)
-            firsts = found[:, run[0]]
-        found[:, run] = firsts[:, None] + np.arange(len(run))
-    assert found is not None
-    return found
+    """A column for each node. Of the matches that end together only the tightest counts: `a a b b` has one `a ~> b`.
+
+    From each place at which a match could open, each run goes to its first match after those that it must follow.
+    """
+    starts = [_run_starts(index, query, run) for run in query.runs]
+    openings = np.unique(joined(starts))
+    found = np.repeat(openings[:, None], len(query.nodes) + 1, axis=1)  # the last column keeps the opening
+    for run, own in zip(query.runs, starts, strict=True):
+        found = _with_run(index, query, run, own, found)
+    found = found[:, :-1]
+    return found[np.diff(found.max(axis=1), append=-1) != 0]
 
 
 def _run_starts(index: Index, query: Query, run: list[int]) -> Ints:
@@ -42,9 +45,10 @@ def _run_starts(index: Index, query: Query, run: list[int]) -> Ints:
     return starts
 
 
-def _after_earlier_runs(index: Index, query: Query, run: list[int], starts: Ints, found: Ints) -> Ints:
-    window, earliest = index.window[found[:, query.runs[0][0]]], index.at.min(initial=0)
-    choice = np.searchsorted(index.window[starts], window)
+def _with_run(index: Index, query: Query, run: list[int], starts: Ints, found: Ints) -> Ints:
+    """The rows in whose window the run fits, with its places filled in."""
+    window, earliest = index.window[found[:, -1]], index.at.min(initial=0)
+    choice = np.searchsorted(starts, found[:, -1])
     for source, target, later in query.edges:
         if later and target in run and source not in run:
             keys = index.window[starts] << 40 | index.at[starts + run.index(target)] - earliest
@@ -52,7 +56,7 @@ def _after_earlier_runs(index: Index, query: Query, run: list[int], starts: Ints
             choice = np.maximum(choice, after)
     fits = np.append(index.window[starts], ABSENT)[choice] == window
     kept: Ints = found[fits]
-    kept[:, run[0]] = starts[choice[fits]]
+    kept[:, run] = starts[choice[fits], None] + np.arange(len(run))
     return kept
 
 
@@ -64,7 +68,7 @@ def _in_merged(index: Index, query: Query) -> Ints:
         if (label := query.nodes[node]) is None:
             counts = np.diff(index.node_start)[window]
             if counts.sum() * (len(placed) + 2) > MOST_CELLS:
-                raise LimitError("The query has too many * for windows this large. Name more of its labels.")
+                raise LimitError(_TOO_OPEN)
             column = spans(index.node_start[window], counts)
             window, table = np.repeat(window, counts), np.repeat(table, counts, axis=0)
             fits = (table != column[:, None]).all(axis=1)
@@ -77,8 +81,7 @@ def _in_merged(index: Index, query: Query) -> Ints:
                 a, b = table[:, placed.index(source)], table[:, placed.index(target)]
                 fits = comes_later(index, a, b) if later else index.step_between(a, b) != ABSENT
                 window, table = window[fits], table[fits]
-    nodes = table[np.diff(window, prepend=-1) != 0][:, np.argsort(placed)]
-    return _witnesses(index, query, nodes)
+    return table[:, np.argsort(placed)]
 
 
 def comes_later(index: Index, first: Ints, second: Ints) -> Flags:
@@ -95,13 +98,29 @@ def _joining_order(query: Query) -> list[int]:
     return order
 
 
-def _witnesses(index: Index, query: Query, nodes: Ints) -> Ints:
-    """Two places for each edge, and one for each node that has none."""
-    linked = {node for edge in query.edges for node in edge[:2]}
-    columns = [index.first_place[nodes[:, node]] for node in range(len(query.nodes)) if node not in linked]
+def _of_network(index: Index, query: Query, matches: Ints) -> Occurrences:
+    """`matches` has a column for each of the query's nodes. A node with no edge is a step from a visit to itself."""
+    node, steps, places = index.node, np.flatnonzero(index.linked), np.arange(len(index.node))
+    linked = Part.of(steps[:0], node[steps] << 32 | node[steps + 1], steps, steps + 1)
+    visits = Part.of(steps[:0], node, places, places)
+    parts = []
     for source, target, later in query.edges:
-        if later:
-            columns += [index.first_place[nodes[:, source]], index.last_place[nodes[:, target]]]
-        else:
-            columns += [step := index.step_between(nodes[:, source], nodes[:, target]), step + 1]
-    return np.column_stack(columns)
+        pairs = matches[:, source] << 32 | matches[:, target]
+        parts.append(_later_steps(index, visits, pairs) if later else linked._replace(wanted=pairs))
+    with_edges = {end for edge in query.edges for end in edge[:2]}
+    alone = [visits._replace(wanted=column) for number, column in enumerate(matches.T) if number not in with_edges]
+    return Occurrences(occasions_of(parts + alone), [part.steps_with(np.unique(part.wanted)) for part in parts])
+
+
+def _later_steps(index: Index, visits: Part, pairs: Ints) -> Part:
+    """For these pairs of nodes: each visit to the second that has one to the first before it, since its own last."""
+    keys = np.unique(pairs)
+    first, count = visits.ranges(keys >> 32)
+    if count.sum() > MOST_CELLS // 8:
+        raise LimitError(_TOO_OPEN)
+    key, earlier = np.repeat(keys, count), visits.steps[spans(first, count), 0]
+    target, moment = key & 0xFFFFFFFF, np.unique(index.at, return_inverse=True)[1]
+    following = np.searchsorted(visits.keys << 32 | moment[visits.steps[:, 0]], target << 32 | moment[earlier], "right")
+    is_last = (np.diff(key, append=-1) != 0) | (np.diff(following, append=-1) != 0)
+    kept = is_last & (np.append(visits.keys, ABSENT)[following] == target)
+    return Part.of(pairs, key[kept], earlier[kept], visits.steps[following[kept], 0])

@@ -42,6 +42,11 @@ class Index:
         return keys, node, first, last
 
     @property
+    def node(self) -> Ints:
+        """By place."""
+        return self._nodes[1]
+
+    @property
     def first_place(self) -> Ints:
         """By node."""
         return self._nodes[2]

@@ -67,7 +67,7 @@ def nearest_windows(index: Index, query: Query, exact: Ints, count: int, extras_
         credit = edges[a, b, later]
         if a is None or b is None:
             part = make_query([a, b], [Edge(0, 1, later)], "sequence")
-            credit[index.window[occurrences(index, part)[:, 0]]] = 2
+            credit[index.window[occurrences(index, part).rows[:, 0]]] = 2
         else:
             both = np.flatnonzero((node[a] != ABSENT) & (node[b] != ABSENT))
             in_order = comes_later(index, node[a][both], node[b][both])

@@ -17,6 +17,7 @@ from lpami.insights.search import patterns
 from lpami.insights.search.exact import occurrences
 from lpami.insights.search.index import Index
 from lpami.insights.search.nearest import NearPattern, NearWindow, nearest_windows
+from lpami.insights.search.networks import Occurrences
 
 if TYPE_CHECKING:
     from lpami.miners import Miner
@@ -59,8 +60,12 @@ class SearchResult:
     @cached_property
     def visits(self) -> Ints:
         """In the timeline, a row per occurrence, in order of time."""
-        index = self.searcher.index
-        return np.sort(index.visit[occurrences(index, self.query)], axis=1)
+        return np.sort(self.searcher.index.visit[self._occurrences.rows], axis=1)
+
+    @property
+    def steps(self) -> list[Ints]:
+        """For each of the query's edges, all the pairs of visits that it stands for."""
+        return [self.searcher.index.visit[steps] for steps in self._occurrences.steps]
 
     @cached_property
     def exact(self) -> tuple[Window, ...]:
@@ -84,6 +89,10 @@ class SearchResult:
     @property
     def cypher(self) -> str:
         return self.write_cypher()
+
+    @cached_property
+    def _occurrences(self) -> Occurrences:
+        return occurrences(self.searcher.index, self.query)
 
     @cached_property
     def _exact(self) -> Ints:

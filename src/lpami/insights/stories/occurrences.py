@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lpami.core.arrays import Ints
+from lpami.core.arrays import Ints, joined
 from lpami.core.selection import WEEKDAYS
 from lpami.core.stories import Scene, Story
 from lpami.core.timeline import Timeline, weekday_of
@@ -14,8 +14,18 @@ from lpami.insights.stories.narration import STRAIGHT_AFTER, scene_of, spread
 MOST_OCCASIONS = 8
 
 
-def occurrence_story(timeline: Timeline, title: str, rows: Ints, remarks: Sequence[str] = ()) -> Story:
-    """`rows` has each occurrence's visits, in order. `remarks` follow the summary."""
+def occurrence_story(
+    timeline: Timeline,
+    title: str,
+    rows: Ints,
+    remarks: Sequence[str] = (),
+    steps: Sequence[Ints] | None = None,
+    directed: bool = True,
+) -> Story:
+    """`rows` has each occurrence's visits, in order. `remarks` follow the summary.
+
+    `steps` has the pairs of visits behind each edge. By default they are the neighbours in `rows`.
+    """
     if not len(rows):
         return Story(title, (Scene("In brief", ("It does not occur in this view.",)),))
     rows = rows[np.argsort(timeline.at[rows[:, 0]], kind="stable")]
@@ -28,13 +38,15 @@ def occurrence_story(timeline: Timeline, title: str, rows: Ints, remarks: Sequen
     sample = [f"Here are {len(told)} of the {len(rows):,} occasions, from the first to the last."] * (
         len(told) < len(rows)
     )
-    return Story(
-        title, (Scene("In brief", (*_summary(timeline, rows), *remarks, *_pace(timeline, rows), *sample)), *scenes)
-    )
+    touched = joined([rows[:, 0], *(pairs.ravel() for pairs in steps or ())])
+    steps = [rows[:, column : column + 2] for column in range(rows.shape[1] - 1)] if steps is None else steps
+    summary = _summary(timeline, rows, windows=len(np.unique(timeline.window[touched])))
+    paces = dict.fromkeys(pace for pairs in steps for pace in _pace(timeline, pairs, directed))
+    return Story(title, (Scene("In brief", (*summary, *remarks, *paces, *sample)), *scenes))
 
 
-def _summary(timeline: Timeline, rows: Ints) -> Iterator[str]:
-    starts, windows = rows[:, 0], len(np.unique(timeline.window[rows[:, 0]]))
+def _summary(timeline: Timeline, rows: Ints, windows: int) -> Iterator[str]:
+    starts = rows[:, 0]
     logged = counted(
         len(timeline.windows), f"logged {'period' if timeline.granularity == 'all' else timeline.granularity}"
     )
@@ -50,21 +62,21 @@ def _summary(timeline: Timeline, rows: Ints) -> Iterator[str]:
         yield f"It began on a {WEEKDAYS[by_weekday.argmax()].title()} {share}."
 
 
-def _pace(timeline: Timeline, rows: Ints) -> Iterator[str]:
-    """For each step that has the same two labels in every occurrence."""
-    for earlier, later in zip(rows.T, rows.T[1 : MOST_OCCASIONS + 1], strict=False):
-        if (
-            len(rows) < 3
-            or (earlier == later).any()
-            or np.ptp(timeline.label[earlier])
-            or np.ptp(timeline.label[later])
-        ):
-            continue
-        a, b = timeline.name(earlier[0]), timeline.name(later[0])
-        gap = float(np.median(np.maximum(timeline.at[later] - timeline.end[earlier], 0)))
-        if 2 * (timeline.at[later] == timeline.at[earlier]).sum() > len(rows):
-            yield f"Mostly, {a} and {b} are logged at the same moment."
-        elif gap <= STRAIGHT_AFTER and 2 * (later == earlier + 1).sum() > len(rows):
-            yield f"As a rule, {b} comes straight after {a}."
-        else:
-            yield f"From {a} to {b}, the median gap is {duration(gap)}."
+def _pace(timeline: Timeline, pairs: Ints, directed: bool) -> Iterator[str]:
+    """How long one edge takes, if all its steps have the same two labels."""
+    earlier, later = pairs.T
+    labels = timeline.label[pairs] if directed else np.sort(timeline.label[pairs], axis=1)
+    if len(pairs) < 3 or np.ptp(labels, axis=0).any():
+        return
+    a, b = (timeline.labels[label] for label in labels[0])
+    is_next = later == earlier + 1
+    apart = np.maximum(timeline.at[later] - timeline.end[earlier], 0)
+    gap = float(np.median(np.where(is_next & (timeline.gap[earlier] >= 0), timeline.gap[earlier], apart)))
+    if 2 * (timeline.at[later] == timeline.at[earlier]).sum() > len(pairs):
+        yield f"Mostly, {a} and {b} are logged at the same moment."
+    elif not directed:
+        yield f"Between {a} and {b}, the median gap is {duration(gap)}."
+    elif gap <= STRAIGHT_AFTER and 2 * is_next.sum() > len(pairs):
+        yield f"As a rule, {b} comes straight after {a}."
+    else:
+        yield f"From {a} to {b}, the median gap is {duration(gap)}."
