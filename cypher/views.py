@@ -14,7 +14,7 @@ from lpami.core.arrays import Ints, offsets
 from lpami.core.graphs import number_alphabetically
 from lpami.core.machine import cores, on_all_cores
 from lpami.core.selection import Selection, Shape
-from lpami.core.timeline import Timeline
+from lpami.core.timeline import EPOCH_DAY, Timeline
 from lpami.core.view_graphs import ViewGraphs, view_graphs
 from lpami.core.windows import Window
 from lpami.cypher.client import Client, Row
@@ -67,10 +67,16 @@ def read_timeline(client: Client, selection: Selection) -> Timeline:
         photos={visit: tuple(paths) for visit, paths in enumerate(_joined(rows, "photos")) if paths},
         weekdays=tuple(day - 1 for day in selection.weekdays or range(1, 8)),
         hours=selection.hours or tuple(range(24)),
+        days_before_filters=_logged_days(client, selection) if selection.drops_visits else None,
         end_offsets={
             int(start) + i: offset for start, row in zip(starts, rows, strict=False) for i, offset in row["end_offsets"]
         },
     )
+
+
+def _logged_days(client: Client, selection: Selection) -> dict[str, Ints]:
+    rows = client.read("packed/days", **view_parameters(selection))
+    return {row["person"]: _ints(row["days"]) + EPOCH_DAY for row in rows}
 
 
 def warm_up(client: Client) -> None:

@@ -108,7 +108,7 @@ class Answers:
     ) -> Findings[comparison.Difference]:
         """Sides are weekdays (`sat-sun`), periods (`2024-03..2024-06`), lists of people, or `rest`."""
         sides = parse_side(first), parse_side("weekends" if (first, second) == ("weekdays", "rest") else second)
-        require([person for side in sides for person in side.people], self.timeline.people, "person")
+        require([person for side in sides for person in side.people], self.timeline.logged_days, "person")
         if sides[0].overlaps(sides[1]):
             raise InputError(
                 f"The two sides, {sides[0].name} and {sides[1].name}, overlap. Try `rest` for one of them."

@@ -117,7 +117,10 @@ class View(Answers):
 
     def describe(self, pattern: Pattern) -> list[str]:
         """A few sentences about a pattern that was mined from this view."""
-        return sentences.describe(pattern, self.graphs(pattern.shape or "merged"))
+        if self.selection.drops_visits:
+            return sentences.describe(pattern, self.timeline.logged_windows, len(self.timeline.logged_days))
+        windows = self.graphs(pattern.shape or "merged").names
+        return sentences.describe(pattern, len(windows), len({window.person for window in windows}))
 
     def _pattern_occasions(self, pattern: Pattern) -> Occasions:
         if pattern.shape == "aligned":

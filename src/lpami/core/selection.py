@@ -43,6 +43,11 @@ class Selection:
     def __post_init__(self) -> None:
         period_between(self.since, self.until)
 
+    @property
+    def drops_visits(self) -> bool:
+        """Whether a day that it keeps may lose some or all of its visits."""
+        return any(each is not None for each in (self.labels, self.without, self.hours))
+
 
 def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
     for choice in choices:

@@ -40,6 +40,7 @@ class Timeline:
     end_offsets: Mapping[int, int] = field(default_factory=dict)  # by visit, where it is not `offset`
     weekdays: tuple[int, ...] = tuple(range(7))  # that the view keeps; Monday is 0
     hours: tuple[int, ...] = tuple(range(24))
+    days_before_filters: Mapping[str, Ints] | None = None  # of each person, if the view drops labels or hours
 
     def __len__(self) -> int:
         return len(self.label)
@@ -73,11 +74,28 @@ class Timeline:
 
     @cached_property
     def _windows(self) -> tuple[Ints, Ints]:
-        days, day_of_visit = np.unique(self.day, return_inverse=True)
-        starts = [Window("", date.fromordinal(day), "day").widened(self.granularity).start for day in days.tolist()]
-        start = np.array([each.toordinal() for each in starts], np.int64)[day_of_visit]
-        keys, window = np.unique(self.person << 32 | start, return_inverse=True)
+        keys, window = np.unique(self.person << 32 | self._window_starts(self.day), return_inverse=True)
         return window, keys
+
+    def _window_starts(self, days: Ints) -> Ints:
+        distinct, position = np.unique(days, return_inverse=True)
+        starts = [Window("", date.fromordinal(day), "day").widened(self.granularity).start for day in distinct.tolist()]
+        return np.array([each.toordinal() for each in starts], np.int64)[position]
+
+    @cached_property
+    def logged_days(self) -> Mapping[str, Ints]:
+        """Each person's days with any visit, even one that the view drops. A share of days or people is of these."""
+        if self.days_before_filters is not None:
+            return self.days_before_filters
+        bounds = zip(self.people, self.person_start, self.person_start[1:], strict=False)
+        return {person: np.unique(self.day[first:beyond]) for person, first, beyond in bounds}
+
+    @cached_property
+    def logged_windows(self) -> int:
+        """How many windows hold a logged day."""
+        if self.days_before_filters is None:
+            return len(self.windows)
+        return sum(len(np.unique(self._window_starts(days))) for days in self.logged_days.values())
 
     def by(self, granularity: Granularity) -> "Timeline":
         """The same visits, in windows of another length."""

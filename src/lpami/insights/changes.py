@@ -85,7 +85,7 @@ def find_changes(life: Life) -> Findings[Change]:
             others = (change for habit in same for change in _starts_and_stops(habit, searched))
             changes += [*shifts, *(c for c in others if all(abs((c.date - s.date).days) > SAME_CHANGE for s in shifts))]
     changes.sort(key=lambda change: (change.date, change.routine.people, change.routine.nodes))
-    if life.is_long_enough and any(diary.days[-1] - diary.days[0] >= 2 * LEAST_DAYS for diary in life.diaries):
+    if life.is_long_enough and any(np.ptp(diary.logged_days) >= 2 * LEAST_DAYS for diary in life.diaries):
         return Findings("changes", changes, "No routine started, stopped or shifted.")
     return Findings("changes", changes, not_enough(life.timeline, "A change needs four weeks on each side of it."))
 

@@ -10,12 +10,12 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Doubles, Flags, Ints
+from lpami.core.arrays import Doubles, Flags, Ints, joined
 from lpami.core.sides import Side
 from lpami.core.timeline import Timeline, week_of, weekday_of
 from lpami.core.wording import clock, counted, duration
 from lpami.insights.chance import is_convincing, p_value
-from lpami.insights.findings import Findings
+from lpami.insights.findings import Findings, not_enough
 from lpami.insights.times_of_day import apart, usual_time
 
 ENOUGH_PEOPLE, LEAST_UNITS, LEAST_DAYS = 8, 3, 5
@@ -27,15 +27,26 @@ class Difference:
     nodes: tuple[str, ...]
     measure: Literal["share of days", "time of day"]
     sides: tuple[str, str]
-    values: tuple[float, float]  # shares, or minutes of the day
+    values: tuple[float, float]  # shares of each side's logged days, or minutes of the day
     p_value: float
+    means_of_people: tuple[float, float] | None = None  # of their own shares, where each person counts once
+
+    @property
+    def tested(self) -> tuple[float, float]:
+        """The two figures that were found to differ."""
+        return self.means_of_people or self.values
 
     @property
     def detail(self) -> str:
-        (low, less), (high, more) = sorted(zip(self.values, self.sides, strict=True))
+        order = sorted((0, 1), key=self.tested.__getitem__)
+        (low, less), (high, more) = ((self.values[side], self.sides[side]) for side in order)
         if self.measure == "time of day":
             return f"{duration(60 * (high - low))} later for {more} ({clock(high)}) than for {less} ({clock(low)})."
-        return f"on {_share(high)} of days for {more}, and {_share(low)} for {less}."
+        text = f"on {_share(high)} of days for {more}, and {_share(low)} for {less}."
+        if self.means_of_people:
+            lower, higher = map(_share, sorted(self.means_of_people))
+            text += f" The mean over people is {higher} and {lower}."
+        return text
 
     def __str__(self) -> str:
         return f"{' → '.join(self.nodes)}: {self.detail}"
@@ -48,6 +59,7 @@ class Difference:
             "measure": self.measure,
             "sides": list(self.sides),
             "values": values,
+            "means_of_people": self.means_of_people and [round(mean, 4) for mean in self.means_of_people],
             "p_value": self.p_value,
             "text": str(self),
         }
@@ -61,49 +73,70 @@ class Sample(NamedTuple):
     units: Doubles
 
 
+class LoggedDays(NamedTuple):
+    """Every logged day of every person, whether or not the view keeps a visit of it."""
+
+    sides: list[Flags]  # which of them each side has
+    unit: Ints  # the number of each one's person, or person's week
+    by_person: bool
+    of_visit: Ints  # each visit's position among them
+
+
 def compare(timeline: Timeline, first: Side, second: Side, limit: int) -> Findings[Difference]:
     """The largest first."""
-    sides, names = [_members(timeline, first), _members(timeline, second)], (first.name, second.name)
-    sides = [~sides[1 - place] if side.is_the_rest else sides[place] for place, side in enumerate((first, second))]
-    by_person = all(len(np.unique(timeline.person[side])) >= ENOUGH_PEOPLE for side in sides)
-    unit = (
-        timeline.person
-        if by_person
-        else np.unique(timeline.person << 32 | week_of(timeline.day), return_inverse=True)[1]
-    )
-    for side, name in zip(sides, names, strict=True):
-        if (units := len(np.unique(unit[side]))) < LEAST_UNITS:
+    if not len(timeline):
+        return Findings("differences", [], not_enough(timeline, ""))
+    days, names = _logged_days(timeline, first, second), (first.name, second.name)
+    for side, name in zip(days.sides, names, strict=True):
+        if (units := len(np.unique(days.unit[side]))) < LEAST_UNITS:
             return Findings(
                 "differences",
                 [],
                 f"Not enough yet: for {name} there are visits in {counted(units, 'week')}, and it takes {LEAST_UNITS}.",
             )
-    found = [*_in_share(timeline, sides, unit, names)]
+    shares = [*_in_share(timeline, days, names)]
+    sides, unit = [side[days.of_visit] for side in days.sides], days.unit[days.of_visit]
     times = sorted(_in_time(timeline, sides, unit, names), key=lambda each: each.p_value)
-    found = [each for each in found if len(each.nodes) == 1 or not _follows_from([*found, *times], each)]
-    found.sort(key=lambda each: (-abs(np.subtract(*np.arcsin(np.sqrt(each.values)))), each.nodes))
-    found = [*found[: max(limit - len(times), limit - limit // 3)], *times][:limit]
-    return Findings("differences", found, f"Nothing differs between {names[0]} and {names[1]} by more than chance.")
+    shares = [each for each in shares if len(each.nodes) == 1 or not _follows_from([*shares, *times], each)]
+    shares.sort(key=lambda each: (-abs(np.subtract(*np.arcsin(np.sqrt(each.tested)))), each.nodes))
+    return Findings(
+        "differences",
+        [*shares[: max(limit - len(times), limit - limit // 3)], *times][:limit],
+        f"Nothing differs between {names[0]} and {names[1]} by more than chance.",
+        has_more=len(shares) + len(times) > limit,
+    )
+
+
+def _logged_days(timeline: Timeline, first: Side, second: Side) -> LoggedDays:
+    people, day = [*timeline.logged_days], joined(timeline.logged_days.values())
+    person = np.repeat(np.arange(len(people)), [*map(len, timeline.logged_days.values())])
+    held = [_holds(side, day, np.isin(people, side.people)[person]) for side in (first, second)]
+    sides = [~held[1 - place] if side.is_the_rest else held[place] for place, side in enumerate((first, second))]
+    by_person = all(len(np.unique(person[side])) >= ENOUGH_PEOPLE for side in sides)
+    unit = person if by_person else np.unique(person << 32 | week_of(day), return_inverse=True)[1]
+    number = {name: position for position, name in enumerate(people)}
+    whose = np.array([number[name] for name in timeline.people])[timeline.person]
+    return LoggedDays(sides, unit, by_person, np.searchsorted(person << 32 | day, whose << 32 | timeline.day))
 
 
 def _follows_from(others: list[Difference], pair: Difference) -> bool:
     """Whether one of a pair's labels differs about as much by itself, or comes at another time."""
     own = (other for other in others if len(other.nodes) == 1 and other.nodes[0] in pair.nodes)
     return any(
-        other.measure == "time of day" or np.subtract(*other.values) / np.subtract(*pair.values) >= 0.5 for other in own
+        other.measure == "time of day" or np.subtract(*other.tested) / np.subtract(*pair.tested) >= 0.5 for other in own
     )
 
 
-def _members(timeline: Timeline, side: Side) -> Flags:
-    held = (timeline.day >= side.since.toordinal()) & (timeline.day <= side.until.toordinal())
+def _holds(side: Side, days: Ints, is_its_person: Flags) -> Flags:
+    held = (days >= side.since.toordinal()) & (days <= side.until.toordinal())
     if side.weekdays:
-        held &= np.isin(weekday_of(timeline.day) + 1, side.weekdays)
-    return held & np.isin(timeline.people, side.people)[timeline.person] if side.people else held
+        held &= np.isin(weekday_of(days) + 1, side.weekdays)
+    return held & is_its_person if side.people else held
 
 
-def _in_share(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[str, str]) -> Iterator[Difference]:
+def _in_share(timeline: Timeline, logged: LoggedDays, names: tuple[str, str]) -> Iterator[Difference]:
     """The items are labels, and steps from one label to another within a day."""
-    labels, day = len(timeline.labels), np.unique(timeline.person << 32 | timeline.day, return_inverse=True)[1]
+    labels, (sides, unit, by_person, day) = len(timeline.labels), logged
     steps = np.flatnonzero(
         (timeline.gap[:-1] >= 0) & (np.diff(day) == 0) & (np.diff(timeline.at) > 0) & (np.diff(timeline.label) != 0)
     )
@@ -111,9 +144,10 @@ def _in_share(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[s
     keys = np.concatenate((timeline.label, (timeline.label[steps] + 1) * labels + timeline.label[steps + 1]))
     items, item = np.unique(keys, return_inverse=True)
     once = np.unique(item << 32 | day[visit], return_index=True)[1]
-    item, visit, day_start = item[once], visit[once], np.unique(day, return_index=True)[1]
-    days = [np.bincount(unit[day_start[side[day_start]]], minlength=unit.max() + 1) for side in sides]
-    cells = [np.unique(item[side[visit]] << 32 | unit[visit[side[visit]]], return_counts=True) for side in sides]
+    item, day = item[once], day[visit[once]]
+    days = [np.bincount(unit[side], minlength=unit.max() + 1) for side in sides]
+    cells = [np.unique((item << 32 | unit[day])[side[day]], return_counts=True) for side in sides]
+    shares = np.array([np.bincount(item[side[day]], minlength=len(items)) / side.sum() for side in sides])
     rates = [
         (cell >> 32, cell & 0xFFFFFFFF, hits / own[cell & 0xFFFFFFFF])
         for (cell, hits), own in zip(cells, days, strict=True)
@@ -127,16 +161,20 @@ def _in_share(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[s
         samples = _paired(rates, both, len(items))
     pooled, is_label = (a * totals[0] + b * totals[1]) / sum(totals), items < labels
     tested = np.bincount(item) >= LEAST_DAYS
-    large = (np.maximum(a, b) >= LEAST_RATIO * np.minimum(a, b)) & (np.abs(a - b) >= LEAST_GAP)
+    large = _far_apart(a, b) if by_person else _far_apart(*shares) & ((a > b) == (shares[0] > shares[1]))
     tests = np.where(is_label, (tested & is_label).sum(), (tested & ~is_label).sum())
     evidence = _welch(samples, floor=pooled * (1 - pooled) * (1 / totals[0] + 1 / totals[1]), tests=tests)
     for index in np.flatnonzero(tested & large):
         if is_convincing(evidence[index]):
             source, label = divmod(int(items[index]), labels)
             nodes = tuple(timeline.labels[each] for each in ((source - 1, label) if source else (label,)))
-            yield Difference(
-                nodes, "share of days", names, (float(a[index]), float(b[index])), p_value(evidence[index])
-            )
+            values = float(shares[0, index]), float(shares[1, index])
+            means = (float(a[index]), float(b[index])) if by_person else None
+            yield Difference(nodes, "share of days", names, values, p_value(evidence[index]), means)
+
+
+def _far_apart(a: Doubles, b: Doubles) -> Flags:
+    return (np.maximum(a, b) >= LEAST_RATIO * np.minimum(a, b)) & (np.abs(a - b) >= LEAST_GAP)
 
 
 def _in_time(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[str, str]) -> Iterator[Difference]:

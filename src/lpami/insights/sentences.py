@@ -3,30 +3,28 @@
 from collections import Counter
 
 from lpami.core.patterns import Pattern
-from lpami.core.view_graphs import ViewGraphs
-from lpami.core.windows import Window
+from lpami.core.windows import Granularity, Window
 from lpami.core.wording import counted, duration, long_date, percentage
 
 
-def describe(pattern: Pattern, graphs: ViewGraphs) -> list[str]:
-    people = {window.person for window in graphs.names}
-    sentences = [_how_often(pattern, len(graphs)), _how_soon(pattern)]
-    if len(people) > 1:
-        sentences.append(_who(pattern, len(people)))
-    if pattern.windows[0].granularity != "all":
+def describe(pattern: Pattern, windows: int, people: int) -> list[str]:
+    """Given how many windows and people were logged."""
+    granularity = pattern.windows[0].granularity
+    sentences = [f"Seen in {share_of_windows(len(pattern.windows), windows, granularity)}.", _how_soon(pattern)]
+    if people > 1:
+        sentences.append(_who(pattern, people))
+    if granularity != "all":
         sentences.append(_when(pattern))
     return sentences
 
 
-def _unit(window: Window) -> str:
-    return "period" if window.granularity == "all" else window.granularity
+def share_of_windows(part: int, whole: int, granularity: Granularity) -> str:
+    """As in `3 of the 4 logged weeks (75%)`."""
+    return f"{part:,} of the {counted(whole, 'logged ' + _unit(granularity))} ({percentage(part, whole)})"
 
 
-def _how_often(pattern: Pattern, windows: int) -> str:
-    share = percentage(len(pattern.windows), windows)
-    return (
-        f"Seen in {len(pattern.windows):,} of the {counted(windows, 'logged ' + _unit(pattern.windows[0]))} ({share})."
-    )
+def _unit(granularity: Granularity) -> str:
+    return "period" if granularity == "all" else granularity
 
 
 def _how_soon(pattern: Pattern) -> str:
@@ -53,7 +51,7 @@ def _who(pattern: Pattern, people: int) -> str:
     shared = f"{len(others) + 1:,} of the {people:,} people have it"
     if others[0][1] == most:
         return f"{shared}."
-    return f"{shared}, person {person} most often ({counted(most, _unit(pattern.windows[0]))})."
+    return f"{shared}, person {person} most often ({counted(most, _unit(pattern.windows[0].granularity))})."
 
 
 def _when(pattern: Pattern) -> str:

@@ -65,7 +65,7 @@ def suggest(timeline: Timeline, on: datetime.date | None, at: int | None, today:
     if diary is None or len(diary.days) < LEAST_HISTORY:
         needed = f"Suggestions need {LEAST_HISTORY} earlier days."
         return Findings("suggestions", [], not_enough(timeline, needed))
-    habits, last, now = find_habits(diary), int(diary.days[-1]), today.toordinal()
+    habits, last, now = find_habits(diary), int(diary.logged_days[-1]), today.toordinal()
     if on and at is not None:
         found = [*_next_visits(diary, habits, on.toordinal() * 1440 + at)]
     elif on:
@@ -95,7 +95,8 @@ def _history(timeline: Timeline, when: int | None) -> History:
 
 def _day_goes_on(diary: Diary) -> bool:
     """Whether most days had a visit later than the last one's time."""
-    return bool(2 * len(np.unique(diary.day[diary.minute > diary.minute[-1] + 30])) > len(diary.days))
+    later = len(np.unique(diary.day[diary.minute > diary.minute[-1] + 30]))
+    return bool(diary.days[-1] == diary.logged_days[-1] and 2 * later > len(diary.logged_days))
 
 
 def _next_visits(diary: Diary, habits: list[Habit], when: int | None) -> Iterator[Suggestion]:

@@ -39,13 +39,13 @@ class UnusualDay:
 class Surprises(NamedTuple):
     """Of one sort."""
 
-    day: Ints  # positions in the diary's days
+    day: Ints  # positions in the diary's logged days
     size: NDArray[np.float64]  # minus the logarithm of how often it happens
     explain: Callable[[int], str]
 
 
 def unusual_days(life: Life, limit: int) -> Findings[UnusualDay]:
-    diaries = [diary for diary in life.diaries if len(diary.days) >= LEAST_DAYS]
+    diaries = [diary for diary in life.diaries if len(diary.logged_days) >= LEAST_DAYS]
     days = sorted((day for diary in diaries for day in _most_unusual(diary, limit)), key=lambda day: -day.score)
     if diaries:
         return Findings("days", days[:limit], "No day stands out from the others.")
@@ -55,8 +55,8 @@ def unusual_days(life: Life, limit: int) -> Findings[UnusualDay]:
 
 
 def _most_unusual(diary: Diary, limit: int) -> Iterator[UnusualDay]:
-    day = np.searchsorted(diary.days, diary.day)
-    had = np.zeros((len(diary.days), len(diary.labels)), bool)
+    day = np.searchsorted(diary.logged_days, diary.day)
+    had = np.zeros((len(diary.logged_days), len(diary.labels)), bool)
     had[day, diary.label] = True
     names = [diary.timeline.labels[label] for label in diary.labels]
     sorts = [_rare_labels(had, names), _odd_times(diary, day, names), _absences(diary, had, names), _busy_days(diary)]
@@ -69,9 +69,9 @@ def _most_unusual(diary: Diary, limit: int) -> Iterator[UnusualDay]:
         ]
         reasons = [reason for _, reason in sorted(found, key=lambda pair: -pair[0])]
         more = [f"and {len(reasons) - MOST_REASONS} more"] * (len(reasons) > MOST_REASONS)
-        timeline, date = diary.timeline, datetime.date.fromordinal(diary.days[best])
+        timeline, date = diary.timeline, datetime.date.fromordinal(diary.logged_days[best])
         visits = np.arange(*timeline.person_start[diary.person : diary.person + 2]) if timeline.photos else diary.visit
-        photos = timeline.photos_of(visits[timeline.day[visits] == diary.days[best]].tolist())
+        photos = timeline.photos_of(visits[timeline.day[visits] == diary.logged_days[best]].tolist())
         yield UnusualDay(
             timeline.people[diary.person], date, round(float(scores[best]), 1), (*reasons[:MOST_REASONS], *more), photos
         )
@@ -110,7 +110,7 @@ def _odd_times(diary: Diary, day: Ints, names: list[str]) -> Surprises:
 
 def _absences(diary: Diary, had: NDArray[np.bool_], names: list[str]) -> Surprises:
     """The log's first and last days may be cut short, and are passed over."""
-    weekday = weekday_of(diary.days)
+    weekday = weekday_of(diary.logged_days)
     kept = np.array([had[weekday == each].sum(axis=0) for each in range(7)])
     others = np.bincount(weekday, minlength=7) - 1
     absent = ~had & ((kept >= USUAL * others[:, None]) & (others[:, None] >= 4))[weekday]
@@ -119,7 +119,7 @@ def _absences(diary: Diary, had: NDArray[np.bool_], names: list[str]) -> Surpris
     count, of = kept[weekday[day], label], others[weekday[day]]
 
     def explain(index: int) -> str:
-        name = f"{datetime.date.fromordinal(diary.days[day[index]]):%A}s"
+        name = f"{datetime.date.fromordinal(diary.logged_days[day[index]]):%A}s"
         share = "all" if count[index] == of[index] else f"{count[index]:,} of the"
         return f"no {names[label[index]]}, unlike {share} {of[index]:,} other logged {name}"
 
@@ -128,9 +128,8 @@ def _absences(diary: Diary, had: NDArray[np.bool_], names: list[str]) -> Surpris
 
 def _busy_days(diary: Diary) -> Surprises:
     timeline = diary.timeline
-    visits = np.unique(
-        timeline.day[slice(*timeline.person_start[diary.person : diary.person + 2])], return_counts=True
-    )[1]
+    days = timeline.day[slice(*timeline.person_start[diary.person : diary.person + 2])]
+    visits = np.bincount(np.searchsorted(diary.logged_days, days), minlength=len(diary.logged_days))
     median, as_busy = float(np.median(visits)), len(visits) - np.searchsorted(np.sort(visits), visits) - 1
     day = np.flatnonzero((visits >= 2 * median + 3) & (as_busy <= RARE * len(visits)))
     return Surprises(

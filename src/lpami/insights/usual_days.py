@@ -27,7 +27,7 @@ class UsualDays:
     """The week of the month counts for as much as it has helped to foretell this person's days."""
 
     def __init__(self, diary: Diary, considered: Flags) -> None:
-        self._days = diary.covered_days[diary.covered_days > diary.days[-1] - 366]
+        self._days = diary.covered_days[diary.covered_days > diary.logged_days[-1] - 366]
         recent = diary.day >= self._days[0]
         self._diary, self._considered = diary, considered & recent
         self._had = self._presence(self._considered)

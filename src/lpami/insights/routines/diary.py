@@ -31,6 +31,8 @@ class Diary:
         self.day, self.minute, self.at = day[kept], timeline.minute[self.visit], timeline.at[self.visit]
         self.stretch = np.cumsum(opens)[kept]
         self.counts = np.bincount(self.label)
+        logged = timeline.logged_days[timeline.people[person]]
+        self.logged_days = logged if before is None else logged[logged < before]  # also those that filters emptied
 
     def __len__(self) -> int:
         return len(self.visit)
@@ -43,10 +45,11 @@ class Diary:
     @cached_property
     def covered_days(self) -> Ints:
         """From the first to the last, but for silences that are long for this person. Of those nothing is known."""
-        days, pauses = np.arange(self.days[0], self.days[-1] + 1), np.diff(self.days)
+        logged = self.logged_days
+        days, pauses = np.arange(logged[0], logged[-1] + 1), np.diff(logged)
         longest = max(7, 2.5 * np.quantile(pauses, 0.8)) if len(pauses) else 0
-        pause_around = np.append(pauses, 0)[np.searchsorted(self.days, days, side="right") - 1]
-        return days[(pause_around <= longest) | np.isin(days, self.days)]
+        pause_around = np.append(pauses, 0)[np.searchsorted(logged, days, side="right") - 1]
+        return days[(pause_around <= longest) | np.isin(days, logged)]
 
     def due_days(self, calendar: Calendar) -> Ints:
         return self.covered_days[calendar.holds(self.covered_days)]

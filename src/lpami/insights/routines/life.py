@@ -2,6 +2,8 @@
 
 from functools import cached_property
 
+import numpy as np
+
 from lpami.core.progress import Progress, silent
 from lpami.core.timeline import Timeline
 from lpami.insights.findings import Findings, not_enough
@@ -34,7 +36,9 @@ class Life:
 
     @property
     def is_long_enough(self) -> bool:
-        return any(len(d.days) >= ENOUGH_DAYS and d.days[-1] - d.days[0] >= ENOUGH_SPAN for d in self.diaries)
+        return any(
+            len(days) >= ENOUGH_DAYS and np.ptp(days) >= ENOUGH_SPAN for days in self.timeline.logged_days.values()
+        )
 
     def routines(self, limit: int = 10) -> Findings[Routine]:
         if len(self.habits) == 1:

@@ -132,7 +132,7 @@ class Routine:
             "on": str(self.rhythm.calendar) or "any day",
             "time": rhythm["time"],
             "people": len(self.people),
-            "out_of": len(self.timeline.people),
+            "out_of": len(self.timeline.logged_days),
             "days": len(self.days),
             "lift": round(self.lift, 2),
             "basis": self.basis,

@@ -8,7 +8,8 @@ from lpami.core.arrays import Ints, joined
 from lpami.core.selection import WEEKDAYS
 from lpami.core.stories import Scene, Story
 from lpami.core.timeline import Timeline, weekday_of
-from lpami.core.wording import counted, duration, long_date, percentage
+from lpami.core.wording import duration, long_date
+from lpami.insights.sentences import share_of_windows
 from lpami.insights.stories.narration import STRAIGHT_AFTER, scene_of, spread
 
 MOST_OCCASIONS = 8
@@ -32,7 +33,7 @@ def occurrence_story(
     scenes, told = [], spread(range(len(rows)), MOST_OCCASIONS)
     for number, row in enumerate(told):
         visits = [*dict.fromkeys(rows[row].tolist())]
-        whose = f", person {timeline.people[timeline.person[visits[0]]]}" * (len(timeline.people) > 1)
+        whose = f", person {timeline.people[timeline.person[visits[0]]]}" * (len(timeline.logged_days) > 1)
         heading = long_date(timeline.date(visits[0]), weekday=True) + whose
         scenes.append(scene_of(timeline, heading, visits, number))
     sample = [f"Here are {len(told)} of the {len(rows):,} occasions, from the first to the last."] * (
@@ -47,13 +48,10 @@ def occurrence_story(
 
 def _summary(timeline: Timeline, rows: Ints, windows: int) -> Iterator[str]:
     starts = rows[:, 0]
-    logged = counted(
-        len(timeline.windows), f"logged {'period' if timeline.granularity == 'all' else timeline.granularity}"
-    )
-    yield f"It occurs in {windows:,} of the {logged} ({percentage(windows, len(timeline.windows))})."
-    if len(timeline.people) > 1:
+    yield f"It occurs in {share_of_windows(windows, timeline.logged_windows, timeline.granularity)}."
+    if len(timeline.logged_days) > 1:
         people = len(np.unique(timeline.person[starts]))
-        yield f"Of the {len(timeline.people):,} people, {people:,} {'have' if people > 1 else 'has'} it."
+        yield f"Of the {len(timeline.logged_days):,} people, {people:,} {'have' if people > 1 else 'has'} it."
     first, last = (long_date(timeline.date(visit)) for visit in (starts[0], starts[-1]))
     yield f"That was on {first}." if first == last else f"The first time was on {first}, and the last on {last}."
     by_weekday = np.bincount(weekday_of(timeline.day[starts]), minlength=7)
