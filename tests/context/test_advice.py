@@ -16,19 +16,20 @@ from lpami.insights.advice.rules import BUILT_IN, read_rules
 LAST = date(2024, 3, 31)
 
 
-def outcomes(name, *plan):
-    """Each of `plan` is a label, and the hours of its start and end."""
+def outcomes(name, *plan, long_ago=()):
+    """Each of `plan` is a label, and the hours of its start and end. `long_ago` is the plan of one earlier day."""
+    labels = [label for label, *_ in (*plan, *long_ago)]
     rows = [
         (
-            number,
+            labels.index(label),
             midnight_of(LAST) - back * DAY + round(start * HOUR),
             midnight_of(LAST) - back * DAY + round(end * HOUR),
             0,
         )
-        for back in range(27, -1, -1)
-        for number, (_, start, end) in enumerate(plan)
+        for back in (300, *range(27, -1, -1))
+        for label, start, end in (plan if back < 28 else long_ago)
     ]
-    activities = Track([label for label, *_ in plan], *np.array(rows).T)
+    activities = Track(labels, *np.array(rows).T)
     tracks = dict.fromkeys(KINDS, activities.take(activities.label < 0)) | {"activity": activities}
     [rule] = (each for each in read_rules(BUILT_IN) if each.name == name)
     return [getattr(each, "evidence", "unknown") for each in Judge(tracks, LAST, list).judge(rule)]
@@ -38,6 +39,19 @@ def test_a_day_of_which_only_the_sleep_is_known_is_not_inactive():
     assert outcomes("active minutes", ("Sleeping", 0, 8)) == ["unknown"]
     assert outcomes("active minutes", ("sitting", 9, 17), ("biking", 17, 18)) == []
     assert "come to 84 minutes a week" in outcomes("active minutes", ("sitting", 9, 17), ("jogging", 17, 17.1))[0]
+
+
+def test_only_a_log_that_can_show_exercise_can_show_a_lack_of_it():
+    at_home, hike = [("relax", 8, 12), ("outdoors", 12, 14), ("cooking", 18, 19)], ("hiking", 15, 17)
+    assert outcomes("active minutes", *at_home) == ["unknown"]
+    assert outcomes("active minutes", *at_home, long_ago=[hike]) == ["unknown"]
+    assert "come to 0 minutes" in outcomes("active minutes", *at_home, long_ago=[at_home[0], hike])[0]
+
+
+def test_exercise_of_no_known_length_is_not_taken_for_two_minutes():
+    assert outcomes("active minutes", ("sitting", 9, 17), ("running", 18, 18)) == ["unknown"]
+    samples = [("walking", 17 + minute / 60, 17 + minute / 60) for minute in range(5)]
+    assert "come to 42 minutes" in outcomes("active minutes", ("sitting", 9, 17), *samples)[0]
 
 
 def test_a_walk_breaks_the_sitting_that_it_overlaps():

@@ -23,6 +23,7 @@ DAYS = 28
 POINT_LASTS, DAY_ENDS = 2 * MINUTE, 4 * HOUR
 # Time use is left out: it is mostly a guess from the hour, and no evidence of what this person did.
 _KINDS: tuple[Kind, ...] = ("activity", "context", "place", "scene")
+_KINDS_OF_DOING: tuple[Kind, ...] = ("activity", "context")
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,8 @@ class Judge:
     def __init__(self, tracks: Mapping[Kind, Track], until: date, changes: Callable[[], Sequence[Change]]) -> None:
         self.since, self._until, self._changes = date.fromordinal(max(until.toordinal() - DAYS + 1, 1)), until, changes
         self._first, beyond = midnight_of(self.since), midnight_of(until) + DAY
-        self._tracks = {kind: tracks[kind].take(tracks[kind].local_start < beyond).held(POINT_LASTS) for kind in _KINDS}
+        self._logged = {kind: tracks[kind].take(tracks[kind].local_start < beyond) for kind in _KINDS}
+        self._tracks = {kind: track.held(POINT_LASTS) for kind, track in self._logged.items()}
 
     def judge(self, rule: Rule) -> Iterator[Advice | str]:
         """Its advice, or why it cannot be judged."""
@@ -77,13 +79,19 @@ class Judge:
             yield self._advice(rule, evidence, hours.repeat(60))
 
     def _weekly(self, rule: Rule) -> Iterator[Advice | str]:
-        recorded = self._tracks["activity"]
-        recorded = recorded.only([*{*map(str.casefold, recorded.labels)} - {*map(str.casefold, rule.without)}]).flat()
-        is_known = self._by_day(recorded) >= max(rule.hours * 60, 1)
-        doings = ([*rule.labels, *rule.twice], rule.twice)
-        minutes = np.add(*(self._by_day(self._spells(labels, ("activity", "context"))) for labels in doings))
-        if (known := int(is_known.sum())) < max(rule.days, 1):
-            yield f"It takes {rule.days:g} days with {rule.hours:g} hours of activities logged, and found {known}."
+        active = [*rule.labels, *rule.twice]
+        doings = [self._spells(labels, _KINDS_OF_DOING) for labels in (active, rule.twice)]
+        minutes = np.add(*map(self._by_day, doings))
+        is_known = self._by_day(self._logged_beside(doings[0], rule.without)) >= max(rule.hours * 60, 1)
+        if not len(doings[0]):
+            yield f"The log has none of its labels, such as {rule.labels[0]}, so it may not record them."
+        elif self._lack_lengths(active):
+            yield "The log does not say how long those activities lasted."
+        elif (known := int(is_known.sum())) < max(rule.days, 1):
+            yield (
+                f"It takes {rule.days:g} days with {rule.hours:g} hours of activities from a log that also has "
+                f"labels such as {rule.labels[0]}, and found {known}."
+            )
         elif (weekly := max(minutes[is_known].mean() * 7, minutes.sum() * 7 / DAYS)) < rule.minutes:
             twice = f", counting {rule.twice[0]} twice" if rule.twice else ""
             others = " The rest are unknown, and do not count against you." * (known < DAYS)
@@ -135,6 +143,25 @@ class Judge:
             np.concatenate([getattr(part, name) for part in parts]) for name in ("start", "end", "offset")
         )
         return Track([""], np.zeros_like(start), start, end, offset).take(np.argsort(start, kind="stable")).flat()
+
+    def _logged_beside(self, spells: Track, without: Sequence[str]) -> Track:
+        """The activities whose label has ever shared a day with one of these spells.
+
+        Whatever logs the others, such as the sensors in a home, may be unable to see what the spells are of.
+        """
+        activities = self._tracks["activity"]
+        pieces = activities.cut()
+        beside = np.unique(pieces.label[np.isin(pieces.local_start // DAY, spells.cut().local_start // DAY)])
+        labels = {activities.labels[label].casefold() for label in beside} - {*map(str.casefold, without)}
+        return activities.only([*labels]).flat()
+
+    def _lack_lengths(self, labels: Sequence[str]) -> bool:
+        """Whether most recent events with these labels have no end, and are not samples in quick succession either."""
+        events = self._recent(self._logged["activity"].only(labels))
+        starts = self._logged["activity"].start
+        following = np.append(starts, 1 << 62)[np.searchsorted(starts, events.start, "right")]
+        lone = (events.end == events.start) & (following - events.start > POINT_LASTS)
+        return bool(2 * lone.sum() > len(events))
 
     def _recent(self, track: Track) -> Track:
         return track.take(track.local_start >= self._first)
