@@ -54,6 +54,10 @@ def read_timeline(client: Client, selection: Selection) -> Timeline:
     rows = _rows_by_person(client, "visits", selection)
     number, at = number_alphabetically(_joined(rows, "labels")), _ints(_joined(rows, "starts"))
     starts = offsets([len(row["labels"]) for row in rows])
+
+    def by_visit(column: str) -> dict[int, int]:
+        return {int(start) + i: value for start, row in zip(starts, rows, strict=False) for i, value in row[column]}
+
     return Timeline(
         people=tuple(row["person"] for row in rows),
         labels=tuple(number),
@@ -68,9 +72,8 @@ def read_timeline(client: Client, selection: Selection) -> Timeline:
         weekdays=tuple(day - 1 for day in selection.weekdays or range(1, 8)),
         hours=selection.hours or tuple(range(24)),
         days_before_filters=_logged_days(client, selection) if selection.drops_visits else None,
-        end_offsets={
-            int(start) + i: offset for start, row in zip(starts, rows, strict=False) for i, offset in row["end_offsets"]
-        },
+        end_offsets=by_visit("end_offsets"),
+        pauses=by_visit("pauses"),
     )
 
 

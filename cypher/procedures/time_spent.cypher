@@ -1,5 +1,6 @@
-// Time spent by label and period. A visit's time is split at midnight, and a visit with no end takes none.
-// Midnight is by the offset at the visit's start.
+// Time spent by label and period. It is the time that the label's events cover, split at midnight: the pauses inside
+// a visit take none, nor does an event with no end, and events that overlap count once.
+// Midnight is by the offset at the event's start.
 // Parameters:
 //   $granularity: granularity = "month"   day, week, month, quarter, year or all
 // Columns:
@@ -9,18 +10,26 @@
 // include fragments/people
 // include fragments/period
 MATCH (p)-[:LIVED]->(day) WHERE day.date <= $until
-WITH p, day.date AS date, day SKIP 0
+WITH p, day SKIP 0
 MATCH (day)-[:INCLUDES]->(v) WHERE v.kind = $kind
-WITH p, date, v.label AS label, v.at AS at, v.end AS end
-WITH p, date, label, at.hour * 3600 + at.minute * 60 + at.second AS start, end.epochSeconds - at.epochSeconds AS length
-UNWIND range(0, (start + length - 1) / 86400) AS later
-WITH p, label, CASE later WHEN 0 THEN date ELSE date + duration({days: later}) END AS date,
-     CASE WHEN start + length < (later + 1) * 86400 THEN start + length ELSE (later + 1) * 86400 END
-       - CASE later WHEN 0 THEN start ELSE later * 86400 END AS seconds,
-     CASE later WHEN 0 THEN 1 ELSE 0 END AS starts
-WHERE $since <= date <= $until
+WITH p, v.label AS label, collect(v) AS visits
+CALL (visits) {
+  UNWIND visits AS v
+  RETURN date(v.at) AS date, 0 AS millis, 1 AS starts
+  UNION ALL
+  // include fragments/logged_stretches
+  WITH start + 1000 * offset AS start, stop + 1000 * offset AS stop
+  WITH start, stop, datetime({epochMillis: start}) AS opening
+  UNWIND range(0, (stop - 1 - datetime.truncate('day', opening).epochMillis) / 86400000) AS later
+  WITH start, stop, datetime.truncate('day', opening) + duration({days: later}) AS midnight
+  RETURN date(midnight) AS date,
+         CASE WHEN stop < midnight.epochMillis + 86400000 THEN stop ELSE midnight.epochMillis + 86400000 END
+           - CASE WHEN start > midnight.epochMillis THEN start ELSE midnight.epochMillis END AS millis,
+         0 AS starts
+}
+WITH p, label, date, millis, starts WHERE $since <= date <= $until
 WITH p, label, CASE $granularity WHEN 'all' THEN date('0001-01-01') ELSE date.truncate($granularity, date) END AS window,
-     sum(seconds) AS seconds, sum(starts) AS visits
+     sum(millis) AS millis, sum(starts) AS visits
 // include fragments/name_window
-RETURN p.id AS person, window_name AS period, label, round(seconds / 3600.0, 4) AS hours, visits
+RETURN p.id AS person, window_name AS period, label, round(millis / 3600000.0, 4) AS hours, visits
 ORDER BY person, period, hours DESC, visits DESC, label

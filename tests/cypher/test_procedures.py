@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from datetime import datetime, time, timedelta
+from datetime import timedelta
 from itertools import pairwise
 from statistics import median
 
@@ -55,16 +55,15 @@ def test_paths(log, to):
     assert {tuple(row["path"]): row["count"] for row in rows} == expected
 
 
-def test_time_is_split_at_midnight(log):
-    hours = Counter()
-    for visit in CHAINS["p2"]:
-        at = visit.at
-        while at < visit.end:
-            until = min(visit.end, datetime.combine(at.date() + timedelta(1), time(), at.tzinfo))
-            hours[at.date().isoformat(), visit.label] += (until - at) / timedelta(hours=1)
-            at = until
-    rows = log.procedures.call("time_spent", {"person": "p2", "granularity": "day"})
-    assert {(r["period"], r["label"]): r["hours"] for r in rows if r["hours"]} == pytest.approx(hours, abs=1e-4)
+def test_time_spent_is_the_time_that_a_labels_events_cover(log):
+    firsts = {(label, start): end for person, label, start, end in reversed(EVENTS) if person == "p2"}
+    minutes = {
+        (label, start + timedelta(minutes=minute))
+        for (label, start), end in firsts.items()
+        for minute in range(((end or start) - start) // timedelta(minutes=1))
+    }
+    rows = log.procedures.call("time_spent", {"person": "p2", "granularity": "all"})
+    assert {row["label"]: round(60 * row["hours"]) for row in rows} == Counter(label for label, _ in minutes)
     assert sum(row["visits"] for row in rows) == len(CHAINS["p2"])
 
 

@@ -6,7 +6,9 @@
 //   lengths          seconds
 //   gaps             the seconds until the next visit, or -1 if the two are not linked
 //   photos           the paths of its photos, in order; an empty column unless the kind is scene
-// and end_offsets, which has [position, offset] for each visit that ends at another offset than it starts
+// and two lists for the few visits that they concern:
+//   end_offsets      [position, offset] where it ends at another offset than it starts
+//   pauses           [position, seconds] where its events leave some of its time uncovered
 // include fragments/people
 CALL (p) {
   // include fragments/select_visits
@@ -22,4 +24,14 @@ CALL (visits) {
     MATCH (v)-[:MADE_OF]->(e:Event) WHERE e.photo IS NOT NULL RETURN e.photo ORDER BY e.at, e.seq
   }) AS photos
 }
-RETURN p.id AS person, labels, starts, offsets, lengths, gaps, photos, end_offsets
+WITH *, visits AS chain
+CALL (chain, lengths) {
+  UNWIND [i IN range(0, size(chain) - 1) WHERE lengths[i] > 0 AND chain[i].events > 1] AS i
+  WITH i, lengths[i] AS length, [chain[i]] AS visits
+  CALL (visits) {
+    // include fragments/logged_stretches
+    RETURN toInteger(round(sum(stop - start) / 1000.0)) AS covered
+  }
+  RETURN collect(CASE WHEN covered < length THEN [i, length - covered] END) AS pauses
+}
+RETURN p.id AS person, labels, starts, offsets, lengths, gaps, photos, end_offsets, pauses

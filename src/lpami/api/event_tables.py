@@ -55,6 +55,7 @@ def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
             "end": pa.array(timeline.end * 1_000_000, instant),
             "seconds": timeline.end - timeline.at,
             "seconds_to_next": pa.array(timeline.gap, mask=timeline.gap < 0),
+            "seconds_spent": timeline.spent,
             **dict(zip(EXPORTED_OFFSETS, offsets, strict=True)),
         }
     )

@@ -38,6 +38,7 @@ class Timeline:
     gap: Ints  # until the next visit; -1 if the two are not linked
     photos: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by visit
     end_offsets: Mapping[int, int] = field(default_factory=dict)  # by visit, where it is not `offset`
+    pauses: Mapping[int, int] = field(default_factory=dict)  # by visit: the time in it that no event covers, if any
     weekdays: tuple[int, ...] = tuple(range(7))  # that the view keeps; Monday is 0
     hours: tuple[int, ...] = tuple(range(24))
     days_before_filters: Mapping[str, Ints] | None = None  # of each person, if the view drops labels or hours
@@ -58,6 +59,13 @@ class Timeline:
     def minute(self) -> Ints:
         """Of the local day."""
         return (self.at + self.offset) % 86400 // 60
+
+    @cached_property
+    def spent(self) -> Ints:
+        """The time that each visit's events cover. Three calls of five minutes in an hour take fifteen."""
+        spent = self.end - self.at
+        spent[[*self.pauses]] -= np.array([*self.pauses.values()], np.int64)
+        return spent
 
     @cached_property
     def window(self) -> Ints:
@@ -118,6 +126,10 @@ class Timeline:
     def start(self, visit: int) -> datetime:
         zone = timezone(timedelta(seconds=int(self.offset[visit])))
         return datetime.fromtimestamp(int(self.at[visit]), zone)
+
+    def finish(self, visit: int) -> datetime:
+        zone = timezone(timedelta(seconds=int(self.end_offsets.get(visit, self.offset[visit]))))
+        return datetime.fromtimestamp(int(self.end[visit]), zone)
 
     def photos_of(self, visits: Iterable[int]) -> tuple[str, ...]:
         return tuple(path for visit in visits for path in self.photos.get(visit, ())) if self.photos else ()

@@ -42,7 +42,7 @@ class Occasions:
         return pictures(self.timeline, np.unique(self.visits).tolist(), most) if self.timeline.photos else ()
 
     def latest(self, most: int) -> list[dict[str, Any]]:
-        """The newest first, each with its `date`, `time`, `person`, `visits` and `minutes` from start to end."""
+        """The newest first, each with its `date`, `time`, `person`, `visits` and the `minutes` spent on them."""
         timeline = self.timeline
         rows = self.visits[np.argsort(-timeline.at[self.visits[:, 0]], kind="stable")[:most]].tolist()
         return [
@@ -51,7 +51,7 @@ class Occasions:
                 "time": clock(timeline.minute[row[0]]),
                 "person": timeline.people[timeline.person[row[0]]],
                 "visits": " → ".join(map(timeline.name, dict.fromkeys(row))),
-                "minutes": round((timeline.end[row].max() - timeline.at[row[0]]) / 60),
+                "minutes": round(timeline.spent[np.unique(row)].sum() / 60),
             }
             for row in rows
         ]

@@ -47,8 +47,8 @@ class TimeSpent:
 
 
 def time_spent(track: Track, label: str, first: int, beyond: int) -> TimeSpent:
-    """Between two local times."""
-    own, logged = track.flat().only([label]), np.unique(track.cut().local_start // DAY)
+    """Between two local times. Its events count once where they overlap, whatever else goes on."""
+    own, logged = track.only([label]).flat(), np.unique(track.cut().local_start // DAY)
     logged = logged[(logged * DAY >= first) & (logged * DAY < beyond)]
     pieces = own.cut(HOUR) if len(own) else track.only([label])
     pieces = pieces.take((pieces.local_start >= first) & (pieces.local_start < beyond))

@@ -11,6 +11,7 @@ from lpami.core.wording import clock, counted, duration, long_date
 STRAIGHT_AFTER = 15 * 60
 MOST_PICTURES = 8
 MOST_TOLD = 14
+SHORTEST_TOLD = 5 * 60
 
 _OPENINGS = ("It began with {what} at {when}.", "First came {what}, at {when}.", "At {when} there was {what}.")
 _ALONE = ("At {when} there was {what}.", "There was {what} at {when}.", "At {when} came {what}.")
@@ -34,12 +35,7 @@ def narrate(timeline: Timeline, visits: Sequence[int], variety: int = 0) -> tupl
     """`visits` are one person's, in order. `variety` chooses among the ways of saying each thing."""
     sentences, seen = [], set()
     for place, visit in enumerate(visits[:MOST_TOLD] if len(visits) > MOST_TOLD + 1 else visits):
-        length = timeline.end[visit] - timeline.at[visit]
-        what = (
-            timeline.name(visit)
-            + " again" * (timeline.name(visit) in seen)
-            + f" ({duration(length)})" * int(length >= 300)
-        )
+        what = timeline.name(visit) + " again" * (timeline.name(visit) in seen) + _how_long(timeline, visit)
         forms, gap, days = (
             _way_on(timeline, visits[place - 1], visit) if place else (_OPENINGS if len(visits) > 1 else _ALONE, "", "")
         )
@@ -51,6 +47,17 @@ def narrate(timeline: Timeline, visits: Sequence[int], variety: int = 0) -> tupl
         more = counted(len(visits) - len(sentences), "more visit")
         sentences.append(f"There were {more}, ending with {timeline.name(last)} at {clock(timeline.minute[last])}.")
     return tuple(sentences)
+
+
+def _how_long(timeline: Timeline, visit: int) -> str:
+    """In brackets, unless it is brief. The pauses between a visit's events are not time spent on it."""
+    length, spent, end = timeline.end[visit] - timeline.at[visit], timeline.spent[visit], timeline.finish(visit)
+    if length < SHORTEST_TOLD:
+        return ""
+    if spent and duration(spent) == duration(length):
+        return f" ({duration(spent)})"
+    until = f"{end:%H:%M}" + f" on {long_date(end)}" * (end.date() != timeline.date(visit))
+    return f" ({duration(spent)} in all, until {until})" if spent else f" (last logged at {until})"
 
 
 def _way_on(timeline: Timeline, earlier: int, later: int) -> tuple[tuple[str, ...], str, str]:
