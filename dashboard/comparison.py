@@ -35,6 +35,8 @@ def show(view: lpami.View) -> None:
             charts.paired_bars(bars, differences[0].sides)
     with words if bars else chart:
         markup.entries(("", " → ".join(each.nodes), each.detail) for each in differences)
+        if differences.has_more:
+            markup.muted(f"These are the first {len(differences)}. The command lpami compare lists more.")
 
 
 def _weekdays(_: lpami.View) -> Sides:

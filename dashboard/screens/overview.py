@@ -1,16 +1,17 @@
 """The routines, the calendar, what changed and what is likely next."""
 
+import sys
 from datetime import date
 
 import streamlit as st
 
 import lpami
 from lpami.api.answers import Change, Routine
-from lpami.core.wording import listed, long_date
+from lpami.core.wording import long_date
 from lpami.dashboard import canvas, charts, data, details, markup, scope, storyboard
 from lpami.dashboard.markup import tag
 
-AT_FIRST, MOST_ENTRIES, MOST_IN_A_FILE = 6, 6, 1000
+AT_FIRST, MOST_ENTRIES = 6, 6
 
 
 def show() -> None:
@@ -49,10 +50,12 @@ def _routines(view: lpami.View) -> None:
             markup.muted(data.kept(routine.evidence, view, "evidence", number))
             if st.button("Story and days", key=f"routine {number}", type="tertiary"):
                 details.show(view, routine)
+    if routines.has_more and is_open:
+        markup.muted(f"These are the first {len(routines)}. The download has all of them.")
     if routines:
         st.download_button(
             "Download as CSV",
-            lambda: view.routines(MOST_IN_A_FILE).to_csv(),
+            lambda: view.routines(sys.maxsize - 1).to_csv(),
             "routines.csv",
             "text/csv",
             on_click="ignore",
@@ -99,6 +102,8 @@ def _suggestions(view: lpami.View) -> None:
         )
         for each in suggestions[:MOST_ENTRIES]
     )
+    if len(suggestions) > MOST_ENTRIES:
+        markup.muted(f"The first {MOST_ENTRIES} of {len(suggestions):,}.")
 
 
 def _advice(person: str, until: date | None) -> None:
@@ -109,8 +114,8 @@ def _advice(person: str, until: date | None) -> None:
     except lpami.InputError as error:
         markup.error(error)
         return
-    markup.entries(("", each.text, f"{each.evidence} {each.suggestion}") for each in counsel.advice[:MOST_ENTRIES])
-    unknown = f" There is too little data to judge {listed(counsel.unknown, 'or')}." if counsel.unknown else ""
+    markup.entries(("", each.text, f"{each.evidence} {each.suggestion}") for each in counsel.advice)
+    unknown = "".join(f" Not judged: {rule}. {why}" for rule, why in counsel.unknown.items())
     none = "" if counsel.advice else "There is no advice. "
     markup.muted(
         f"{none}This is about the four weeks to {long_date(counsel.until)}, and is not medical advice.{unknown}"

@@ -70,12 +70,11 @@ def check_summary(sentences, own, earlier, last_chapter):
             assert numbers(sentence) == [len(own), len(by_day)]
         elif re.match("The commonest|At the top|Most frequent", sentence):
             told = re.findall(r"(?:were|was|,|and) ([a-z]+(?: \w+)?) \(([\d,]+)\)", sentence)
-            assert (
-                [counts[label] for label, _ in told]
-                == [numbers(n)[0] for _, n in told]
-                == sorted(counts.values())[::-1][: len(told)]
-                != []
-            )
+            ranked, tied = sorted(counts.values())[::-1], re.search(r"(\d+) more with (\d+)", sentence)
+            assert [counts[label] for label, _ in told] == [numbers(n)[0] for _, n in told] != []
+            assert [counts[label] for label, _ in told] + ([int(tied[2])] * int(tied[1]) if tied else []) == [
+                count for count in ranked if count >= max(ranked[:3][-1], 2)
+            ]
         elif sentence.startswith("The busiest day"):
             assert by_day.most_common(1) == [(day_of(sentence), numbers(sentence)[-1])]
             assert f"{day_of(sentence):%A}" in sentence
@@ -83,9 +82,11 @@ def check_summary(sentences, own, earlier, last_chapter):
             assert numbers(sentence)[-2:] == [last_chapter[rise[1]], counts[rise[1]]]
             assert (counts - last_chapter).most_common(1)[0][0] == rise[1]
         elif new := re.fullmatch(
-            r"(?:It brought the first|New in this story (?:was|were)) (.+?)(?: of this story)?\.", sentence
+            r"(?:For the first time .*, there|New in this story) \w+ (.+?)(?: and (\d+) more)?\.", sentence
         ):
-            assert set(re.split(", | and ", new[1])) <= counts.keys() - earlier
+            named = set(re.split(", | and ", new[1]))
+            assert named <= counts.keys() - earlier
+            assert len(named) + int(new[2] or 0) == len(counts.keys() - earlier)
         else:
             assert sentence == "Nothing was logged in the month before."
             assert (own[0].at.replace(day=1) - timedelta(1)).strftime("%Y-%m") not in earlier

@@ -36,7 +36,7 @@ from lpami.insights.routines.life import Life
 from lpami.insights.routines.routine import Routine
 from lpami.insights.routines.sharing import own_routine
 from lpami.insights.search.nearest import NearPattern, NearWindow
-from lpami.insights.search.searching import Searcher, SearchResult
+from lpami.insights.search.searching import Listing, Searcher, SearchResult
 from lpami.insights.stories.periods import period_story
 from lpami.insights.unusual import UnusualDay, unusual_days
 
@@ -47,7 +47,17 @@ if TYPE_CHECKING:
 
     Example = str | nx.DiGraph[Any] | Pattern | Routine
 
-__all__ = ["Answers", "Change", "Findings", "NearPattern", "NearWindow", "Occasions", "Routine", "SearchResult"]
+__all__ = [
+    "Answers",
+    "Change",
+    "Findings",
+    "Listing",
+    "NearPattern",
+    "NearWindow",
+    "Occasions",
+    "Routine",
+    "SearchResult",
+]
 
 
 class Setting(NamedTuple):

@@ -15,8 +15,6 @@ from lpami.ingest.derived.graph_events import GraphEvents
 from lpami.ingest.derived.tables import track_of
 from lpami.store.folder import DataFolder
 
-MOST_UNKNOWN = 12
-
 
 def infer(
     folder: DataFolder, db: Database, contents: Callable[[], list[Contents]], progress: Progress, *, on: bool
@@ -46,4 +44,4 @@ def _coverage(folder: DataFolder, table: ContextTable) -> tuple[dict[str, float]
                 totals = track_of(events, kind, by_role=True).held(longest).totals()
                 unknown.update({label: time for label, time in totals.items() if table.value(number, label) == OTHER})
     rounded = {label: round(time / MINUTE, 1) for label, time in minutes.most_common() if time}
-    return rounded, [label for label, _ in unknown.most_common(MOST_UNKNOWN)]
+    return rounded, [label for label, _ in unknown.most_common()]

@@ -9,7 +9,7 @@ from click import command, option
 from lpami.cli.options import PATH, json_option, limit_option, repeatable
 from lpami.cli.terminal import note, opened_log, print_json, print_table, say
 from lpami.cli.timelines import person_option
-from lpami.core.wording import counted, listed, long_date
+from lpami.core.wording import counted, listed, long_date, some_of
 
 
 @command()
@@ -34,7 +34,7 @@ def infer(off: bool, as_json: bool) -> None:
         contexts = counted(report.context_visits, "visit")
         say(f"The graph has {contexts} of the kind context, and {report.timeuse_visits:,} of timeuse.")
         if report.unknown_labels:
-            say(f"The ontology has no class for {listed(map(repr, report.unknown_labels))}.")
+            say(f"The ontology has no class for {some_of([*map(repr, report.unknown_labels)], 12)}.")
         say(f"To change it, edit {report.ontology} and run this again.")
 
 

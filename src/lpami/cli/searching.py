@@ -15,7 +15,7 @@ from lpami.core.periods import parse_period
 from lpami.core.queries import QueryShape
 
 if TYPE_CHECKING:
-    from lpami.api.answers import SearchResult
+    from lpami.api.answers import Listing, SearchResult
 
 shape_option = option("--shape", type=choice(QueryShape), help="By default sequence, or merged if the query branches.")
 
@@ -122,19 +122,24 @@ def _print_result(found: "SearchResult") -> None:
         print_table(("person", "window", "from", "visits"), rows)
         if len(found.visits) > limit:
             say(f"Showing the latest {limit:,} of {len(found.visits):,}. For more, use --limit or --json.")
-    sections: dict[str, tuple[tuple[str, ...], list[tuple[object, ...]]]] = {
-        "Patterns that contain it": (("support", "pattern"), [(p.support, str(p)) for p in found.patterns]),
-        "Nearest windows": (
+    sections: dict[tuple[Listing, str], tuple[tuple[str, ...], list[tuple[object, ...]]]] = {
+        ("patterns", "Patterns that contain it"): (
+            ("support", "pattern"),
+            [(p.support, str(p)) for p in found.patterns],
+        ),
+        ("nearest_windows", "Nearest windows"): (
             ("similarity", "person", "window", "differences"),
             [(f"{s:.0%}", w.person, w.name, "; ".join(notes)) for w, s, notes, *_ in found.nearest_windows],
         ),
-        "Nearest patterns": (
+        ("nearest_patterns", "Nearest patterns"): (
             ("similarity", "support", "pattern", "differences"),
             [(f"{s:.0%}", p.support, str(p), "; ".join(notes)) for p, s, notes, *_ in found.nearest_patterns],
         ),
     }
-    for heading, (header, lines) in sections.items():
+    for (part, heading), (header, lines) in sections.items():
         if lines:
             say()
             say(heading)
             print_table(header, lines)
+            if found.has_more(part):
+                say(f"These are the first {limit:,}. For more, use --limit.")

@@ -1,7 +1,7 @@
 """Numbers and durations as they read in a sentence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date
 from difflib import get_close_matches
 
@@ -34,6 +34,11 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     """As in `a, b and c`."""
     *others, final = items
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def some_of(items: Sequence[str], most: int, last: str = "and") -> str:
+    """As in `a, b and 3 more`."""
+    return listed(items if len(items) <= most else [*items[:most], f"{len(items) - most:,} more"], last)
 
 
 def times(count: int) -> str:

@@ -34,10 +34,10 @@ class Findings(list[Item]):
         self.hint = None if self else if_none
 
     def __repr__(self) -> str:
-        return self.hint or "\n".join(map(str, self))
+        return self.hint or "\n".join([*map(str, self), *[f"These are the first {len(self):,}."] * self.has_more])
 
     def to_dict(self) -> dict[str, Any]:
-        return {self.name: [item.to_dict() for item in self], "hint": self.hint}
+        return {self.name: [item.to_dict() for item in self], "hint": self.hint, "has_more": self.has_more}
 
     def to_rows(self) -> list[list[Any]]:
         """In the order of `columns`: from an item's own row if it has one, or else from its dict."""

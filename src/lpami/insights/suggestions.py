@@ -23,7 +23,7 @@ from lpami.insights.usual_days import UsualDays
 
 LEAST_CHANCE = 0.25
 LEAST_HISTORY = 5  # days
-MOST_FOR_A_DAY = 6
+LEAST_NEXT_CHANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -103,8 +103,8 @@ def _next_visits(diary: Diary, habits: list[Habit], when: int | None) -> Iterato
     timeline, history = diary.timeline, _history(diary.timeline, when)
     last, day = int(history.label[-1]), np.array([(history.clock[-1] if when is None else when) // 1440])
     followers = history.label[1:][history.label[:-1] == last]
-    for name, chance in [*next_label_chances(timeline, when).items()][:3]:
-        if chance < 0.05:
+    for name, chance in next_label_chances(timeline, when).items():
+        if chance < LEAST_NEXT_CHANCE:
             return
         label = timeline.labels.index(name)
         due = [habit for habit in habits if label in habit.labels and habit.calendar.holds(day)[0]]
@@ -137,7 +137,7 @@ def _for_days(diary: Diary, habits: list[Habit], days: list[int]) -> list[Sugges
             for label, chance, time, reason in usual.on(date, LEAST_CHANCE)
             if label not in in_routines
         ]
-        for each in sorted(found, key=lambda each: (each.routine is None, -each.probability))[:MOST_FOR_A_DAY]:
+        for each in sorted(found, key=lambda each: (each.routine is None, -each.probability)):
             offered.setdefault((each.nodes, each.routine and each.routine.rhythm), each)
     return [*offered.values()]
 

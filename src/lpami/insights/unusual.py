@@ -46,9 +46,9 @@ class Surprises(NamedTuple):
 
 def unusual_days(life: Life, limit: int) -> Findings[UnusualDay]:
     diaries = [diary for diary in life.diaries if len(diary.logged_days) >= LEAST_DAYS]
-    days = sorted((day for diary in diaries for day in _most_unusual(diary, limit)), key=lambda day: -day.score)
+    days = sorted((day for diary in diaries for day in _most_unusual(diary, limit + 1)), key=lambda day: -day.score)
     if diaries:
-        return Findings("days", days[:limit], "No day stands out from the others.")
+        return Findings("days", days[:limit], "No day stands out from the others.", has_more=len(days) > limit)
     return Findings(
         "days", [], not_enough(life.timeline, f"It takes {LEAST_DAYS} days of one person to know what is usual.")
     )

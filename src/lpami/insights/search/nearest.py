@@ -14,7 +14,7 @@ from lpami.core.diagrams import Diagram, Mark, Node, query_diagram
 from lpami.core.patterns import Pattern
 from lpami.core.queries import Edge, Query, make_query
 from lpami.core.windows import Window
-from lpami.core.wording import listed
+from lpami.core.wording import listed, some_of
 from lpami.insights.search.exact import comes_later, occurrences
 from lpami.insights.search.index import ABSENT, Index
 
@@ -152,5 +152,4 @@ def _similarity(shared: Any, wanted: int, held: Ints, weight_of_extras: float) -
 
 
 def _also(names: list[str]) -> list[str]:
-    more = [f"{len(names) - MOST_NAMED} more"] * (len(names) > MOST_NAMED)
-    return [f"also {listed([*names[:MOST_NAMED], *more])}"] if names else []
+    return [f"also {some_of(names, MOST_NAMED)}"] if names else []

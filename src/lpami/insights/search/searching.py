@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
@@ -21,6 +21,8 @@ from lpami.insights.search.networks import Occurrences
 
 if TYPE_CHECKING:
     from lpami.miners import Miner
+
+Listing = Literal["patterns", "nearest_windows", "nearest_patterns"]
 
 
 class Searcher:
@@ -48,7 +50,7 @@ class SearchResult:
 
     def __repr__(self) -> str:
         windows, how = (
-            counted(len(self.timeline.windows), "window"),
+            counted(self.timeline.logged_windows, "window"),
             f"{self.query.shape}, by {self.timeline.granularity}",
         )
         return f"{self.query} occurs in {len(self.exact):,} of {windows} ({how})."
@@ -71,24 +73,39 @@ class SearchResult:
     def exact(self) -> tuple[Window, ...]:
         return tuple(map(self.timeline.windows.__getitem__, self._exact.tolist()))
 
-    @cached_property
+    @property
     def patterns(self) -> list[Pattern]:
         """Those that contain the query."""
-        return patterns.containing(self.searcher.index, self.query, self._exact, self.limit)
+        return self._patterns[: self.limit]
 
-    @cached_property
+    @property
     def nearest_windows(self) -> list[NearWindow]:
-        return nearest_windows(self.searcher.index, self.query, self._exact, self.limit, self.is_whole_day)
+        return self._nearest_windows[: self.limit]
 
-    @cached_property
+    @property
     def nearest_patterns(self) -> list[NearPattern]:
-        return patterns.nearest_patterns(
-            self.searcher.miner(self.query.shape), self.searcher.index, self.query, self.limit
-        )
+        return self._nearest_patterns[: self.limit]
+
+    def has_more(self, part: Listing) -> bool:
+        """Whether the limit cut that list short."""
+        return len(getattr(self, f"_{part}")) > self.limit
 
     @property
     def cypher(self) -> str:
         return self.write_cypher()
+
+    @cached_property
+    def _patterns(self) -> list[Pattern]:
+        return patterns.containing(self.searcher.index, self.query, self._exact, self.limit + 1)
+
+    @cached_property
+    def _nearest_windows(self) -> list[NearWindow]:
+        return nearest_windows(self.searcher.index, self.query, self._exact, self.limit + 1, self.is_whole_day)
+
+    @cached_property
+    def _nearest_patterns(self) -> list[NearPattern]:
+        miner = self.searcher.miner(self.query.shape)
+        return patterns.nearest_patterns(miner, self.searcher.index, self.query, self.limit + 1)
 
     @cached_property
     def _occurrences(self) -> Occurrences:
@@ -107,10 +124,11 @@ class SearchResult:
             exact[place]["occurrences"].append([*map(timeline.visit_dict, dict.fromkeys(row))])
         return {
             "query": self.query.to_dict(),
-            "windows": len(timeline.windows),
+            "windows": timeline.logged_windows,
             "exact": exact,
             "patterns": [pattern.to_dict() for pattern in self.patterns],
             "nearest_windows": [near.to_dict() for near in self.nearest_windows],
             "nearest_patterns": [near.to_dict() for near in self.nearest_patterns],
+            "has_more": {part: self.has_more(part) for part in get_args(Listing)},
             "cypher": self.cypher,
         }

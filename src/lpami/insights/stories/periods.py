@@ -7,11 +7,12 @@ import numpy as np
 from lpami.core.arrays import Ints
 from lpami.core.stories import Scene, Story, Tile
 from lpami.core.timeline import EPOCH_DAY, Timeline
-from lpami.core.wording import counted, listed, long_date
+from lpami.core.wording import counted, listed, long_date, some_of
 from lpami.insights.routines.life import Life
 from lpami.insights.stories.narration import pictures, scene_of
 
 MOST_DAYS, MOST_MONTHS = 31, 24
+LEADERS, MOST_NAMED = 3, 6
 _TOTALS = (
     "It had {visits} on {days}.",
     "There {were} {visits}, on {days}.",
@@ -19,7 +20,7 @@ _TOTALS = (
 )
 _LEADERS = ("The commonest {was} {labels}.", "At the top {was} {labels}.", "Most frequent {was} {labels}.")
 _RISES = ("The largest rise was in {label}, from {old} to {new}.", "Visits to {label} rose most, from {old} to {new}.")
-_FIRSTS = ("It brought the first {labels} of this story.", "New in this story {was} {labels}.")
+_FIRSTS = ("For the first time in this story, there {was} {labels}.", "New in this story {was} {labels}.")
 
 
 def period_story(life: Life) -> Story:
@@ -35,7 +36,8 @@ def period_story(life: Life) -> Story:
             f"{opening} {routine}, seen on {routine.days_in_words}."
             for opening, routine in zip(openings, routines, strict=False)
         )
-        scenes.append(Scene("Routines", tuple(told), pictures(timeline, routines[0].visits[-1].tolist())))
+        others = ["There are more routines than these three."] * routines.has_more
+        scenes.append(Scene("Routines", (*told, *others), pictures(timeline, routines[0].visits[-1].tolist())))
     by_day = len(timeline.people) == 1 and len(np.unique(timeline.day)) <= MOST_DAYS
     return Story(title, (*scenes, *(_days(timeline) if by_day else _chapters(timeline))))
 
@@ -66,17 +68,17 @@ def _chapters(timeline: Timeline) -> Iterator[Scene]:
         logged_before, logged = logged, len(np.unique(timeline.day[visits]))
         sentences, unit = [*_summary(timeline, visits, number)], "year" if by_year else "month"
         if number and (silence := each - chapters[number - 1] - 1):
-            sentences.insert(0, f"Nothing was logged in the {counted(silence, unit) if silence > 1 else unit} before.")
+            nothing = "Nothing was logged" if timeline.days_before_filters is None else "Nothing passes the filters"
+            sentences.insert(0, f"{nothing} in the {counted(silence, unit) if silence > 1 else unit} before.")
         elif before is not None and logged <= 1.25 * logged_before:
             sentences += _rise(timeline, before, counts, number)
-        if number and (new := _leaders(counts * ~seen)):
-            labels = listed(timeline.labels[label] for label in new)
+        if number and (new := _by_count(counts * ~seen)):
+            labels = some_of([timeline.labels[label] for label in new], MOST_NAMED)
             sentences.append(_FIRSTS[number % 2].format(labels=labels, was="were" if len(new) > 1 else "was"))
         seen, before, start = seen | (counts > 0), counts, timeline.date(visits[0])
         in_order = visits[np.argsort(timeline.at[visits], kind="stable")].tolist() if timeline.photos else []
-        tiles = tuple(Tile(timeline.labels[label], counted(counts[label], "visit")) for label in _leaders(counts, 6))
         heading = str(start.year) if by_year else f"{start:%B %Y}"
-        yield Scene(heading, tuple(sentences), pictures(timeline, in_order), tiles)
+        yield Scene(heading, tuple(sentences), pictures(timeline, in_order), _tiles(timeline, counts))
 
 
 def _summary(timeline: Timeline, visits: Ints, variety: int) -> Iterator[str]:
@@ -84,8 +86,9 @@ def _summary(timeline: Timeline, visits: Ints, variety: int) -> Iterator[str]:
     were, counts = "were" if len(visits) > 1 else "was", np.bincount(timeline.label[visits])
     yield _TOTALS[variety % 3].format(visits=counted(len(visits), "visit"), days=counted(len(days), "day"), were=were)
     if leaders := _leaders(counts * (counts > 1)):
-        labels = listed(f"{timeline.labels[label]} ({counts[label]:,})" for label in leaders)
-        yield _LEADERS[variety % 3].format(labels=labels, was="were" if len(leaders) > 1 else "was")
+        named = [f"{timeline.labels[label]} ({counts[label]:,})" for label in leaders[:MOST_NAMED]]
+        tied = [f"{len(leaders) - MOST_NAMED:,} more with {counts[leaders[-1]]:,}"] * (len(leaders) > MOST_NAMED)
+        yield _LEADERS[variety % 3].format(labels=listed(named + tied), was="were" if len(leaders) > 1 else "was")
     if len(days) > 2 and (by_day == by_day.max()).sum() == 1:
         busiest = timeline.date(visits[timeline.day[visits] == days[by_day.argmax()]][0])
         yield f"The busiest day was {long_date(busiest, weekday=True)}, with {counted(by_day.max(), 'visit')}."
@@ -102,5 +105,22 @@ def _rise(timeline: Timeline, before: Ints, counts: Ints, variety: int) -> list[
     ]
 
 
-def _leaders(counts: Ints, most: int = 3) -> list[int]:
-    return [int(label) for label in np.argsort(-counts, kind="stable")[:most] if counts[label]]
+def _tiles(timeline: Timeline, counts: Ints) -> tuple[Tile, ...]:
+    """The commonest labels, and one tile for all the others."""
+    labels = _by_count(counts)
+    own = labels if len(labels) <= MOST_NAMED else labels[: MOST_NAMED - 1]
+    tiles = [Tile(timeline.labels[label], counted(counts[label], "visit")) for label in own]
+    if others := labels[len(own) :]:
+        tiles.append(Tile(f"{len(others):,} more", counted(counts[others].sum(), "visit")))
+    return tuple(tiles)
+
+
+def _leaders(counts: Ints) -> list[int]:
+    """The commonest few, with all that tie with the last of them."""
+    labels = _by_count(counts)
+    return [label for label in labels if counts[label] >= counts[labels[:LEADERS][-1]]]
+
+
+def _by_count(counts: Ints) -> list[int]:
+    """The labels that have any, the commonest first."""
+    return [*np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()]

@@ -1,0 +1,53 @@
+"""A list that is cut short says so, and the commonest are named with all that tie."""
+
+from datetime import date
+
+from lpami.core.queries import parse_query
+from lpami.core.sides import parse_side
+from lpami.insights.comparison import compare
+from lpami.insights.routines.life import Life
+from lpami.insights.search.searching import Searcher, SearchResult
+from lpami.insights.stories.periods import period_story
+from lpami.insights.suggestions import suggest
+from lpami.insights.unusual import unusual_days
+from tests.planted import noise, timeline_of, visits
+
+
+def story(events):
+    return period_story(Life(timeline_of(events)))
+
+
+def test_a_story_counts_the_new_labels_that_it_does_not_name():
+    events = visits(range(60), (8, "home")) + visits([40], *((9 + n / 4, f"shop {n:02}") for n in range(33)))
+    february = story(events).scenes[-1]
+    assert february.sentences[-1].endswith("shop 00, shop 01, shop 02, shop 03, shop 04, shop 05 and 27 more.")
+    assert february.tiles[-1] == ("29 more", "29 visits")
+
+
+def test_a_story_names_or_counts_the_labels_that_tie():
+    assert "a (3), b (3), c (3) and d (3)." in str(story(visits(range(3), *enumerate("abcd"))))
+    assert "e (3), f (3) and 4 more with 3." in str(story(visits(range(3), *enumerate("abcdefghij"))))
+
+
+def test_answers_say_whether_their_limit_left_any_out():
+    events = (
+        noise(140)
+        + visits([day for day in range(140) if day % 7 < 5], (3, "shift"))
+        + visits(range(5, 140, 7), (4, "market"))
+    )
+    events += visits([30], (2, "dentist")) + visits([60], (2, "wedding"))
+    timeline, sides = timeline_of(events), (parse_side("weekdays"), parse_side("weekends"))
+    assert [compare(timeline, *sides, limit).to_dict()["has_more"] for limit in (1, 2)] == [True, False]
+    assert [unusual_days(Life(timeline), limit).to_dict()["has_more"] for limit in (1, 140)] == [True, False]
+    searches = (SearchResult(parse_query("dentist -> a"), Searcher(timeline), n, False, str) for n in (3, 20))
+    assert [each.to_dict()["has_more"]["nearest_windows"] for each in searches] == [True, False]
+
+
+def test_all_that_is_usual_on_a_day_is_suggested():
+    events = [
+        event
+        for day in range(70)
+        for event in visits([day], *((7 + (3 * n + 5 * day) % 16, label) for n, label in enumerate("abcdefghijkl")))
+    ]
+    found = suggest(timeline_of(events), date(2024, 3, 11), None, date(2030, 1, 1))
+    assert {label for each in found for label in each.nodes} == {*"abcdefghijkl"}
