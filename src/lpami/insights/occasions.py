@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from lpami.core.alignments import WindowAlignment
-from lpami.core.arrays import Ints, offsets
+from lpami.core.arrays import Ids, Ints, offsets
 from lpami.core.patterns import Pattern
 from lpami.core.stories import Picture, Story
 from lpami.core.timeline import Timeline
@@ -68,7 +68,7 @@ def pattern_occasions(pattern: Pattern, timeline: Timeline, alignments: Sequence
         part_of = timeline.day if graphs.shape == "aligned" else timeline.window
         first = first[part_of[first] == part_of[first + 1]]
 
-    def key(source: Ints, target: Ints) -> Ints:
+    def key(source: Ids | Ints, target: Ids | Ints) -> Ints:
         low, high = (source, target) if pattern.directed else np.sort((source, target), axis=0)
         return low.astype(np.int64) << 32 | high
 

@@ -31,7 +31,7 @@ def _in_sequence(index: Index, query: Query) -> Ints:
     for run, own in zip(query.runs, starts, strict=True):
         found = _with_run(index, query, run, own, found)
     found = found[:, :-1]
-    return found[np.diff(found.max(axis=1), append=-1) != 0]
+    return np.asarray(found[np.diff(found.max(axis=1), append=-1) != 0])
 
 
 def _run_starts(index: Index, query: Query, run: list[int]) -> Ints:
