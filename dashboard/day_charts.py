@@ -84,7 +84,7 @@ def time_spent(spent: TimeSpent) -> None:
 
 
 def _hours(moment: datetime, since: date) -> float:
-    return (moment - datetime.combine(since, time())) / timedelta(hours=1)
+    return (moment.replace(tzinfo=None) - datetime.combine(since, time())) / timedelta(hours=1)
 
 
 def _clock_axis(hours: int) -> alt.Axis:

@@ -57,7 +57,7 @@ def test_the_timeline(life, neo4j):
     lpami = Command(life.path, neo4j)
     monday = lpami.json("timeline", "--date", "2024-03-04")
     assert Counter(band["kind"] for band in monday["bands"]) == {"place": 5, "activity": 5, "context": 2}
-    assert monday["bands"][-1]["end"] == "2024-03-05T00:00:00"
+    assert monday["bands"][-1]["end"] == "2024-03-05T00:00:00+01:00"
     [drop] = monday["drops"]
     assert (drop["start"][11:16], drop["end"][11:16], drop["points"]) == ("12:00", "12:30", 31)
     assert "71% of jogging is in the evening" in lpami.text("timeline", "--activity", "jogging")

@@ -81,11 +81,11 @@ def timeline(
 def _print_days(days: "Days") -> None:
     if not days.bands:
         say(f"Nothing is logged for {' to '.join(map(long_date, dict.fromkeys((days.since, days.until))))}.")
+    with_offsets = len({band.start.utcoffset() for band in days.bands}) > 1
     for day, bands in groupby(days.bands, key=lambda band: band.start.date()):
         say(long_date(day, weekday=True))
-        print_table(
-            ("time", "kind", "label"), ((_hours(band.start, band.end), band.kind, band.label) for band in bands)
-        )
+        rows = ((_hours(b.start, b.end) + f" ({b.start.tzname()})" * with_offsets, b.kind, b.label) for b in bands)
+        print_table(("time", "kind", "label"), rows)
         if levels := [level for at, level in days.battery if at.date() == day]:
             say(f"The battery went from {levels[0]:.0f}% to {levels[-1]:.0f}%, and was lowest at {min(levels):.0f}%.")
         for drop in (drop for drop in days.drops if drop.start.date() == day):

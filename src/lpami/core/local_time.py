@@ -1,8 +1,8 @@
 """Local times as microseconds since 1970, and back."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 
-from lpami.core.spans import DAY
+from lpami.core.spans import DAY, SECOND
 from lpami.core.timeline import EPOCH_DAY
 
 
@@ -12,3 +12,8 @@ def midnight_of(day: date) -> int:
 
 def wall_clock(local: int) -> datetime:
     return datetime(1970, 1, 1) + timedelta(microseconds=int(local))
+
+
+def zoned(instant: int, offset: int) -> datetime:
+    """An instant, by the clock that is `offset` seconds east of UTC."""
+    return wall_clock(instant + offset * SECOND).replace(tzinfo=timezone(timedelta(seconds=offset)))

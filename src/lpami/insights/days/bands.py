@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lpami.core.events import Kind
-from lpami.core.local_time import midnight_of, wall_clock
-from lpami.core.spans import DAY, HOUR
+from lpami.core.local_time import midnight_of, zoned
+from lpami.core.spans import DAY, HOUR, SECOND
 from lpami.core.tracks import Track
 
 SHARP_DROP = 10  # points, at 20 an hour or faster
@@ -37,7 +37,7 @@ class Drop(NamedTuple):
 
 @dataclass(frozen=True)
 class Days:
-    """Times are by the local clock."""
+    """Everything is in order of its instant. Each time has the offset of the clock where it happened."""
 
     person: str
     since: date
@@ -57,18 +57,23 @@ class Days:
 
 
 def days_of(person: str, since: date, until: date, tracks: Mapping[Kind, Track], battery: np.ndarray) -> Days:
-    """`battery` has rows of a local time and a level, in order."""
+    """`battery` has rows of an instant, a level and an offset, in order."""
     first, beyond, bands = midnight_of(since), midnight_of(until) + DAY, []
     for kind, whole in tracks.items():
         near = whole.take((whole.local_end >= first) & (whole.local_start < beyond))
         for track in (near.flat().cut(), near.take(near.end == near.start)):
-            rows = zip(track.label.tolist(), track.local_start.tolist(), track.local_end.tolist(), strict=True)
-            bands += [
-                Band(kind, track.labels[n], wall_clock(a), wall_clock(b)) for n, a, b in rows if first <= a < beyond
-            ]
-    readings = battery[(battery[:, 0] >= first) & (battery[:, 0] < beyond)]
-    levels = [Level(wall_clock(at), level) for at, level in readings.tolist()]
+            own = track.take((track.local_start >= first) & (track.local_start < beyond))
+            rows = np.column_stack((own.label, own.start, own.end, own.offset)).tolist()
+            bands += [Band(kind, own.labels[n], zoned(a, offset), zoned(b, offset)) for n, a, b, offset in rows]
+    local = battery[:, 0] + battery[:, 2] * SECOND
+    readings = battery[(local >= first) & (local < beyond)]
+    levels = [*map(_level, readings)]
     return Days(person, since, until, sorted(bands, key=lambda band: band.start), levels, _sharp_drops(readings))
+
+
+def _level(reading: np.ndarray) -> Level:
+    instant, level, offset = reading.tolist()
+    return Level(zoned(int(instant), int(offset)), level)
 
 
 def _sharp_drops(readings: np.ndarray) -> list[Drop]:
@@ -78,7 +83,7 @@ def _sharp_drops(readings: np.ndarray) -> list[Drop]:
     for place in range(1, len(readings) + 1):
         if place == len(readings) or excess[place] < max(excess[top], excess[bottom] - SHARP_DROP / 2):
             if (points := float(readings[top, 1] - readings[bottom, 1])) >= SHARP_DROP:
-                drops.append(Drop(wall_clock(readings[top, 0]), wall_clock(readings[bottom, 0]), points))
+                drops.append(Drop(_level(readings[top]).at, _level(readings[bottom]).at, points))
             top = bottom = place
         elif excess[place] >= excess[bottom]:
             bottom = place
