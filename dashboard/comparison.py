@@ -5,6 +5,7 @@ from datetime import date, timedelta
 import streamlit as st
 
 import lpami
+from lpami.core.notation import chain_text
 from lpami.core.periods import Period
 from lpami.dashboard import charts, data, markup, scope
 
@@ -26,7 +27,7 @@ def show(view: lpami.View) -> None:
         return
     chart, words = st.columns([3, 2], gap="large")
     if bars := [
-        {"what": " → ".join(each.nodes), "side": side, "share": share}
+        {"what": chain_text(each.nodes), "side": side, "share": share}
         for each in differences
         if each.measure == "share of days"
         for side, share in zip(each.sides, each.values, strict=True)
@@ -34,7 +35,7 @@ def show(view: lpami.View) -> None:
         with chart:
             charts.paired_bars(bars, differences[0].sides)
     with words if bars else chart:
-        markup.entries(("", " → ".join(each.nodes), each.detail) for each in differences)
+        markup.entries(("", chain_text(each.nodes), each.detail) for each in differences)
         if differences.has_more:
             markup.muted(f"These are the first {len(differences)}. The command lpami compare lists more.")
 

@@ -7,6 +7,7 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import Change, Routine
+from lpami.core.notation import chain_text
 from lpami.core.wording import long_date
 from lpami.dashboard import canvas, charts, data, details, markup, scope, storyboard
 from lpami.dashboard.markup import tag
@@ -97,7 +98,7 @@ def _suggestions(view: lpami.View) -> None:
     markup.entries(
         (
             f"{each.date:%a} {each.date.day} {each.date:%b}" if each.date else "Next",
-            " → ".join(each.nodes) + f", around {each.time}" * bool(each.time),
+            chain_text(each.nodes) + f", around {each.time}" * bool(each.time),
             each.reason,
         )
         for each in suggestions[:MOST_ENTRIES]

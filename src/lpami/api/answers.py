@@ -16,6 +16,7 @@ from lpami.core.contents import Contents
 from lpami.core.errors import InputError
 from lpami.core.events import Kind
 from lpami.core.files import user_path, writing
+from lpami.core.labels import as_known
 from lpami.core.patterns import Pattern
 from lpami.core.progress import Progress
 from lpami.core.queries import Query, QueryShape
@@ -87,7 +88,7 @@ class Answers:
     def having(self, labels: Collection[str]) -> Self:
         """This view or, if its kind was left open and another has more of these labels, the same view of that kind."""
         own_first = sorted(self._setting.open_kinds, key=lambda held: held.kind != self.selection.kind)
-        return self._of_kind(best_for(labels, own_first).kind) if own_first else self
+        return self._of_kind(best_for(names(labels) or (), own_first).kind) if own_first else self
 
     def suited_to(self, example: "Example | None", *, photos: bool = False) -> Self:
         """The view that a search for this example, or by photos, looks in."""
@@ -117,13 +118,15 @@ class Answers:
         self, first: str | Iterable[str] = "weekdays", second: str | Iterable[str] = "rest", limit: int = 15
     ) -> Findings[comparison.Difference]:
         """Sides are weekdays (`sat-sun`), periods (`2024-03..2024-06`), lists of people, or `rest`."""
-        sides = parse_side(first), parse_side("weekends" if (first, second) == ("weekdays", "rest") else second)
-        require([person for side in sides for person in side.people], self.timeline.logged_days, "person")
+        sides = [parse_side(first), parse_side("weekends" if (first, second) == ("weekdays", "rest") else second)]
+        everyone = self.timeline.logged_days
+        sides = [replace(side, people=names(side.people, everyone) or ()) for side in sides]
+        require([person for side in sides for person in side.people], everyone, "person")
         if sides[0].overlaps(sides[1]):
             raise InputError(
                 f"The two sides, {sides[0].name} and {sides[1].name}, overlap. Try `rest` for one of them."
             )
-        return comparison.compare(self.timeline, *sides, _checked(limit))
+        return comparison.compare(self.timeline, sides[0], sides[1], _checked(limit))
 
     def unusual(self, limit: int = 10) -> Findings[UnusualDay]:
         """The days least like their person's others, and why."""
@@ -144,7 +147,7 @@ class Answers:
         The shape is by default `sequence`, unless the example branches. A day is compared with other days.
         """
         if isinstance(query, Pattern) and not query.directed:
-            raise InputError("A search has a direction. Mine the pattern without --undirected.")
+            raise InputError(queries.NO_DIRECTION)
         if sum(each is not None for each in (query, day, photos)) != 1:
             raise InputError("Give one thing to search by: a query, a day or some photos.")
         if (suited := self.suited_to(query, photos=photos is not None)) is not self:
@@ -246,9 +249,10 @@ class Answers:
 
     def _day_query(self, day: date, person: str | None, shape: QueryShape | None) -> Query:
         timeline = self.timeline
-        require(names(person), timeline.people, "person")
+        person = None if person is None else as_known(str(person), timeline.people)
+        require(names(person, timeline.people), timeline.people, "person")
         visits = np.flatnonzero(timeline.day == day.toordinal())
-        visits = visits if person is None else visits[timeline.person[visits] == timeline.people.index(str(person))]
+        visits = visits if person is None else visits[timeline.person[visits] == timeline.people.index(person)]
         if not len(visits):
             raise InputError(f"The view has no visit on {long_date(day)}.")
         if len(np.unique(timeline.person[visits])) > 1:
@@ -266,7 +270,7 @@ def _as_query(example: "Example", shape: QueryShape | None, known: list[str]) ->
         return queries.pattern_query(example, shape)
     if isinstance(example, str):
         return queries.parse_query(example, shape, known)
-    return queries.query_from_networkx(example, shape)
+    return queries.query_from_networkx(example, shape, known)
 
 
 def _checked(limit: int) -> int:

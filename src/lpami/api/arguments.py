@@ -2,11 +2,12 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from lpami.api.choices import names
+from lpami.api.choices import texts
 from lpami.core import selection
 from lpami.core.errors import InputError
 from lpami.core.events import KINDS, property_name
@@ -30,7 +31,13 @@ def _guessed(name: str, value: Any, query: str) -> Any:
     if not is_text or value.startswith(("[", '"')):
         with suppress(ValueError, RecursionError):
             parsed = json.loads(value, parse_constant=str, parse_int=str if is_text else int)
-    return parsed
+    return _as_stored(parsed) if is_text else parsed
+
+
+def _as_stored(value: Any) -> Any:
+    if isinstance(value, list):
+        return [*map(_as_stored, value)]
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
 
 
 def untyped_value(name: str, value: Any, query: str) -> Any:
@@ -61,7 +68,7 @@ def _texts(value: Any) -> list[str]:
     if isinstance(value, Typed) and value.startswith("["):
         with suppress(ValueError):
             value = json.loads(value)
-    return list(names(value) or ())
+    return list(texts(value))
 
 
 def _mapping(value: Any) -> dict[str, Any]:

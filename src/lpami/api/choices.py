@@ -1,6 +1,6 @@
 """Checks a view's people, kind and labels against the log: a slip must not pass for an empty result."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -10,14 +10,27 @@ from lpami.core.contents import Contents
 from lpami.core.errors import InputError
 from lpami.core.events import KINDS, Kind, property_name
 from lpami.core.files import user_path
+from lpami.core.labels import as_known
 from lpami.core.selection import Selection, one_of
 from lpami.core.wording import did_you_mean
 
 
-def names(value: str | Iterable[str] | None) -> tuple[str, ...] | None:
-    if value is None:
-        return None
+def texts(value: str | Iterable[str]) -> tuple[str, ...]:
     return tuple(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else (str(value),)
+
+
+def names(value: str | Iterable[str] | None, known: Collection[str] = ()) -> tuple[str, ...] | None:
+    """One label or person, or several, spelt as they are stored."""
+    return None if value is None else tuple(as_known(text, known) for text in texts(value))
+
+
+def known_names(contents: list[Contents]) -> set[str]:
+    """Every person and label."""
+    return {name for held in contents for name in (*held.people, *held.labels)}
+
+
+def known_groups(groups: Mapping[str, str], known: Collection[str]) -> dict[str, str]:
+    return {as_known(str(label), known): as_known(str(group), known) for label, group in groups.items()}
 
 
 def optional_path(value: str | PathLike[str] | None) -> Path | None:

@@ -5,10 +5,11 @@ from itertools import cycle
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.api.arguments import typed_value, untyped_value
-from lpami.api.choices import check_names, choose_kind, kinds_of, require
+from lpami.api.choices import check_names, choose_kind, kinds_of, known_groups, known_names, require
 from lpami.api.database import Database, QueryOptions
 from lpami.core.contents import Contents
 from lpami.core.errors import InputError
+from lpami.core.labels import as_known
 from lpami.core.selection import Selection
 from lpami.cypher.library import Procedure, filled_in, procedure_files, read_procedure
 from lpami.store.folder import DataFolder
@@ -83,7 +84,18 @@ class Procedures:
             values[name] = (
                 untyped_value(name, value, procedure.text) if is_open else typed_value(name, parameter.type, value)
             )
-        return self._checked({name: parameter.type for name, parameter in declared.items()}, values)
+        types = {name: parameter.type for name, parameter in declared.items()}
+        return self._checked(types, {name: self._as_stored(name, types[name], value) for name, value in values.items()})
+
+    def _as_stored(self, name: str, type: str, value: Any) -> Any:
+        """With its people and labels spelt as the graph has them."""
+        is_groups = (name, type) == ("groups", "map")
+        if not value or not (is_groups or type in ("person", "people", "label", "labels")):
+            return value
+        known = known_names(self._contents())
+        if is_groups:
+            return known_groups(value, known)
+        return as_known(value, known) if isinstance(value, str) else [as_known(each, known) for each in value]
 
     def _checked(self, types: dict[str, str], values: dict[str, Any]) -> dict[str, Any]:
         """With the kind chosen. A slip in a name must not pass for an empty result."""

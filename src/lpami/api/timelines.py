@@ -10,6 +10,7 @@ import numpy as np
 from lpami.api.choices import no_events, require
 from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON, Kind
+from lpami.core.labels import as_known
 from lpami.core.local_time import midnight_of, wall_clock
 from lpami.core.selection import one_of, parse_date, parse_dates, parse_weekdays
 from lpami.core.spans import DAY
@@ -41,7 +42,7 @@ class PersonalTimeline:
             raise no_events(folder.path)
         if person is None and len(people) > 1 and DEFAULT_PERSON not in people:
             raise InputError(f"The log has {len(people):,} people. Choose one with --person.")
-        self.person = str(person or (DEFAULT_PERSON if len(people) > 1 else min(people)))
+        self.person = as_known(str(person or (DEFAULT_PERSON if len(people) > 1 else min(people))), people)
         require([self.person], people, "person")
         self._events = without_estimates(everything.of([self.person]))
         if not len(self._events):
@@ -74,7 +75,8 @@ class PersonalTimeline:
     def time_spent(self, label: str, *, kind: Kind | None = None, since: Day = None, until: Day = None) -> TimeSpent:
         """Minutes on each day and in each part of it. By default the kind is the one that has the label most."""
         tracks = [self.tracks[one_of(kind, BANDS, "kind")]] if kind else [*self.tracks.values()]
-        require([label], {name for track in tracks for name in track.labels}, "label")
+        known = {name for track in tracks for name in track.labels}
+        require([label := as_known(label, known)], known, "label")
         return time_spent(max(tracks, key=lambda track: len(track.only([label]))), label, *_between(since, until))
 
     def usual_day(

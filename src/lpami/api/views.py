@@ -5,6 +5,7 @@ from datetime import date
 from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.api.answers import Answers, Setting
+from lpami.api.choices import names
 from lpami.core.algorithms import Support, shape_and_algorithm
 from lpami.core.alignments import WindowAlignment
 from lpami.core.drawings import view_svg
@@ -109,6 +110,8 @@ class View(Answers):
         shape, algorithm = shape_and_algorithm(shape, algorithm)
         if shape == "aligned":
             self._align(options.get("limits"))
+        if containing := options.get("containing"):
+            options["containing"] = names(containing, self.graphs(shape).labels)
         return self._miner(shape, directed).mine(support, algorithm, **options)
 
     def highest_support(self, shape: Shape = "merged") -> int:

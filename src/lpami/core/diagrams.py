@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from lpami.core.layouts import Point, in_columns
+from lpami.core.notation import written
 from lpami.core.wording import counted, short_duration
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class Diagram:
     hidden_edges: int = 0
 
     def __str__(self) -> str:
-        names = [node.label or "*" for node in self.nodes]
+        names = [written(node.label) for node in self.nodes]
         linked = {node for edge in self.edges for node in edge[:2]}
         alone = [name for node, name in enumerate(names) if node not in linked]
         return "; ".join([*(f"{names[edge.source]} → {names[edge.target]}" for edge in self.edges), *alone])

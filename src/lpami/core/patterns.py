@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
+from lpami.core.notation import written
 from lpami.core.selection import Shape
 from lpami.core.windows import Window
 
@@ -121,5 +122,6 @@ class Notation(NamedTuple):
         totals, seen, names = Counter(pattern.nodes), Counter[Any](), []
         for label in pattern.nodes:
             seen[label] += 1
-            names.append(f"{label}#{seen[label]}" if self.numbers_repeats and totals[label] > 1 else str(label))
+            number = f"#{seen[label]}" if self.numbers_repeats and totals[label] > 1 else ""
+            names.append(written(str(label)) + number)
         return names

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from lpami.core.errors import InputError
+from lpami.core.labels import as_known
+from lpami.core.notation import ARROWS, written
 from lpami.core.patterns import Pattern
 
 if TYPE_CHECKING:
@@ -15,8 +18,8 @@ if TYPE_CHECKING:
 
 QueryShape = Literal["sequence", "merged"]
 MOST_NODES = 200
-_ARROWS = r"-+>|→|~+>|⇝"
-_TOKEN = re.compile(rf'\s*(?:({_ARROWS}|[;\n])|"((?:[^"]|"")*)"(#\d+)?|((?:(?!{_ARROWS})[^;\n])+))', re.DOTALL)
+NO_DIRECTION = "A search has a direction. Write -> between labels, or mine the pattern without --undirected."
+_TOKEN = re.compile(rf'\s*(?:({ARROWS}|[;\n])|"((?:[^"]|"")*)"(#\d+)?|((?:(?!{ARROWS})[^;\n])+))', re.DOTALL)
 
 
 class Edge(NamedTuple):
@@ -63,7 +66,7 @@ class Query:
         for joint, node in steps:
             label = self.nodes[node]
             unclear = mentions[node] > 1 if label is None else self.nodes.count(label) > 1 and chains > 1
-            pieces += [joint, _quoted(label), f"#{self.nodes[: node + 1].count(label)}" * unclear]
+            pieces += [joint, written(label), f"#{self.nodes[: node + 1].count(label)}" * unclear]
         return "".join(pieces)[2:]
 
     def to_dict(self) -> dict[str, Any]:
@@ -121,8 +124,17 @@ def runs_in_order(nodes: int, edges: Sequence[Edge]) -> list[list[int]]:
 def parse_query(text: str, shape: QueryShape | None = None, known: Sequence[str] = ()) -> Query:
     """Within a chain, each label is a new visit. A later chain's labels mean the first such visit of earlier ones.
 
-    `a#2` names one node wherever it stands, unless that is itself a `known` label.
+    `a#2` names one node wherever it stands, unless that is itself a `known` label. Text that is just as LPaMI
+    prints a query always reads as that query.
     """
+    with suppress(InputError):
+        printed = _parsed(text, shape, ())
+        if str(printed) == text and {*printed.nodes} <= {*known, None}:
+            return printed
+    return _parsed(text, shape, known)
+
+
+def _parsed(text: str, shape: QueryShape | None, known: Sequence[str]) -> Query:
     nodes: list[str | None] = []
     edges: list[Edge] = []
     named: dict[tuple[str | None, str], int] = {}
@@ -133,14 +145,11 @@ def parse_query(text: str, shape: QueryShape | None = None, known: Sequence[str]
         if joint:
             earlier, last, arrow = (len(nodes), None, None) if joint in ";\n" else (earlier, last, joint)
             continue
+        if known and re.search(r"(^| )— ", bare) and as_known(bare, known) not in known:
+            raise InputError(NO_DIRECTION)
         if last is not None and not arrow:
             raise InputError(f"In {text!r}, two labels have no arrow between them.")
-        label: str | None = quoted.replace('""', '"')
-        if bare:
-            label = " ".join(bare.split())
-            if label not in known and (numbered := re.fullmatch(r"(.+)(#\d+)", label)):
-                label, number = numbered.groups()
-            label = None if label == "*" else label
+        label, number = _bare_label(bare, known) if bare else (_quoted_label(quoted, known), number)
         if number:
             node = named.setdefault((label, number), len(nodes))
         else:
@@ -152,18 +161,24 @@ def parse_query(text: str, shape: QueryShape | None = None, known: Sequence[str]
     return make_query(nodes, edges, shape)
 
 
-def query_from_networkx(graph: "nx.Graph[Any]", shape: QueryShape | None) -> Query:
+def _bare_label(text: str, known: Sequence[str]) -> tuple[str | None, str]:
+    """The label, or None for any; and its number, as in `#2`, if it has one."""
+    label, number = as_known(text, known), ""
+    if label not in known and (numbered := re.fullmatch(r"(.+)(#\d+)", label)):
+        label, number = as_known(numbered[1], known), numbered[2]
+    return None if label == "*" else label, number
+
+
+def _quoted_label(text: str, known: Sequence[str]) -> str:
+    label = text.replace('""', '"')
+    return as_known(label, known) if known else label
+
+
+def query_from_networkx(graph: "nx.Graph[Any]", shape: QueryShape | None, known: Sequence[str] = ()) -> Query:
     """A node's label is its attribute `label`, or else the node itself. An edge may have `later=True`."""
     if not (hasattr(graph, "is_directed") and graph.is_directed()):
         raise InputError("Search by text such as 'beach -> restaurant', a networkx DiGraph, a pattern or a routine.")
     number = {node: position for position, node in enumerate(graph)}
     labels = [data.get("label", node) for node, data in graph.nodes(data=True)]
     edges = [Edge(number[a], number[b], bool(data.get("later"))) for a, b, data in graph.edges(data=True)]
-    return make_query([None if label in (None, "*") else str(label) for label in labels], edges, shape)
-
-
-def _quoted(label: str | None) -> str:
-    if label is None:
-        return "*"
-    plain = label == " ".join(label.split()) and not re.search(rf'{_ARROWS}|[;"]|#\d+$|^\*?$|[-~]$', label)
-    return label if plain else '"' + label.replace('"', '""') + '"'
+    return make_query([None if label in (None, "*") else as_known(str(label), known) for label in labels], edges, shape)

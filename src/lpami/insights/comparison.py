@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from lpami.core.arrays import Doubles, Flags, Ints, joined
+from lpami.core.notation import chain_text
 from lpami.core.sides import Side
 from lpami.core.timeline import Timeline, week_of, weekday_of
 from lpami.core.wording import clock, counted, duration
@@ -49,7 +50,7 @@ class Difference:
         return text
 
     def __str__(self) -> str:
-        return f"{' → '.join(self.nodes)}: {self.detail}"
+        return f"{chain_text(self.nodes)}: {self.detail}"
 
     def to_dict(self) -> dict[str, Any]:
         values = [clock(value) if self.measure == "time of day" else round(value, 4) for value in self.values]

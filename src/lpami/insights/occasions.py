@@ -9,6 +9,7 @@ import numpy as np
 
 from lpami.core.alignments import WindowAlignment
 from lpami.core.arrays import Ids, Ints, offsets
+from lpami.core.notation import chain_text
 from lpami.core.patterns import Pattern
 from lpami.core.stories import Picture, Story
 from lpami.core.timeline import Timeline
@@ -50,7 +51,7 @@ class Occasions:
                 "date": timeline.date(row[0]),
                 "time": clock(timeline.minute[row[0]]),
                 "person": timeline.people[timeline.person[row[0]]],
-                "visits": " → ".join(map(timeline.name, dict.fromkeys(row))),
+                "visits": chain_text(map(timeline.name, dict.fromkeys(row))),
                 "minutes": round(timeline.spent[np.unique(row)].sum() / 60),
             }
             for row in rows

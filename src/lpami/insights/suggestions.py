@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lpami.core.arrays import Ints
+from lpami.core.notation import chain_text
 from lpami.core.timeline import Timeline, weekday_of
 from lpami.core.wording import clock, counted, long_date, times
 from lpami.insights.changes import spell_in_force, step_days
@@ -41,7 +42,7 @@ class Suggestion:
 
     def __str__(self) -> str:
         when = "Next" if self.date is None else long_date(self.date, weekday=True)
-        return f"{when}: {' → '.join(self.nodes)}{f', around {self.time}' if self.time else ''}. {self.reason}"
+        return f"{when}: {chain_text(self.nodes)}{f', around {self.time}' if self.time else ''}. {self.reason}"
 
     def to_dict(self) -> dict[str, Any]:
         return {

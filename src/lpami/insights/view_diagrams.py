@@ -9,6 +9,7 @@ import numpy as np
 from lpami.core.alignments import WindowAlignment
 from lpami.core.arrays import Ints
 from lpami.core.diagrams import Diagram, Edge, Node
+from lpami.core.notation import chain_text
 from lpami.core.selection import Shape
 from lpami.core.timeline import Timeline
 from lpami.core.wording import clock
@@ -27,7 +28,7 @@ class ViewDiagram(Diagram):
     def behind_edge(self, edge: int) -> Occasions:
         source, target = self.edges[edge][:2]
         first = self.steps[(self.node_of[self.steps] == source) & (self.node_of[self.steps + 1] == target)]
-        title = f"{self.nodes[source].label} → {self.nodes[target].label}"
+        title = chain_text([self.nodes[source].label, self.nodes[target].label])
         return Occasions(title, self.timeline, np.column_stack((first, first + 1)))
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from lpami.core.errors import InputError
+from lpami.core.labels import tidied
 from lpami.core.selection import one_of
 from lpami.core.text_files import decode_text
 from lpami.core.wording import did_you_mean
@@ -61,7 +62,7 @@ def _rule(given: dict[str, Any]) -> Rule:
         if not fits or (isinstance(value, list) and not all(isinstance(each, str) for each in value)):
             wanted = "a number" if is_number else "a list of labels" if defaults[key] == [] else "text in quotes"
             raise InputError(f"in the rule {name!r}, {key} must be {wanted}.")
-    rule = Rule(**given)
+    rule = Rule(**given | {key: [*map(tidied, value)] for key, value in given.items() if isinstance(value, list)})
     if not (rule.name and rule.say and rule.labels):
         raise InputError(f"the rule {name!r} needs a name, a type, labels and something to say.")
     one_of(rule.type, get_args(RuleType), "type of rule")

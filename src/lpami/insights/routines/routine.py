@@ -10,6 +10,7 @@ import numpy as np
 
 from lpami.core.arrays import Ints
 from lpami.core.diagrams import Diagram, Edge, Node
+from lpami.core.notation import chain_text
 from lpami.core.selection import WEEKDAYS
 from lpami.core.timeline import Timeline, weekday_of
 from lpami.core.windows import Window
@@ -89,7 +90,7 @@ class Routine:
 
     @property
     def chain(self) -> str:
-        return (" ~> " if self.is_loose else " → ").join(self.nodes)
+        return chain_text(self.nodes, self.is_loose)
 
     def diagram(self) -> Diagram:
         gaps = np.median(self.timeline.at[self.visits[:, 1:]] - self.timeline.end[self.visits[:, :-1]], axis=0)

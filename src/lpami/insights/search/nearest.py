@@ -11,6 +11,7 @@ import numpy as np
 from lpami.core import diagrams
 from lpami.core.arrays import Ints
 from lpami.core.diagrams import Diagram, Mark, Node, query_diagram
+from lpami.core.notation import chain_text
 from lpami.core.patterns import Pattern
 from lpami.core.queries import Edge, Query, make_query
 from lpami.core.windows import Window
@@ -136,14 +137,10 @@ def compare_pattern(query: Query, pattern: Pattern) -> NearPattern:
     similarity = _similarity(
         np.array(shared), len(labels) + 2 * len(wanted), np.array(len({*pattern.nodes}) + 2 * len(steps)), 0.5
     )
-    notes = [f"no {listed(map(_step_text, lacking), 'or')}"] if lacking else []
-    notes += _also([*map(_step_text, extra)])
+    notes = [f"no {listed(map(chain_text, lacking), 'or')}"] if lacking else []
+    notes += _also([*map(chain_text, extra)])
     notes = notes or ["its steps are joined differently"]
     return NearPattern(pattern, round(float(similarity), 3), tuple(notes), tuple(lacking), tuple(extra))
-
-
-def _step_text(step: Step) -> str:
-    return " → ".join(label or "*" for label in step)
 
 
 def _similarity(shared: Any, wanted: int, held: Ints, weight_of_extras: float) -> Any:
