@@ -1,5 +1,6 @@
 """What the user says about a source, overriding what would be inferred."""
 
+import unicodedata
 import zoneinfo
 from dataclasses import dataclass
 from datetime import datetime
@@ -33,6 +34,9 @@ class ImportOptions:
     model_hash: str | None = None
 
     def __post_init__(self) -> None:
+        for name in ("person", "person_prefix", "sender"):  # composed, as the names in a file are
+            if typed := getattr(self, name):
+                object.__setattr__(self, name, unicodedata.normalize("NFC", typed))
         if self.person is not None and self.person_column is not None:
             raise InputError("--person and --person-column both say whose the events are. Give only one.")
         if self.person is not None and not self.person.strip():

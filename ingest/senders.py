@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from unicodedata import normalize
 
 from lpami.core.errors import InputError
 from lpami.core.wording import did_you_mean
@@ -29,7 +30,7 @@ class Senders:
             self._sent, self._received = _SENT | {*"23456"}, _RECEIVED | {"1"}
 
     def is_own(self, person: str | None, sender: str | None, direction: str | None) -> bool:
-        sender, direction = (sender or "").strip(), (direction or "").strip().casefold()
+        sender, direction = normalize("NFC", sender or "").strip(), (direction or "").strip().casefold()
         if not self._own and direction in self._sent | self._received:
             return direction in self._sent
         self._names[person].update(filter(None, [sender]))

@@ -16,6 +16,7 @@ from lpami.core.arrangements import Arrangement, ArrangingMethod, Placing, Voter
 from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON
 from lpami.core.files import user_path
+from lpami.core.labels import as_known
 from lpami.core.parts_of_day import PARTS
 from lpami.core.photos import Photo
 from lpami.core.progress import Progress
@@ -144,6 +145,7 @@ def _history(library: list[Photo], given: list[Photo], person: str | None) -> tu
     people = {photo.person for photo in given} or {photo.person for photo in dated}
     if person is None and len(people) > 1 and (given or DEFAULT_PERSON not in people):
         raise InputError("The library has photos of several people. Say whose these are with --person.")
+    person = person and as_known(person, {photo.person for photo in library})
     if person is not None and dated:
         require([person], {photo.person for photo in library}, "person with photos called")
     person = person or (min(people) if len(people) == 1 else DEFAULT_PERSON)

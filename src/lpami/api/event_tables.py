@@ -28,11 +28,11 @@ def event_tables(
     """Some people at a time, in the order of the graph's chains."""
     everything = GraphEvents(folder)
     live = everything.live
-    require(names(people), live.rows, "person")
+    require(people := names(people, live.rows), live.rows, "person")
     require(names(kind), {*live.kinds, "context", "timeuse"}, "event of kind")
     first, last = parse_dates(since, until)
     properties = sorted(_other_properties(folder, live.kinds))
-    for group in live.in_groups(sorted(set(names(people) or live.rows))):
+    for group in live.in_groups(sorted(set(people or live.rows))):
         events = everything.of(group)
         days = local_days(events)
         wanted = pc.and_(pc.greater_equal(days, first), pc.less_equal(days, last))

@@ -8,6 +8,7 @@ from lpami.api.database import Database
 from lpami.api.imports import ID_LENGTH
 from lpami.core.errors import InputError
 from lpami.core.files import user_path
+from lpami.core.labels import as_known
 from lpami.core.periods import parse_period
 from lpami.core.progress import Progress
 from lpami.core.reports import ForgetReport
@@ -52,6 +53,7 @@ class Forgetting:
     def lift(self, period: str, person: str | None) -> None:
         with self._folder.writing(self._progress):
             ledger = self._folder.ledger()
+            person = person and as_known(person, {gap.person for gap in ledger.gaps if gap.person})
             gaps = forgetting.lifted(ledger, person, parse_period(period))
             if gaps == ledger.gaps:
                 whose = "" if person is None else f" for {person!r} alone"
@@ -61,6 +63,7 @@ class Forgetting:
     def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> forgetting.Loss:
         if source is not None:
             return self._import(fspath(source))
+        person = person and as_known(person, LiveEvents(self._folder).rows)
         loss = forgetting.loss_of_life(self._folder, person, None if period is None else parse_period(period))
         if person is not None and not (loss.report.events or loss.report.photos):
             known = {*LiveEvents(self._folder).rows, *(photo.person for photo in read_library(self._folder))}

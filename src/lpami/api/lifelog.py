@@ -263,13 +263,15 @@ class Lifelog:
         Photos whose times are accepted guesses are left out, unless `estimated` is set.
         """
         from lpami.api.answers import Setting
-        from lpami.api.choices import check_names, choose_kind, kinds_of, names
+        from lpami.api.choices import check_names, choose_kind, kinds_of, known_groups, known_names, names
         from lpami.api.views import View
         from lpami.core import selection as parse
         from lpami.core.windows import GRANULARITIES
 
-        people, labels, without = names(people), names(labels), names(without)
-        contents, named = self.contents(), [*(labels or ()), *(without or ()), *(groups or ())]
+        known = known_names(contents := self.contents())
+        people, labels, without = (names(each, known) for each in (people, labels, without))
+        groups = groups and known_groups(groups, known)
+        named = [*(labels or ()), *(without or ()), *(groups or ())]
         selection = parse.Selection(
             granularity=parse.one_of(granularity, GRANULARITIES, "granularity"),
             kind=choose_kind(kind, people, contents, self.path, named),

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lpami.api.choices import optional_path, require
+from lpami.api.choices import names, optional_path, require
 from lpami.core.arrays import Floats
 from lpami.core.errors import InputError
 from lpami.core.events import PHOTO_STATUSES, PhotoStatus
 from lpami.core.files import user_path
+from lpami.core.labels import tidied
 from lpami.core.periods import Period
 from lpami.core.photos import Guess, Photo
 from lpami.core.progress import Progress
@@ -44,12 +45,17 @@ class Photos:
         """The imported files, by path. `label` matches a photo's own tag or its occasion's label."""
         photos = [*self._all()]
         if label is not None:
-            require([label], {name for photo in photos for name in (photo.tag, photo.label) if name}, "photo label")
+            require(
+                [label := tidied(label)],
+                {name for photo in photos for name in (photo.tag, photo.label) if name},
+                "photo label",
+            )
             photos = [photo for photo in photos if label in (photo.tag, photo.label)]
         if status is not None:
             one_of(status, PHOTO_STATUSES, "status")
             photos = [photo for photo in photos if photo.status == status]
-        photos = [photo for photo in photos if photo.person in people] if people else photos
+        wanted = names(people, {photo.person for photo in photos}) or ()
+        photos = [photo for photo in photos if photo.person in wanted] if people else photos
         return [photo for photo in photos if photo.day and period.holds(photo.day)] if period else photos
 
     def labels(self) -> list[str]:

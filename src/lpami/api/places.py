@@ -4,7 +4,7 @@ from lpami.api.choices import names, require
 from lpami.api.database import Database
 from lpami.core.errors import InputError
 from lpami.core.geography import metres_between
-from lpami.core.labels import tidy_label
+from lpami.core.labels import as_known, tidy_label
 from lpami.core.places import PLACE_RADIUS, Place, PlaceName
 from lpami.core.progress import Progress
 from lpami.core.spans import STAY
@@ -22,8 +22,8 @@ class Places:
     def all(self, person: str | None = None) -> list[Place]:
         """Those found in location histories, with the most hours first."""
         live, chosen, found = LiveEvents(self._folder), self._folder.ledger().places, list[Place]()
-        require(names(person), live.rows, "person")
-        for each in names(person) or sorted(live.with_label("place", STAY)):
+        require(people := names(person, live.rows), live.rows, "person")
+        for each in people or sorted(live.with_label("place", STAY)):
             if stays := whole_stays(live.of([each]))[0]:
                 found += places_of(each, stays, chosen)[0]
         return sorted(found, key=lambda place: (place.person, -place.hours))
@@ -33,7 +33,8 @@ class Places:
         name = None if name is None else tidy_label(name)
         with self._folder.writing(self._progress):
             places, ledger = self.all(person), self._folder.ledger()
-            require([label], {place.label for place in places}, "place")
+            known = {place.label for place in places}
+            require([label := as_known(label, known)], known, "place")
             meant = [place for place in places if place.label == label]
             if len({place.person for place in meant}) > 1:
                 raise InputError(f"Several people have a place {label!r}. Say whose it is with --person.")

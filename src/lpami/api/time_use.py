@@ -15,6 +15,7 @@ from lpami.core.errors import InputError
 from lpami.core.events import DEFAULT_PERSON
 from lpami.core.files import user_path
 from lpami.core.inference import Lesson, Proposals
+from lpami.core.labels import tidied
 from lpami.core.local_time import wall_clock
 from lpami.core.progress import Progress
 from lpami.core.spans import DAY, SECOND
@@ -97,7 +98,7 @@ class TimeUse:
     def _question(self, occasion: Occasion) -> _Question:
         require(occasion, Occasion.__optional_keys__, "evidence called")
         given = {name: value for name, value in occasion.items() if value is not None}
-        said = {name: {True: "yes", False: "no"}.get(given[name], str(given[name])) for name in CLUES if name in given}  # type: ignore[call-overload]
+        said = {name: _as_evidence(given[name]) for name in CLUES if name in given}
         at, until, person = occasion.get("at"), occasion.get("until"), occasion.get("person")
         if (path := occasion.get("photo")) is not None:
             library = self._log.photos.find()
@@ -110,7 +111,9 @@ class TimeUse:
             raise InputError("Give a time with --at, a photo with --photo, or some evidence such as --place.")
         if at is None or not self._folder.ledger().entries:
             life = observations(EVENT_SCHEMA.empty_table())
-            person = person or (self._log.timeline().person if self._folder.ledger().lessons else DEFAULT_PERSON)
+            person = tidied(person or "") or (
+                self._log.timeline().person if self._folder.ledger().lessons else DEFAULT_PERSON
+            )
         else:
             timeline = self._log.timeline(person)
             life, person = timeline.observations, timeline.person
@@ -120,6 +123,10 @@ class TimeUse:
         offset = life.offset_near(start)
         about = Lesson(person, start - offset * SECOND, end - offset * SECOND, offset, [], said)
         return _Question(life, about, at is not None)
+
+
+def _as_evidence(value: object) -> str:
+    return ("yes" if value else "no") if value in (True, False) else tidied(str(value))
 
 
 def _local(time: datetime | str) -> int:

@@ -1,6 +1,7 @@
 """What an event is called and made of."""
 
 import re
+import unicodedata
 from typing import Literal, get_args
 
 Kind = Literal["scene", "place", "activity", "emotion", "context", "timeuse"]
@@ -27,5 +28,5 @@ _OWN_PROPERTIES = frozenset(
 
 def property_name(heading: str) -> str:
     """The Event property that keeps a source's column: `Root Category` gives `root_category`."""
-    name = "_".join(re.findall(r"\w+", heading.lower()))[:100] or "unnamed"
+    name = "_".join(re.findall(r"\w+", unicodedata.normalize("NFC", heading).lower()))[:100] or "unnamed"
     return f"source_{name}" if name in _OWN_PROPERTIES else name

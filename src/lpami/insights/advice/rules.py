@@ -62,7 +62,8 @@ def _rule(given: dict[str, Any]) -> Rule:
         if not fits or (isinstance(value, list) and not all(isinstance(each, str) for each in value)):
             wanted = "a number" if is_number else "a list of labels" if defaults[key] == [] else "text in quotes"
             raise InputError(f"in the rule {name!r}, {key} must be {wanted}.")
-    rule = Rule(**given | {key: [*map(tidied, value)] for key, value in given.items() if isinstance(value, list)})
+    given |= {key: [*map(tidied, value)] for key, value in given.items() if isinstance(value, list)}
+    rule = Rule(**given)
     if not (rule.name and rule.say and rule.labels):
         raise InputError(f"the rule {name!r} needs a name, a type, labels and something to say.")
     one_of(rule.type, get_args(RuleType), "type of rule")
