@@ -31,6 +31,10 @@ class TextEncoder:
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
 
+    def has_word(self, word: str) -> bool:
+        """Whether a word in lower case is one piece of the vocabulary."""
+        return self._tokenizer.token_to_id(word) is not None
+
     def encode(self, text: str) -> Encoded:
         """One at a time: a batch shares its 8-bit scales, so a text's result would depend on the others."""
         pieces = np.array([self._tokenizer.encode(text[: 40 * MOST_PIECES]).ids])
