@@ -134,6 +134,11 @@ def emotion(data: Path) -> None:
     chances = recogniser.classifier.chances([*on_all_cores(recogniser.encoder.encode, texts)])
     chosen = np.eye(len(EMOTIONS))[recogniser.classifier.choose(chances)]
     print(f"Macro-F1 with one emotion for each text: {f1_score(truth, chosen, average='macro'):.3f}")
+    refused = [text for text in texts if not recogniser.can_read(text)]
+    short, short_refused = (sum(len(text.split()) <= 3 for text in some) for some in (texts, refused))
+    print(
+        f"Taken for another language: {len(refused)} of {len(texts)}; of up to three words, {short_refused} of {short}"
+    )
 
 
 def speed(_: Path) -> None:

@@ -8,13 +8,14 @@ import pyarrow as pa
 
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.progress import Progress
-from lpami.core.wording import did_you_mean
+from lpami.core.wording import counted, did_you_mean
 from lpami.ingest.columns import TEXT, Columns, find_column, find_columns, names_a_label, only_notes
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.readers.table import TextTable, text_schema
 from lpami.ingest.senders import Senders, has_messages
 
 AT_A_TIME = 500
+NOT_ENGLISH = "not in English, so given no emotion"
 _NO_WORDS = re.compile(
     r"(?i)\W*(<?\w+ omitted>?|<attached: .*|\S+ \(file attached\)|(you deleted this|this) message( was deleted)?"
     r"|(missed )?(voice|video) call\b.{0,30}|null|https?://\S+)?\W*"
@@ -40,7 +41,7 @@ def as_emotions(table: TextTable, text: int, options: ImportOptions, progress: P
     roles = (found.person, found.date, found.time, found.end, found.end_date, found.offset)
     kept = sorted({column for column in roles if column is not None} - {text})
     blocks = _recognised(table, replace(found, label=text), kept, Senders(header, options.sender), progress)
-    note = f"The emotion of each text in {header[text]!r} was recognised, as English. The text is not stored."
+    note = f"The emotion of each English text in {header[text]!r} was recognised. The text is not stored."
     names = [*map(header.__getitem__, kept), "emotion", "confidence"]
     return TextTable(table.format, names, blocks, [*table.assumed, note], "emotion")
 
@@ -50,7 +51,7 @@ def _recognised(
 ) -> Iterator[pa.RecordBatch]:
     from lpami.recognition.emotion.classifier import EmotionRecogniser
 
-    recogniser, done, usable = EmotionRecogniser(progress), 0, 0
+    recogniser, done, usable, foreign = EmotionRecogniser(progress), 0, 0, 0
     for block in (whole[at : at + AT_A_TIME] for whole in table.blocks for at in range(0, len(whole), AT_A_TIME)):
         progress("Recognising emotions", done := done + len(block))
         is_own = map(
@@ -59,6 +60,11 @@ def _recognised(
         texts = _cells(block, found.label)
         flaws = [*map(_flaw, block["flaw"].to_pylist(), is_own, texts)]
         senders.refuse_several()
+        flaws = [
+            flaw or (None if recogniser.can_read(str(text)) else NOT_ENGLISH)
+            for text, flaw in zip(texts, flaws, strict=True)
+        ]
+        foreign += flaws.count(NOT_ENGLISH)
         usable += flaws.count(None)
         results = iter(recogniser.recognise([str(text) for text, flaw in zip(texts, flaws, strict=True) if not flaw]))
         emotions, chances = zip(*((None, None) if flaw else map(str, next(results)) for flaw in flaws), strict=True)
@@ -66,6 +72,8 @@ def _recognised(
         columns = [block["row"], flaws, [""] * len(block), *cells, emotions, chances]
         yield pa.record_batch(columns, text_schema(len(kept) + 2))
     senders.require_own()
+    if foreign and not usable:
+        raise NotALogError(f"its {counted(foreign, 'text')} can be given no emotion: the model reads only English.")
     if not usable:
         raise NotALogError("none of its texts has words and is your own.")
 

@@ -14,9 +14,11 @@ from lpami.core.arrays import Floats, offsets
 from lpami.core.machine import on_all_cores
 from lpami.core.progress import Progress
 from lpami.recognition.emotion.encoder import PAIRS, PIECES, Encoded, TextEncoder
+from lpami.recognition.emotion.language import EnglishCheck
 
 EMOTIONS = ("anger", "disgust", "fear", "joy", "neutral", "sadness", "surprise")
 PARAMETERS = Path(str(files(__package__))) / "parameters.safetensors"
+JUDGED_LETTERS = 500  # about as far as the model reads
 RARITY = 0.3  # a rare emotion needs a lower chance to be chosen: by this power of how rare it is
 
 
@@ -48,6 +50,11 @@ class EmotionRecogniser:
     def __init__(self, progress: Progress) -> None:
         self.encoder = TextEncoder(progress)
         self.classifier = Classifier({name: each.astype(np.float32) for name, each in load_file(PARAMETERS).items()})
+        self._english = EnglishCheck(self.encoder.has_word)
+
+    def can_read(self, text: str) -> bool:
+        """The model calls almost any text in another language neutral, and with confidence."""
+        return self._english.passes(text[:JUDGED_LETTERS])
 
     def recognise(self, texts: Sequence[str]) -> list[tuple[str, float]]:
         """One emotion for each text, with its chance."""
