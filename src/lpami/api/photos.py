@@ -77,16 +77,18 @@ class Photos:
     def labels_in_order(self, paths: Iterable[str | PathLike[str]]) -> list[str]:
         """The scenes that some photos show, by time and without repeats. Imported photos keep their labels."""
         known, scenes = {photo.content: photo for photo in self.find() if photo.label}, []
+        has_zones = True  # without them, only the wall clocks can be compared
         for photo, guess in self._read([paths] if isinstance(paths, str | PathLike) else paths, None, None):
             result = _recognition(photo, guess)
             if photo.content in known:
                 scenes.append((known[photo.content].taken, str(known[photo.content].label)))
             elif result.status == "recognised":
                 scenes.append((photo.taken, str(result.label)))
+                has_zones &= photo.zone_source != "home"
         if not scenes:
             raise InputError("No scene is recognised in those photos with any confidence. `lpami recognize` says more.")
         if all(taken for taken, _ in scenes):
-            scenes.sort(key=lambda scene: scene[0].replace(tzinfo=None))  # type: ignore[union-attr]
+            scenes.sort(key=lambda scene: scene[0] if has_zones else scene[0].replace(tzinfo=None))  # type: ignore
         return [label for label, _ in groupby(label for _, label in scenes)]
 
     def recognize(
