@@ -45,7 +45,11 @@ def _show(view: lpami.View, subject: Pattern | Routine) -> None:
     if has_query:
         query = view.search(subject).query
         shape = "Merged" if query.shape == "merged" else "Automatic"
-        navigation.link("search", "Search for this", {"q": str(query), "as": shape, "anew": "1"})
+        navigation.link(
+            "search",
+            "Search for these steps" if isinstance(subject, Pattern) and subject.induced else "Search for this",
+            {"q": str(query), "as": shape, "anew": "1"},
+        )
 
 
 def _shareable(subject: Pattern | Routine) -> dict[str, object]:

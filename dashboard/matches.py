@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 import lpami
-from lpami.api.answers import NearPattern, NearWindow, SearchResult
+from lpami.api.answers import Listing, NearPattern, NearWindow, SearchResult
 from lpami.core.diagrams import pattern_diagram
 from lpami.core.wording import counted
 from lpami.dashboard import canvas, details, markup, storyboard
@@ -16,16 +16,23 @@ _MARKS = {"not there (dotted)": "#ef4444", "later, not straight after": "#f59e0b
 def show(view: lpami.View, result: SearchResult) -> None:
     timeline = result.timeline
     unit = "period" if timeline.granularity == "all" else timeline.granularity
-    markup.section("Exact matches", f"In {len(result.exact):,} of {counted(len(timeline.windows), unit)}")
+    markup.section("Exact matches", f"In {len(result.exact):,} of {counted(timeline.logged_windows, unit)}")
     if result.exact:
         _exact(view, result)
     markup.section(
         "Near matches", f"The most similar other {unit}s, and patterns" if result.nearest_windows else "None"
     )
-    near: list[NearWindow | NearPattern] = [*result.nearest_windows, *result.nearest_patterns[:3]]
+    near: list[NearWindow | NearPattern] = [*result.nearest_windows, *result.nearest_patterns]
     if near:
         markup.legend(_MARKS)
         _near(near, several_people=len(timeline.people) > 1)
+    _say_if_cut(result, "nearest_windows", f"nearest {unit}s")
+    _say_if_cut(result, "nearest_patterns", "nearest patterns")
+
+
+def _say_if_cut(result: SearchResult, part: Listing, what: str) -> None:
+    if result.has_more(part):
+        markup.muted(f"There are more than these {result.limit} {what}.")
 
 
 def _exact(view: lpami.View, result: SearchResult) -> None:
@@ -59,6 +66,7 @@ def _containing(view: lpami.View, result: SearchResult) -> None:
             canvas.still(pattern_diagram(pattern), f"containing {place}")
             if st.button("Story and days", key=f"containing {place}", type="tertiary"):
                 details.show(view, pattern)
+    _say_if_cut(result, "patterns", "patterns")
 
 
 def _near(found: Sequence[NearWindow | NearPattern], several_people: bool) -> None:

@@ -1,17 +1,24 @@
 """A query, drawn or typed, and what matches it."""
 
+from datetime import date
+
 import streamlit as st
 
 import lpami
+from lpami.api.answers import SearchResult
 from lpami.core import queries
 from lpami.core.diagrams import Diagram, query_diagram
-from lpami.core.queries import Query, QueryShape
+from lpami.core.notation import chain_text
+from lpami.core.queries import QueryShape
+from lpami.core.selection import parse_date
+from lpami.core.wording import long_date
 from lpami.dashboard import canvas, data, markup, matches, scope, uploads
 
 _SHAPES: dict[str, QueryShape | None] = {"Automatic": None, "Sequence": "sequence", "Merged": "merged"}
 _ABOUT_SHAPES = (
     "In a sequence, each node is one visit. Merged, each is one label, and links may come from anywhere in the window."
 )
+_ORIGIN = ("day", "of", "photos")
 _ABOUT_TEXT = "`a -> b` is straight after, `a ~> b` any time later, `*` any label, and `;` starts another chain."
 
 
@@ -19,54 +26,85 @@ def show() -> None:
     if not (view := scope.view_with_visits()):
         return
     if st.query_params.pop("anew", None):  # a link from another page, which outranks the query that was kept
-        st.session_state.update(
-            {"q": st.query_params.get("q", ""), "as": st.query_params.get("as", "Automatic"), "drawn": None}
-        )
+        _start_from(st.query_params.get("q", ""), shape=st.query_params.get("as", "Automatic"))
     markup.heading("Search", "Draw or type some steps, and find when they happened")
     with st.container(horizontal=True):
         _start_from_day(view)
         _start_from_pattern(view)
-        _start_from_photos(view)
+        _start_from_photos()
+    like_a_day = _days_like(view)
     paper = st.container()
     with st.container(horizontal=True):
-        example = " -> ".join(view.timeline.labels[:2])
+        example = chain_text(view.timeline.labels[:2]).replace(" → ", " -> ")
         text = st.text_input(
             "Query", key="q", on_change=_on_typed, placeholder=example, help=_ABOUT_TEXT, **scope.IN_URL
         ).strip()
         shape = _SHAPES[st.selectbox("Shape", list(_SHAPES), key="as", help=_ABOUT_SHAPES, width=170, **scope.IN_URL)]
-    query = _parsed(view, text, shape)
+    result = like_a_day or _searched(view, text, shape)
     with paper:
-        if query or not text:
-            st.session_state["diagram"] = query_diagram(query) if query else Diagram((), ())
+        if result or not text:
+            st.session_state["diagram"] = query_diagram(result.query) if result else Diagram((), ())
         labels = data.kept(view.timeline.commonest_labels, view, "labels")
         as_drawn = st.session_state.get("drawn") == text
         canvas.draw(st.session_state.get("diagram", Diagram((), ())), labels, as_drawn, _on_drawn)
-    if not query:
-        return
-    matches.show(view, data.kept(lambda: view.search(text, shape=shape, limit=6), view, "search", text, shape))
+    if result:
+        matches.show(scope.view(granularity="day") if like_a_day else view, result)
 
 
-def _parsed(view: lpami.View, text: str, shape: QueryShape | None) -> Query | None:
+def _origin() -> dict[str, str]:
+    """What the query was taken from, until it is edited: a `day` `of` a person, or `photos`. The URL has it too."""
+    in_url = {name: st.query_params[name] for name in _ORIGIN if name in st.query_params}
+    origin: dict[str, str] = st.session_state.setdefault("origin", in_url)
+    if origin != in_url:
+        for name in in_url:
+            del st.query_params[name]
+        st.query_params.update(origin)
+    return origin
+
+
+def _days_like(view: lpami.View) -> SearchResult | None:
+    """If the search is by a day: what `lpami search --day` finds. All else on the other days counts against them."""
+    day, person = map(_origin().get, ("day", "of"))
+    if not day:
+        return None
+    shape = _SHAPES.get(st.session_state.get("as") or st.query_params.get("as", ""))
     try:
-        return view.search(text, shape=shape).query if text else None
+        result = data.kept(lambda: view.search(day=day, person=person, shape=shape), view, "like", day, person, shape)
+    except lpami.InputError as error:
+        markup.error(error)
+        _start_from("")
+        return None
+    st.session_state["q"] = str(result.query)
+    markup.muted(f"Days like {long_date(parse_date(day), weekday=True)}. Edit the query to search for its steps alone.")
+    return result
+
+
+def _searched(view: lpami.View, text: str, shape: QueryShape | None) -> SearchResult | None:
+    """A label that the log lacks is a slip if it was typed, but not if a photo shows it."""
+    if not text:
+        return None
+    by_photos = "photos" in _origin()
+    try:
+        example = queries.parse_query(text, shape) if by_photos else text
+        return data.kept(lambda: view.search(example, shape=shape), view, "search", text, shape, by_photos)
     except lpami.InputError as error:
         markup.error(error)
         return None
 
 
-def _start_from(query: Query, more: dict[str, str]) -> None:
-    closed = {"from day": False, "from pattern": False}
-    st.session_state.update({"q": str(query), "as": "Automatic", "drawn": None} | closed | more)
+def _start_from(text: str, origin: dict[str, str] | None = None, shape: str = "Automatic") -> None:
+    st.session_state.update({"q": text, "as": shape, "drawn": None, "origin": origin or {}})
 
 
 def _on_typed() -> None:
-    st.session_state["drawn"] = None
+    st.session_state.update(drawn=None, origin={})
 
 
 def _on_drawn(nodes: list[str | None], edges: list[queries.Edge]) -> None:
     """If the query has fewer nodes than the drawing, as a network's equal labels are one, it is drawn anew."""
     query = queries.make_query(nodes[: queries.MOST_NODES], edges, None) if nodes else None
     text, is_network = str(query or ""), bool(query and query.shape == "merged")
+    st.session_state["origin"] = {}
     st.session_state.update({"q": text, "drawn": text if not query or len(query.nodes) == len(nodes) else None})
     if is_network or st.session_state.get("drew a network"):  # as text, a ring would read as a sequence
         st.session_state.update({"as": "Merged" if is_network else "Automatic", "drew a network": is_network})
@@ -77,8 +115,12 @@ def _start_from_day(view: lpami.View) -> None:
         if st.session_state["from day"]:
             person = scope.one_person(view, "whose day")
             day = scope.one_day(scope.view(people=[person]), "search day")
-            query = view.search(day=day, person=person).query
-            st.button("Use this day", type="primary", on_click=_start_from, args=(query, {"window": "day"}))
+            st.button("Use this day", type="primary", on_click=_on_day_chosen, args=(day, person))
+
+
+def _on_day_chosen(day: date, person: str) -> None:
+    _start_from("", {"day": day.isoformat(), "of": person})
+    st.session_state.update({"from day": False, "window": "day"})
 
 
 def _start_from_pattern(view: lpami.View) -> None:
@@ -89,21 +131,32 @@ def _start_from_pattern(view: lpami.View) -> None:
                 "The commonest sequences", range(len(found)), format_func=lambda n: str(found[n]), width=420
             )
             if found:
-                st.button(
-                    "Use this pattern",
-                    type="primary",
-                    on_click=_start_from,
-                    args=(view.search(found[number]).query, {}),
-                )
+                st.button("Use this pattern", type="primary", on_click=_on_pattern_chosen, args=(str(found[number]),))
 
 
-def _start_from_photos(view: lpami.View) -> None:
+def _on_pattern_chosen(text: str) -> None:
+    _start_from(text)
+    st.session_state["from pattern"] = False
+
+
+def _start_from_photos() -> None:
     with st.popover("Start from photos"):
         about = "They are recognised on this machine, and not kept."
-        files = st.file_uploader("Photos", uploads.PHOTO_ENDINGS, accept_multiple_files=True, help=about, width=420)
-        if st.button("Use these photos", type="primary", disabled=not files):
-            try:
-                with st.spinner("Recognising…"), uploads.saved(files) as paths:
-                    st.session_state.update(q=str(view.search(photos=paths).query), drawn=None)
-            except lpami.InputError as error:
-                markup.error(error)
+        files = st.file_uploader(
+            "Photos", uploads.PHOTO_ENDINGS, accept_multiple_files=True, key="example photos", help=about, width=420
+        )
+        st.button("Use these photos", type="primary", disabled=not files, on_click=_on_photos_chosen)
+        if error := st.session_state.pop("photo error", None):
+            markup.error(error)
+
+
+def _on_photos_chosen() -> None:
+    """It runs before the sidebar is drawn, so it can turn Kind to the scenes, as `lpami search --photo` does."""
+    try:
+        view = scope.view(kind=None).suited_to(None, photos=True)
+        with st.spinner("Recognising…"), uploads.saved(st.session_state["example photos"]) as paths:
+            _start_from(str(view.search(photos=paths).query), {"photos": "1"})
+    except lpami.LpamiError as error:
+        st.session_state["photo error"] = error
+        return
+    st.session_state["kind"] = view.selection.kind

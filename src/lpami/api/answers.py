@@ -46,7 +46,7 @@ if TYPE_CHECKING:
 
     from lpami.api.photos import Photos
 
-    Example = str | nx.DiGraph[Any] | Pattern | Routine
+    Example = str | nx.DiGraph[Any] | Pattern | Routine | Query
 
 __all__ = [
     "Answers",
@@ -144,7 +144,8 @@ class Answers:
     ) -> SearchResult:
         """Search by one example: text, a DiGraph, a pattern or a routine; one `day` of a `person`; or some `photos`.
 
-        The shape is by default `sequence`, unless the example branches. A day is compared with other days.
+        The shape is by default `sequence`, unless the example branches. A day is compared with other days. The
+        `query` of an earlier result can be searched for again, even if the log lacks some of its labels.
         """
         if isinstance(query, Pattern) and not query.directed:
             raise InputError(queries.NO_DIRECTION)
@@ -242,7 +243,7 @@ class Answers:
 
     def _query(self, example: "Example", shape: QueryShape | None) -> Query:
         query = _as_query(example, shape, self._known_labels)
-        if not isinstance(example, Routine | Pattern):
+        if not isinstance(example, Routine | Pattern | Query):
             labels = [label for label in query.nodes if label is not None]
             require_labels(labels, self._known_labels, self._setting.contents)
         return query
@@ -268,6 +269,8 @@ def _as_query(example: "Example", shape: QueryShape | None, known: list[str]) ->
         return queries.chain_query(example.nodes, example.is_loose, shape)
     if isinstance(example, Pattern):
         return queries.pattern_query(example, shape)
+    if isinstance(example, Query):
+        return queries.make_query(example.nodes, example.edges, shape or example.shape)
     if isinstance(example, str):
         return queries.parse_query(example, shape, known)
     return queries.query_from_networkx(example, shape, known)
