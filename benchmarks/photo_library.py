@@ -14,8 +14,9 @@ from pathlib import Path
 from PIL import Image
 
 from benchmarks.commands import lpami, scratch_data_folder
-from lpami.recognition.photos.metadata import xmp_position, xmp_times
-from lpami.recognition.photos.sidecars import takeout_names
+from lpami.recognition.photos.metadata import xmp_times
+from lpami.recognition.photos.positions import xmp_position
+from lpami.recognition.photos.takeout_names import takeout_names
 from tests.pictures import save
 
 PHOTOS = 10_000
@@ -51,7 +52,7 @@ def cameras(data: Path) -> None:
         if row["FileType"] == "XMP":  # a sidecar without its photo
             xmp = (data / "camera" / row["file"]).read_text(encoding="utf-8")
             lat, lon = xmp_position(xmp)
-            photos[Path(row["file"])] = {"taken": xmp_times(xmp)[0], "lat": lat, "lon": lon}
+            photos[Path(row["file"])] = {"taken": next(filter(None, xmp_times(xmp))), "lat": lat, "lon": lon}
     wrong = [row["file"] for row in rows if not agrees(photos[Path(row["file"])], row)]
     print(f"camera files: {len(rows) - len(wrong)} of {len(rows)} agree on time, offset and position {wrong}")
 

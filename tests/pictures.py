@@ -24,10 +24,11 @@ def scene(name, seed=0):
     return whole.crop((left, top, whole.width - right, whole.height - bottom)).rotate(chance.uniform(-3, 3))
 
 
-def exif(taken=None, offset=None, subsecond=None, position=None, camera="Phone", **tags):
+def exif(taken=None, offset=None, subsecond=None, position=None, camera="Phone", digitised=None, **tags):
     base, result = ExifTags.Base, Image.Exif()
     result.update({base.Make: camera} | {base[name]: value for name, value in tags.items()})
     times = {base.DateTimeOriginal: taken, base.OffsetTimeOriginal: offset, base.SubsecTimeOriginal: subsecond}
+    times[base.DateTimeDigitized] = digitised
     result[ExifTags.IFD.Exif] = {tag: value for tag, value in times.items() if value}
     if position:
         lat, lon = position
@@ -53,6 +54,13 @@ def sidecar(path, taken, uploaded=1_750_000_000, position=(0, 0), **more):
         "geoData": {"latitude": position[0], "longitude": position[1]},
     }
     path.write_text(json.dumps(content | more))
+
+
+def xmp(**properties):
+    prefixes = {"DateCreated": "photoshop", "CreateDate": "xmp"}
+    named = {f"{prefixes.get(name, 'exif')}:{name}": value for name, value in properties.items()}
+    elements = "".join(f"<{name}>{value}</{name}>" for name, value in named.items())
+    return f"<x:xmpmeta><rdf:RDF><rdf:Description>{elements}</rdf:Description></rdf:RDF></x:xmpmeta>"
 
 
 def noise():

@@ -55,10 +55,16 @@ def _times(photos: list[Photo], zone: str) -> list[str]:
     assumptions = {
         "option": "the zone given with --timezone",
         "position": "the zone at the photo's position",
+        "sidecar": "the one that a sidecar's instant implies",
         "home": f"{zone}, the data folder's home zone (--timezone)",
     }
     zones: Counter[str] = Counter(photo.zone_source or "" for photo in dated)
-    return [f"Times come from {listed}."] * bool(dated) + [
+    lines = [f"Times come from {listed}."] if dated else []
+    if corrected := sum(photo.camera_time is not None for photo in dated):
+        lines.append(
+            f"For {counted(corrected, 'photo')}, a time corrected in XMP or Google Photos replaces the camera's."
+        )
+    return lines + [
         f"{counted(zones[source], 'time')} with no offset took {assumption}."
         for source, assumption in assumptions.items()
         if zones[source]

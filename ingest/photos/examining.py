@@ -15,6 +15,8 @@ from lpami.recognition.photos.pixels import PhotoFile, UnreadablePhotoError, fin
 from lpami.recognition.scenes.recogniser import Encoder
 from lpami.store.photo_cache import PhotoCache
 
+READER = 2  # raise it when `read_embedded` changes: photos are then read again, though not recognised again
+
 
 class Facts(NamedTuple):
     """What depends only on a file's content."""
@@ -23,6 +25,7 @@ class Facts(NamedTuple):
     pixels: int
     fingerprint: str
     embedded: Embedded
+    reader: int = READER
 
 
 Barred = Callable[[Path, Facts], bool]  # whether a file must be neither recognised nor cached
@@ -43,8 +46,8 @@ class Examiner:
         complete = cache.with_thumbnails().intersection(self.vectors)  # a file that was missing has no thumbnail
         self._facts = {
             content: Facts(content, pixels, bits, Embedded(*embedded))
-            for content, pixels, bits, embedded in cache.facts().values()
-            if content in complete
+            for content, pixels, bits, embedded, *reader in cache.facts().values()
+            if content in complete and reader == [READER]
         }
 
     def examine(self, paths: Sequence[Path], barred: Barred | None = None) -> dict[Path, Facts | str]:

@@ -63,11 +63,14 @@ class Library:
         seen = list(map(self._seer(scan.options, history), scan.files, scan.files.values()))
         allowed = [photo for photo in seen if not _is_forgotten(photo, ledger.gaps)]
         before, choice = history.library, remembered_choice(self.folder).changed_by(scan.labels, scan.model)
-        if len(allowed) < len(seen):  # the period may have been forgotten while they were scanned
-            self._uncache({photo.content for photo in seen} - {photo.content for photo in (*allowed, *before)})
+        # A known photo's time may have been corrected into a forgotten period.
+        barred = {(photo.path, photo.content, photo.person) for photo in set(seen).difference(allowed)}
+        kept = [photo for photo in before if (photo.path, photo.content, photo.person) not in barred]
+        if barred:  # the period may also have been forgotten while they were scanned
+            self._uncache({photo.content for photo in seen} - {photo.content for photo in (*allowed, *kept)})
         entries, after, description = list[Entry](), list(before), ""
-        if allowed:
-            entries, after, description = self.update(before, merged(history, allowed), choice, ledger.renames)
+        if allowed or len(kept) < len(before):
+            entries, after, description = self.update(before, merged(History(kept), allowed), choice, ledger.renames)
             with photo_cache(self.folder) as cache:
                 cache.remove_thumbnails(deleted_contents(before, after))
         if entry := entries[0] if entries else ledger.entry_for(PHOTOS):

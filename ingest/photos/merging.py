@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from functools import cache, cached_property
 from os.path import exists
 from pathlib import Path
@@ -79,12 +80,19 @@ def merged(history: History, seen: Sequence[Photo]) -> list[Photo]:
 
 def _is_same_shot(old: Photo, new: Photo) -> bool:
     """Of two files at one path. Cropping or turning a photo changes its picture, but not its time."""
-    same_time = old.time_source == new.time_source == "exif" and old.taken is not None and old.taken == new.taken
+    same_time = _shot_at(old) is not None and _shot_at(old) == _shot_at(new)
     return bool(new.content) and (same_time or same_picture(old, new))
 
 
+def _shot_at(photo: Photo) -> datetime | None:
+    """By the camera's clock."""
+    in_exif = photo.taken.replace(tzinfo=None) if photo.taken and photo.time_source == "exif" else None
+    return photo.camera_time or in_exif
+
+
 def _inheriting(new: Photo, old: Photo) -> Photo:
-    if (old.has_sidecar and not new.has_sidecar) or (old.taken and not new.taken):
+    is_read_anew = old.time_source == "sidecar" and new.has_sidecar and old.content == new.content
+    if (old.has_sidecar and not new.has_sidecar) or (old.taken and not new.taken and not is_read_anew):
         # It was parted from its sidecar, its name or its metadata. What those said still holds.
         file = {name: getattr(new, name) for name in ("path", "person", "content", "pixels", "fingerprint")}
         new = replace(old, missing=False, correction=new.correction, **file)

@@ -9,7 +9,7 @@ from lpami.core.events import PhotoStatus
 TimeSource = Literal["exif", "xmp", "sidecar", "name", "estimate"]
 TIME_SOURCES: tuple[TimeSource, ...] = get_args(TimeSource)  # the most trusted first
 Precision = Literal["subsecond", "second", "minute", "day"]
-ZoneSource = Literal["recorded", "option", "position", "home"]
+ZoneSource = Literal["recorded", "option", "position", "sidecar", "home"]
 Verdict = Literal["recognised", "unsure", "set_aside"]
 
 NOT_A_SCENE = ""  # the correction that sets a photo aside
@@ -36,6 +36,7 @@ class Photo:
     # As read from the file, its sidecars and its name.
     taken: datetime | None = None
     day: date | None = None  # also where no time of day is known
+    camera_time: datetime | None = None  # the file's own wall clock, if XMP or Google Photos corrects it
     time_source: TimeSource | None = None
     precision: Precision | None = None
     zone_source: ZoneSource | None = None

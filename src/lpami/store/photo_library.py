@@ -24,6 +24,7 @@ _TYPES = {
     "missing": pa.bool_(),
     "has_sidecar": pa.bool_(),
     "day": pa.date32(),
+    "camera_time": pa.timestamp("us"),
     "day_before_estimate": pa.date32(),
     "pixels": pa.int64(),
     "fingerprint": pa.binary(),

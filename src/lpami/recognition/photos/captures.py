@@ -28,7 +28,7 @@ def group_captures(photos: Sequence[Photo], embeddings: Mapping[str, Floats]) ->
         keys = list(_keys(photo))
         candidates = dict.fromkeys(group for key in keys for group in by_key[key])
         group = next((each for each in candidates if _same_capture(photo, groups[each], embeddings)), None)
-        if group is None and (photo.taken is None or photo.time_source in ("sidecar", "name", "estimate")):
+        if group is None and not _has_own_time(photo):
             group = _stripped_copy_of(photo, groups, fingerprints[:, : len(groups)])
         if group is None:
             group = len(groups)
@@ -50,6 +50,7 @@ def _preference(photo: Photo) -> tuple[object, ...]:
         photo.taken is None,
         photo.is_estimated,
         stem != original,
+        photo.camera_time is None,  # a copy that was parted from its sidecar must not undo a correction
         TIME_SOURCES.index(photo.time_source) if photo.time_source else len(TIME_SOURCES),
         photo.precision != "subsecond",
         photo.lat is None,
@@ -61,6 +62,11 @@ def _preference(photo: Photo) -> tuple[object, ...]:
         photo.path,
         photo.content,
     )
+
+
+def _has_own_time(photo: Photo) -> bool:
+    """Whether its metadata gives a time of day, even one that has been corrected."""
+    return photo.taken is not None and (photo.time_source in ("exif", "xmp") or photo.camera_time is not None)
 
 
 def _name(photo: Photo) -> tuple[str, str, str]:
@@ -80,10 +86,20 @@ def _keys(photo: Photo) -> Iterator[Hashable]:
 
 
 def _seconds(photo: Photo) -> set[Hashable]:
-    """The instant, and the wall clock: a copy may have lost its offset or position."""
+    """The instant, and the wall clock: a copy may have lost its offset or position, or a correction."""
     if photo.taken is None:
         return set()
-    return {photo.taken.replace(microsecond=0), photo.taken.replace(microsecond=0, tzinfo=None)}
+    times = (photo.taken, photo.taken.replace(tzinfo=None), photo.camera_time)
+    return {time.replace(microsecond=0) for time in times if time}
+
+
+def _are_other_shots(one: Photo, other: Photo) -> bool:
+    """Many photos may be given one time at a stroke. The camera's own times still tell them apart."""
+    if not (one.camera_time and other.camera_time):
+        return False
+    if one.camera_time.microsecond and other.camera_time.microsecond:
+        return one.camera_time != other.camera_time
+    return one.camera_time.replace(microsecond=0) != other.camera_time.replace(microsecond=0)
 
 
 def _same_capture(photo: Photo, group: list[Photo], embeddings: Mapping[str, Floats]) -> bool:
@@ -96,7 +112,7 @@ def _same_capture(photo: Photo, group: list[Photo], embeddings: Mapping[str, Flo
     named_as_edit = original == first_original and stem != first_stem
     if photo.taken is None or first.taken is None or photo.is_estimated != first.is_estimated:
         return (folder, original) == (first_folder, first_original) and (named_as_edit or same_picture(photo, first))
-    if _seconds(photo).isdisjoint(_seconds(first)):
+    if _seconds(photo).isdisjoint(_seconds(first)) or _are_other_shots(photo, first):
         # An editor may stamp its own time. An iPhone never does, and its numbers come round again.
         return named_as_edit and folder == first_folder and cosine >= EDIT_COSINE and not stem.startswith("IMG_E")
     if photo.precision == first.precision == "subsecond":
@@ -111,6 +127,6 @@ def _stripped_copy_of(photo: Photo, groups: list[list[Photo]], fingerprints: np.
     """The capture of which this is a copy that has lost its metadata, as one sent in a message has."""
     differing = np.bitwise_count(fingerprints ^ np.frombuffer(photo.fingerprint, np.uint64)[:, None])
     for group in np.flatnonzero(differing.sum(axis=0, dtype=np.int16) <= SAME_PICTURE_BITS).tolist():
-        if photo.taken is None or photo.is_estimated or groups[group][0].time_source in ("exif", "xmp"):
+        if photo.taken is None or photo.is_estimated or _has_own_time(groups[group][0]):
             return int(group)
     return None

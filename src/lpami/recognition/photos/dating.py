@@ -1,16 +1,20 @@
 """Weighs a photo's metadata, sidecars and name into one time and place."""
 
+import math
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta, timezone
+from datetime import datetime, timedelta, timezone, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from lpami.core.photos import Photo, TimeSource, ZoneSource
-from lpami.recognition.photos.metadata import Clue, Embedded, Position, parse_time, xmp_position, xmp_times
+from lpami.recognition.photos.metadata import Clue, Embedded, parse_time, parse_xmp_times, xmp_times
 from lpami.recognition.photos.names import is_screenshot, time_in_name
+from lpami.recognition.photos.positions import Position, xmp_position, zone_at
+from lpami.recognition.photos.redating import Evidence
 from lpami.recognition.photos.sidecars import Sidecars, Takeout
 
 FEWEST_PIXELS = 64 * 64
+SAME_SPOT = 0.001  # degrees
 
 
 @dataclass
@@ -23,15 +27,19 @@ class Dater:
         path = Path(photo.path)
         takeout, xmp = self._sidecars.takeout(path), self._sidecars.xmp(path)
         said = takeout or Takeout()
-        position = embedded.position or xmp_position(xmp) or said.position
-        candidates = (
-            parse_time(embedded.original, "exif"),
-            *(parse_time(text, "xmp") for text in (*xmp_times(xmp), *embedded.xmp_times)),
-            parse_time(embedded.digitised, "exif"),
-            said.time,
-            time_in_name(path.name),
+        position = _position(embedded.position, xmp_position(xmp), said)
+        evidence = Evidence(
+            original=parse_time(embedded.original, "exif"),
+            digitised=parse_time(embedded.digitised, "exif"),
+            inside=parse_xmp_times(embedded.xmp_times),
+            beside=parse_xmp_times(xmp_times(xmp)),
+            takeout=said,
+            name=time_in_name(path.name),
+            position=position,
+            home=ZoneInfo(self.home_zone),
         )
-        clue = _best([clue for clue in candidates if clue])
+        correction = evidence.correction()
+        clue, replaced = (correction, evidence.of_camera()) if correction else (evidence.uncorrected(), None)
         taken, zone_source = (
             self._local(clue, position, photo.chosen_zone) if clue and clue.precision != "day" else (None, None)
         )
@@ -40,6 +48,7 @@ class Dater:
             photo,
             taken=taken,
             day=(taken or clue.time).date() if clue else None,
+            camera_time=replaced.time.replace(tzinfo=None) if replaced and replaced.precision != "day" else None,
             time_source=clue.source if clue else None,
             precision=clue.precision if clue else None,
             zone_source=zone_source,
@@ -67,20 +76,17 @@ class Dater:
     def _local(self, clue: Clue, position: Position | None, chosen: str | None) -> tuple[datetime, ZoneSource]:
         if clue.time.tzinfo and not clue.in_utc:
             return clue.time, "recorded"
-        zone, source = self._zone(position, chosen)
+        zone, source = self._zone(clue, position, chosen)
         local = clue.time.astimezone(zone) if clue.in_utc else clue.time.replace(tzinfo=zone)
         minutes = round(local.utcoffset().total_seconds() / 60)  # type: ignore[union-attr]
         return local.replace(tzinfo=timezone(timedelta(minutes=minutes)), fold=0), source
 
-    def _zone(self, position: Position | None, chosen: str | None) -> tuple[ZoneInfo, ZoneSource]:
+    def _zone(self, clue: Clue, position: Position | None, chosen: str | None) -> tuple[tzinfo, ZoneSource]:
         if chosen:
             return ZoneInfo(chosen), "option"
-        if position:
-            import tzfpy
-
-            if name := tzfpy.get_tz(position[1], position[0]):
-                return ZoneInfo(name), "position"
-        return ZoneInfo(self.home_zone), "home"
+        if zone := zone_at(position):
+            return zone, "position"
+        return clue.likely_zone or (ZoneInfo(self.home_zone), "home")
 
 
 def _flaw(photo: Photo, embedded: Embedded) -> str | None:
@@ -89,16 +95,8 @@ def _flaw(photo: Photo, embedded: Embedded) -> str | None:
     return "too small to be a photo" if photo.pixels < FEWEST_PIXELS else None
 
 
-def _best(clues: list[Clue]) -> Clue | None:
-    """The first with a time of day, with the offset of any other that shows the same wall clock."""
-    timed = [clue for clue in clues if clue.precision != "day"]
-    if not timed:
-        return next(iter(clues), None)
-    best = timed[0]
-    if clues[0].precision == "day" and abs(best.time.date() - clues[0].time.date()).days > 1:
-        return clues[0]  # a scan: it was given its real date, and the later time is the scanner's or the upload's
-    for other in timed if best.time.tzinfo is None else ():
-        same_clock = other.time.replace(tzinfo=None, microsecond=0) == best.time.replace(microsecond=0)
-        if same_clock and other.time.tzinfo and not other.in_utc:
-            return best._replace(time=best.time.replace(tzinfo=other.time.tzinfo))
-    return best
+def _position(embedded: Position | None, beside: Position | None, takeout: Takeout) -> Position | None:
+    """A sidecar's comes first if it moves the photo. One that differs only in its signs has lost its hemispheres."""
+    if embedded and beside and math.dist([*map(abs, embedded)], beside) < SAME_SPOT:
+        beside = None
+    return beside or takeout.moved_to or embedded or takeout.position

@@ -1,4 +1,4 @@
-"""Reads when and where a photo was taken from EXIF and XMP."""
+"""Reads a photo's EXIF and XMP, and the times in them."""
 
 import re
 from contextlib import suppress
@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from PIL import ExifTags, Image
 
-from lpami.core.photos import Precision, TimeSource
-
-Position = tuple[float, float]
+from lpami.core.photos import Precision, TimeSource, ZoneSource
+from lpami.recognition.photos.positions import Position, gps_position, xmp_position
+from lpami.recognition.photos.xmp import xmp_value
 
 _TIME = re.compile(
     r"\s*(\d{4})[-:/.](\d\d)[-:/.](\d\d)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:\.(\d+))?)?)? ?(Z|[+-]\d\d:?\d\d)?"
@@ -17,7 +17,6 @@ _TIME = re.compile(
 # Clocks that were never set start on these days.
 _RESET_DAYS = {(1904, 1, 1), (1969, 12, 31), (1970, 1, 1), (1980, 1, 1), (2000, 1, 1)}
 _FIRMWARE_DEFAULT = datetime(2002, 12, 8, 12)  # written by many Android cameras
-_XMP_TIMES = ("exif:DateTimeOriginal", "photoshop:DateCreated", "xmp:CreateDate", "xap:CreateDate")
 
 
 class Clue(NamedTuple):
@@ -27,6 +26,13 @@ class Clue(NamedTuple):
     source: TimeSource
     precision: Precision
     in_utc: bool = False
+    likely_zone: tuple[timezone, ZoneSource] | None = None  # for when neither --timezone nor a position gives one
+
+
+class XmpTimes(NamedTuple):
+    original: Clue | None  # exif:DateTimeOriginal
+    created: Clue | None  # photoshop:DateCreated, which means the same
+    digitised: Clue | None  # xmp:CreateDate
 
 
 class Embedded(NamedTuple):
@@ -48,7 +54,7 @@ def read_embedded(exif: Image.Exif, xmp: str) -> Embedded:
         tags |= exif
         tags |= exif.get_ifd(ExifTags.IFD.Exif)
     with suppress(Exception):
-        position = _gps_position(exif.get_ifd(ExifTags.IFD.GPSInfo))  # if EXIF has coordinates, they decide
+        position = gps_position(exif.get_ifd(ExifTags.IFD.GPSInfo))  # if EXIF has coordinates, they decide
 
     def text(tag: int) -> str:
         value = tags.get(tag, "")
@@ -95,41 +101,14 @@ def believable(clue: Clue) -> Clue | None:
     return clue._replace(precision="day") if midnight else clue
 
 
-def valid_position(latitude: float, longitude: float) -> Position | None:
-    """Devices write 0, 0 when they have no fix."""
-    known = abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude, longitude) != (0, 0)
-    return (latitude, longitude) if known else None
-
-
 def xmp_times(xmp: str) -> list[str]:
-    return [value for name in _XMP_TIMES if (value := _xmp_value(xmp, name))]
+    """The texts of `XmpTimes`, in its order."""
+    digitised = xmp_value(xmp, "xmp:CreateDate") or xmp_value(xmp, "xap:CreateDate")
+    return [xmp_value(xmp, "exif:DateTimeOriginal"), xmp_value(xmp, "photoshop:DateCreated"), digitised]
 
 
-def xmp_position(xmp: str) -> Position | None:
-    """XMP writes degrees as `53,7.95N` or `53,7,57N`."""
-    values = [_xmp_value(xmp, f"exif:GPS{axis}") for axis in ("Latitude", "Longitude")]
-    with suppress(ValueError):
-        return valid_position(*(_degrees(value.rstrip("NSEW").split(","), value[-1:]) for value in values))
-    return None
-
-
-def _xmp_value(xmp: str, name: str) -> str:
-    """A simple property, written as an attribute or as an element."""
-    match = re.search(rf"""{name}\s*(?:=\s*["']|>)([^"'<]*)""", xmp) if name in xmp else None
-    return match[1].strip() if match else ""
-
-
-def _gps_position(gps: dict[int, Any]) -> Position | None:
-    tag = ExifTags.GPS
-    return valid_position(
-        _degrees(gps[tag.GPSLatitude], gps.get(tag.GPSLatitudeRef, "")),
-        _degrees(gps[tag.GPSLongitude], gps.get(tag.GPSLongitudeRef, "")),
-    )
-
-
-def _degrees(parts: Any, hemisphere: str) -> float:
-    size = sum(float(part) / 60**place for place, part in enumerate(parts))
-    return -size if hemisphere[:1].upper() in ("S", "W") else size
+def parse_xmp_times(texts: list[str]) -> XmpTimes:
+    return XmpTimes(*(parse_time(text, "xmp") for text in texts))
 
 
 def _zone(offset: str | None) -> timezone | None:
