@@ -5,11 +5,13 @@ from datetime import date
 from lpami.core.queries import parse_query
 from lpami.core.sides import parse_side
 from lpami.insights.comparison import compare
+from lpami.insights.routines.diary import Diary
 from lpami.insights.routines.life import Life
 from lpami.insights.search.searching import Searcher, SearchResult
 from lpami.insights.stories.periods import period_story
 from lpami.insights.suggestions import suggest
 from lpami.insights.unusual import unusual_days
+from lpami.insights.usual_days import UsualDays
 from tests.planted import noise, timeline_of, visits
 
 
@@ -51,3 +53,11 @@ def test_all_that_is_usual_on_a_day_is_suggested():
     ]
     found = suggest(timeline_of(events), date(2024, 3, 11), None, date(2030, 1, 1))
     assert {label for each in found for label in each.nodes} == {*"abcdefghijkl"}
+
+
+def test_a_count_that_leaves_out_a_routines_visits_says_so():
+    diary = Diary(timeline_of(visits(range(0, 70, 7), (8, "tea"), (12, "walk"))), 0)
+    in_a_routine = (diary.minute == 8 * 60) & (diary.day < diary.days[4])
+    tea, walk = UsualDays(diary, ~in_a_routine).on(date(2024, 3, 11), 0.25)
+    assert tea.reason == "Apart from its routines, it came on 6 of the last 10 Mondays."
+    assert walk.reason.startswith("It came")

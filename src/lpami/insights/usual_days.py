@@ -48,7 +48,10 @@ class UsualDays:
                 reason = f"It came on {count:.0f} of the last {len(weekdays)} {day:%A}s."
             else:
                 continue
-            visits = self._considered & (weekday_of(diary.day) == day.weekday()) & (diary.label == label)
+            on_such_days = (weekday_of(diary.day) == day.weekday()) & (diary.label == label)
+            if (on_such_days & ~self._considered & (diary.day >= self._days[0])).any():
+                reason = f"Apart from its routines, it{reason.removeprefix('It')}"
+            visits = on_such_days & self._considered
             name = diary.timeline.labels[diary.labels[label]]
             yield Usual(name, float(chances[label]), usual_time(diary.minute[visits]), reason)
 
