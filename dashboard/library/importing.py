@@ -57,6 +57,8 @@ def _browse(path: str) -> None:
 
     names = ["..", *filter(str.isprintable, inside[:MOST_FOLDERS])]
     st.selectbox("Go into", names, None, key="subfolder", on_change=enter, placeholder="Choose a folder inside it")
+    if len(inside) > MOST_FOLDERS:
+        st.caption(f"The first {MOST_FOLDERS} of {len(inside):,} folders. Type the path of any other.")
 
 
 def _options() -> dict[str, Any]:

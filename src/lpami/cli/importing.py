@@ -12,7 +12,7 @@ from lpami.cli.recognising import labels_option, model_option, rate_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.core.events import PHOTO_STATUSES, Kind
 from lpami.core.reports import Counts, PhotoReport, SourceReport
-from lpami.core.wording import counted
+from lpami.core.wording import counted, some_of
 
 _OUTCOMES = {
     "new": "",
@@ -147,8 +147,8 @@ def _print_photos(report: PhotoReport) -> None:
     for assumption in report.assumed:
         say(f"  {assumption}")
     if report.labels:
-        commonest = ", ".join(f"{label} ({count:,})" for label, count in list(report.labels.items())[:6])
-        say(f"  The events run from {' to '.join(report.period)}. The commonest labels are {commonest}.")
+        commonest = some_of([f"{label} ({count:,})" for label, count in report.labels.items()], 6)
+        say(f"  The events run from {' to '.join(report.period)}. The labels, commonest first, are {commonest}.")
     for photo in [photo for photo in report.photos if photo["status"] == "unreadable"][:5]:
         say(f"  Unreadable: {photo['path']}: {photo['reason']}")
     if report.other_files or report.sidecars:

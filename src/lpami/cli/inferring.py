@@ -78,6 +78,8 @@ def guess(confirm: tuple[str, ...] | None, undo: bool, limit: int, as_json: bool
         for each in found.activities[: max(limit, 1)]
     )
     print_table(("activity", "class", "chance", "because of"), rows)
+    if len(found.activities) > (shown := max(limit, 1)):
+        note(f"These are the likeliest {shown} of {len(found.activities)}. For more, use --limit.")
     if found.confirmed:
         say(f"You said that it was {listed(found.confirmed)}.")
 
