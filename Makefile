@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# uv takes a Python of these versions from the machine, or else downloads one.
+PYTHONS := >=3.11,<3.15
 UV := .tools/bin/uv
 BIN := .venv/bin
 READY := .venv/ready
@@ -11,7 +13,7 @@ demo: $(READY)
 	$(BIN)/lpami demo
 
 test: $(READY)
-	$(BIN)/python scripts/ensure_browser.py
+	$(BIN)/python scripts/ensure_test_programs.py
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: $(READY)
@@ -22,7 +24,7 @@ lint: $(READY)
 
 # The peers get an environment of their own.
 benchmarks: | $(UV)
-	$(UV) venv --quiet --allow-existing --python '>=3.11' .peers
+	$(UV) venv --quiet --allow-existing --python '$(PYTHONS)' .peers
 	$(UV) pip install --quiet --compile-bytecode --python .peers --requirements requirements.lock --editable . \
 		torch transformers trackintel
 	$(UV) pip install --quiet --no-deps --python .peers fast-gspan submine
@@ -41,7 +43,7 @@ $(UV):
 	.tools/bin/pip install --quiet uv
 
 $(READY): pyproject.toml requirements.lock | $(UV)
-	$(UV) venv --quiet --allow-existing --python '>=3.11' .venv
+	$(UV) venv --quiet --allow-existing --python '$(PYTHONS)' .venv
 	$(UV) pip sync --quiet --compile-bytecode --python .venv requirements.lock
 	$(UV) pip install --quiet --no-deps --python .venv --editable .
 	$(BIN)/python -m compileall -q src/lpami ingest cypher miners dashboard
