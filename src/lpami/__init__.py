@@ -10,6 +10,7 @@
 Names are loaded on first use, so importing one part of the package does not pay for the others.
 """
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
     from lpami.core.errors import DatabaseError, InputError, LimitError, LpamiError
     from lpami.core.limits import Limits
     from lpami.core.settings import Connection
+
+# ONNX Runtime reports to its maker, and stores a device id, unless this is set before it is first imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _MODULES = {
     "Connection": "core.settings",

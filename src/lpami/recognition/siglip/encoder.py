@@ -73,7 +73,7 @@ class SiglipEncoder:
     def _session(self, tower: str) -> Any:
         import onnxruntime
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # for a program that imported it before LPaMI
         gpus = [provider for provider in _GPU_PROVIDERS if provider in onnxruntime.get_available_providers()]
         if gpus:
             session = _open(self._graph_file(tower, None), [*gpus, _CPU])
