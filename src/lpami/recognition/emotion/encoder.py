@@ -7,10 +7,17 @@ import onnxruntime
 from tokenizers import Tokenizer
 
 from lpami.core.arrays import Floats, Ints
-from lpami.core.hub import hub_files
+from lpami.core.hub import HubModel, model_folder
 from lpami.core.progress import Progress
 
-MODEL = "Xenova/all-MiniLM-L6-v2"
+MODEL = HubModel(
+    name="Xenova/all-MiniLM-L6-v2",
+    revision="751bff37182d3f1213fa05d7196b954e230abad9",
+    checksums={
+        "tokenizer.json": "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+        "onnx/model_quantized.onnx": "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    },
+)
 MOST_PIECES = 96
 PIECES, PAIRS = 30_522, 1 << 15
 
@@ -22,11 +29,12 @@ class Encoded(NamedTuple):
 
 class TextEncoder:
     def __init__(self, progress: Progress) -> None:
-        names = ("tokenizer.json", "onnx/model_quantized.onnx")
-        tokenizer, model = hub_files(MODEL, names, "the model of text (once, 23 MB)", progress)
+        folder = model_folder(MODEL, "the model of text (once, 23 MB)", progress)
+        tokenizer, model = folder / "tokenizer.json", folder / "onnx" / "model_quantized.onnx"
         self._tokenizer = Tokenizer.from_file(str(tokenizer))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(MOST_PIECES)
+        onnxruntime.disable_telemetry_events()  # for a program that imported it before LPaMI
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])

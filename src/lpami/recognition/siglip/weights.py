@@ -8,11 +8,19 @@ from pathlib import Path
 from typing import Any
 
 from lpami.core.errors import InputError
-from lpami.core.hub import hub_files
+from lpami.core.hub import HubModel, model_folder
 from lpami.core.progress import Progress
 
-DEFAULT_MODEL = "google/siglip-base-patch16-224"
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
+DEFAULT_MODEL = HubModel(
+    name="google/siglip-base-patch16-224",
+    revision="7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+    checksums={
+        "config.json": "cd85b3d28829722820bcb89a2cfbb4160e55fd359249a3044da724166a8d9688",
+        "tokenizer.json": "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920",
+        "model.safetensors": "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8",
+    },
+)
+FILES = tuple(DEFAULT_MODEL.checksums)
 
 # What a checkpoint's config.json leaves out.
 _DEFAULTS = {"num_attention_heads": 12, "layer_norm_eps": 1e-6, "hidden_size": 768, "image_size": 224}
@@ -54,4 +62,4 @@ class Checkpoint:
 
 
 def default_checkpoint(progress: Progress) -> Checkpoint:
-    return Checkpoint(hub_files(DEFAULT_MODEL, FILES, "the scene recogniser (once, 815 MB)", progress)[0].parent)
+    return Checkpoint(model_folder(DEFAULT_MODEL, "the scene recogniser (once, 815 MB)", progress))
