@@ -17,6 +17,7 @@ def main() -> None:
     st.set_page_config(page_title=f"{page.title} · LPaMI")
     st.logo(HERE / "static" / "icon.svg", size="large")
     if not access.is_admitted():
+        st.error("Start the dashboard with `lpami dashboard`.")
         return
     try:
         with st.container():

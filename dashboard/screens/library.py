@@ -18,11 +18,7 @@ def show() -> None:
     }
     if not may_change:
         del panels["Import"], panels["Review"], panels["Arrange"]
-        why = (
-            "The demo cannot be changed."
-            if access.is_owner()
-            else "Importing and correcting are for the owner's machine."
-        )
+        why = "The demo cannot be changed." if access.is_owner() else "Importing and correcting are for the owner."
         markup.muted(why)
     for tab, panel in zip(
         st.tabs(list(panels), key="shelf", on_change="rerun", bind="query-params"), panels.values(), strict=True

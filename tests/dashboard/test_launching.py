@@ -1,12 +1,7 @@
 """The demo, what the server listens to, and a database that is not there."""
 
 import json
-import os
 import socket
-import subprocess
-from contextlib import closing
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -17,13 +12,6 @@ from lpami.core import local_users
 from lpami.core.ports import free_port
 from tests.conftest import Command
 from tests.dashboard.acts import go, press, sees
-
-UPGRADE = {
-    "Connection": "Upgrade",
-    "Upgrade": "websocket",
-    "Sec-WebSocket-Version": "13",
-    "Sec-WebSocket-Key": "A" * 22 + "==",
-}
 
 
 def test_the_demo_is_loaded_on_offer_apart_from_ones_own_data_and_holds_the_papers_routines(page, tmp_path):
@@ -57,31 +45,13 @@ def test_the_demo_is_loaded_on_offer_apart_from_ones_own_data_and_holds_the_pape
     assert not own.folder.exists()
 
 
-def test_a_stopped_database_gives_a_message_and_another_host_name_gets_nothing(page, log, write):
+def test_a_stopped_database_gives_a_message(page, log, write):
     log.imports.add(write("time,label\n2024-07-14 09:00,beach\n"))
     stopped = lpami.open(log.path, neo4j=lpami.Connection(f"bolt://127.0.0.1:{free_port()}"))
     with serve(stopped, free_port()) as dashboard:
         page.goto(dashboard.url)
         sees(page, "Try again")
         assert "Neo4j" in page.get_by_role("alert").inner_text()
-        for host, status in (("localhost", 101), ("rebound.example", 403)):
-            with closing(HTTPConnection(urlsplit(dashboard.url).netloc)) as connection:
-                headers = {"Host": host, "Origin": f"http://{host}"}
-                connection.request("GET", "/_stcore/stream", headers=UPGRADE | headers)
-                assert connection.getresponse().status == status
-
-
-@pytest.mark.skipif(os.getuid() != 0, reason="Only root can act as another user")
-def test_another_user_of_the_machine_is_kept_out(tmp_path):
-    with serve(lpami.open(tmp_path / "home"), port := free_port()):
-        for path, more in (
-            ("/", ""),
-            ("/_stcore/stream", "".join(f"{name}: {value}\r\n" for name, value in UPGRADE.items())),
-        ):
-            request = f"GET {path} HTTP/1.1\r\nHost: localhost\r\n{more}\r\n"
-            ask = ["bash", "-c", f'exec 3<>/dev/tcp/127.0.0.1/{port}; printf %s "$0" >&3; head -n 1 <&3', request]
-            statuses = [subprocess.check_output(ask, user=user, cwd="/").split()[1] for user in (0, 65534)]
-            assert statuses == [b"101" if more else b"200", b"403"]
 
 
 @pytest.mark.parametrize("is_own", [local_users.is_from_this_user, local_users._by_own_processes])

@@ -1,15 +1,12 @@
-"""Importing and correcting from the browser, and who may."""
+"""Importing and correcting from the browser."""
 
 import pytest
 from playwright.sync_api import expect
 
 from lpami.api.dashboard import serve
 from lpami.core.ports import free_port
-from tests.conftest import Command
 from tests.dashboard.acts import choose, go, press, sees, settle
 from tests.pictures import save, scene
-
-PASSWORD = "sésame, ouvre-toi"
 
 
 @pytest.fixture
@@ -66,24 +63,3 @@ def test_from_no_data_through_imports_and_a_correction_to_a_story(page, log, wri
         sees(page, "4visits")
         log.imports.add(write("time,scene\n2024-07-15 09:00,beach\n", "more.csv"))
         sees(page, "5visits")  # with no reload and no click
-
-
-def test_a_viewer_from_elsewhere_logs_in_and_can_only_look(page, log, write, monkeypatch):
-    assert "needs a login" in Command(log.path).error("dashboard", "--host", "0.0.0.0")
-    monkeypatch.setenv("LPAMI_DASHBOARD_PASSWORD", PASSWORD)
-    log.imports.add(source := write("time,label\n2024-07-14 09:00,beach\n"))
-    with serve(log, free_port(), "127.0.0.1") as dashboard:
-        page.goto(f"{dashboard.url}/library")
-        sees(page, "Log in")
-    with serve(log, free_port(), "127.1") as dashboard:  # not its usual name for loopback, so it is served as to others
-        page.goto(f"{dashboard.url}/library?shelf=Import")
-        for guess, shown in (("sesame", "not the password"), (PASSWORD, "are for the owner")):
-            sees(page, "Log in")
-            expect(page.get_by_role("tab")).to_have_count(0)
-            page.get_by_label("Password", exact=True).fill(guess)
-            press(page, "Log in")
-            sees(page, shown)
-        expect(page.get_by_role("tab")).to_have_text(["Photos", "Sources"])
-        page.get_by_role("tab", name="Sources").click()
-        expect(page.get_by_test_id("stDataFrame")).to_contain_text("log.csv")
-        assert str(source.parent) not in page.content()

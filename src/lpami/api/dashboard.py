@@ -1,17 +1,19 @@
 """Serves the dashboard, on loopback unless it has a password."""
 
 import os
+import secrets
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.resources import files
 from socket import create_connection
 
 from lpami.api.lifelog import Lifelog
 from lpami.core.errors import InputError, LpamiError
+from lpami.core.owner_links import SECRET_VARIABLE, SIGN_IN_VARIABLE, owner_link, sign_in_server
 from lpami.core.ports import LOOPBACK, choose_port
 from lpami.core.settings import dashboard_password
 
@@ -40,42 +42,47 @@ _OPTIONS = (
 @dataclass(frozen=True)
 class Dashboard:
     url: str
+    owner_url: str = field(repr=False)  # a secret: whoever opens it is the owner, until the dashboard stops
+    sign_in_url: str  # no secret: it leads to `owner_url`, but only for this account on this machine
     process: "subprocess.Popen[bytes]"
 
 
 @contextmanager
 def serve(log: Lifelog, port: int | None = None, host: str = LOOPBACK) -> Iterator[Dashboard]:
     """Serve `log` for as long as the block lasts. It is entered once the dashboard answers."""
-    where = listening_options(host)
-    port = choose_port(port, USUAL_PORT)
-    app = _FOLDER / "server.py"
-    process = subprocess.Popen(
-        [sys.executable, "-P", "-m", "streamlit", "run", str(app), f"--server.port={port}", *where, *_OPTIONS],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        env=os.environ | log.db.environment(),
-    )
-    host = LOOPBACK if host == "0.0.0.0" else host
-    try:
-        while not _answers(host, port):
-            if process.poll() is not None:
-                raise LpamiError("The dashboard stopped while starting. Its own message is above.")
-            time.sleep(0.05)
-        yield Dashboard(f"http://{host}:{port}", process)
-    finally:
-        process.terminate()
-        process.wait()
+    address, port = listening_address(host), choose_port(port, USUAL_PORT)
+    reached_at = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(address, address)
+    url = f"http://[{reached_at}]:{port}" if ":" in reached_at else f"http://{reached_at}:{port}"
+    secret = secrets.token_urlsafe(32)
+    where = (f"--server.address={address}", f"--server.port={port}")
+    with sign_in_server(url, secret) as sign_in_url:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "streamlit", "run", str(_FOLDER / "server.py"), *where, *_OPTIONS],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            env=os.environ | log.db.environment() | {SECRET_VARIABLE: secret, SIGN_IN_VARIABLE: sign_in_url},
+        )
+        try:
+            while not _answers(reached_at, port):
+                if process.poll() is not None:
+                    raise LpamiError("The dashboard stopped while starting. Its own message is above.")
+                time.sleep(0.05)
+            yield Dashboard(url, owner_link(url, secret), sign_in_url, process)
+        finally:
+            process.terminate()
+            process.wait()
 
 
-def listening_options(host: str) -> list[str]:
-    if host in (LOOPBACK, "localhost"):  # other names would let a web page reach it by rebinding its own
-        return [f"--server.address={LOOPBACK}", f"--server.allowedHosts={LOOPBACK}", "--server.allowedHosts=localhost"]
+def listening_address(host: str) -> str:
+    """The address to listen on. Any but loopback is refused unless there is a password."""
+    if host in (LOOPBACK, "localhost"):
+        return LOOPBACK
     if len(dashboard_password()) < 8:
         raise InputError(
             f"Other machines could reach the dashboard at {host}, so it needs a login. "
             "Set LPAMI_DASHBOARD_PASSWORD to a password of at least 8 characters."
         )
-    return [f"--server.address={host}"]
+    return host
 
 
 def _answers(host: str, port: int) -> bool:

@@ -27,10 +27,10 @@ def dashboard(host: str, port: int | None, browser: bool, as_json: bool) -> None
 
     Example: lpami dashboard --port 8600
     """
-    from lpami.api.dashboard import listening_options
+    from lpami.api.dashboard import listening_address
 
     choose_port(port, None)  # fail before anything is started
-    listening_options(host)
+    listening_address(host)
     with opened_log() as log:
         log.contents()  # a problem with the database is best told here
     _serve(log, port, browser, as_json, host)
@@ -65,12 +65,13 @@ def _serve(log: "lpami.Lifelog", port: int | None, browser: bool, as_json: bool,
         signal.signal(ending, signal.default_int_handler)
     with suppress(KeyboardInterrupt), serve(log, port, host) as served:
         if as_json:
-            print_json({"url": served.url, "folder": str(log.path)})
+            print_json({"url": served.url, "owner_url": served.owner_url, "folder": str(log.path)})
         else:
             say(f"The dashboard is at {served.url}. Press Ctrl-C to stop it.")
+            say(f"Whoever has this link can import and correct, so keep it secret: {served.owner_url}")
         sys.stdout.flush()
         # With no desktop, webbrowser would take over the terminal with a text browser.
         if browser and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & os.environ.keys()):
-            webbrowser.open(served.url)
+            webbrowser.open(served.sign_in_url)  # other users can read a browser's command line
         if served.process.wait():
             raise lpami.LpamiError("The dashboard stopped unexpectedly. Start it again.")
