@@ -25,6 +25,8 @@ class Client:
     def __init__(self, connection: Connection, *, managed: bool = False) -> None:
         self.connection = connection
         self.managed = managed
+        # With bookmarks, a cluster's member waits until it has what this client has seen. LPaMI's own is one server.
+        self._bookmarks = None if managed else neo4j.GraphDatabase.bookmark_manager()
         if not _ADDRESS.fullmatch(connection.uri):
             raise DatabaseError(
                 f"{connection.uri!r} is not a Neo4j address. Set NEO4J_URI to one such as bolt://localhost:7687."
@@ -35,7 +37,6 @@ class Client:
                 auth=(connection.username, connection.password) if connection.password else None,
                 connection_timeout=10,
                 connection_acquisition_timeout=15,
-                notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
         try:
@@ -52,13 +53,22 @@ class Client:
         mode = neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS
         with (
             self._explained(),
-            self._driver.session(database=self.connection.database, default_access_mode=mode) as session,
+            self._driver.session(
+                database=self.connection.database,
+                default_access_mode=mode,
+                bookmark_manager=self._bookmarks,
+                notifications_min_severity="OFF",
+            ) as session,
         ):
             yield session
 
     def read(self, name: str, /, **parameters: object) -> list[Row]:
-        """Run a procedure that only reads."""
-        with self.session(write=False) as session:
+        """Run a procedure that only reads.
+
+        Upkeep must see what Spark and other commands have written, for which there is no bookmark here. So it asks
+        a cluster's leader. As every question begins by reading the marker, the reads that follow are up to date too.
+        """
+        with self.session(write=name.startswith("upkeep/")) as session:
             return [dict(record) for record in session.run(procedure(name), parameters)]
 
     def write(self, name: str, /, **parameters: object) -> list[Row]:
@@ -68,25 +78,36 @@ class Client:
         return [dict(record) for record in results[-1]]
 
     def _supported_version(self) -> str:
-        with self.session(write=False) as session:
+        """The session has no filter of notifications, which the driver would refuse to send to an old server."""
+        with (
+            self._explained(),
+            self._driver.session(database=self.connection.database, default_access_mode=neo4j.READ_ACCESS) as session,
+        ):
             version = str(session.run("CALL dbms.components() YIELD versions RETURN versions[0]").value()[0])
         if tuple(int(part) for part in version.replace("-", ".").split(".")[:2]) < OLDEST_SERVER:
-            raise DatabaseError(
-                f"{self.connection.uri} runs Neo4j {version}, and LPaMI needs 5.23 or later. "
-                "Upgrade it, or unset NEO4J_URI to let LPaMI run its own."
-            )
+            raise DatabaseError(self._too_old(f"Neo4j {version}"))
         return version
+
+    def _too_old(self, server: str) -> str:
+        return (
+            f"{self.connection.uri} runs {server}, and LPaMI needs 5.23 or later. "
+            "Upgrade it, or unset NEO4J_URI to let LPaMI run its own."
+        )
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            if self._bookmarks and "Bookmark" in (getattr(error, "code", None) or ""):
+                self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # the database was restored or made anew
             is_broken = isinstance(error, exceptions.DatabaseError | exceptions.DatabaseUnavailable)
             raise (BrokenDatabaseError if is_broken else DatabaseError)(self._explain(error)) from error
 
     def _explain(self, error: exceptions.Neo4jError | exceptions.DriverError) -> str:
         uri = self.connection.uri
+        if isinstance(error, exceptions.UnsupportedServerProduct):
+            return self._too_old("a Neo4j so old that the driver shares no protocol with it")
         if isinstance(error, exceptions.DriverError):
             if self.managed:
                 return "LPaMI's Neo4j stopped answering. Run the command again to restart it; nothing is lost."

@@ -10,6 +10,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
 SERVER = "org.neo4j:neo4j:5.26.30"
+OLD_SERVER = "org.neo4j:neo4j:5.6.0"  # for the tests; the last that cannot filter notifications
 BROWSER = "org.neo4j.client:neo4j-browser:5.24.0"
 HDFS = "org.apache.hadoop:hadoop-client-minicluster:3.4.2"  # for the tests; as the Hadoop in Spark
 CONNECTOR = "org.neo4j:neo4j-connector-apache-spark_2.13:5.3.8_for_spark_3"
@@ -42,4 +43,5 @@ if __name__ == "__main__":
     write_lock(SERVER, ROOT / "cypher" / "neo4j.lock", with_dependencies=True)
     write_lock(BROWSER, ROOT / "cypher" / "browser.lock", with_dependencies=False)
     write_lock(HDFS, ROOT / "tests" / "ingest" / "hdfs.lock", with_dependencies=False)
+    write_lock(OLD_SERVER, ROOT / "tests" / "cypher" / "old_neo4j.lock", with_dependencies=True)
     write_lock(CONNECTOR, ROOT / "ingest" / "connector.lock", with_dependencies=False)
