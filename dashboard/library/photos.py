@@ -8,7 +8,7 @@ import streamlit as st
 
 from lpami.core.events import PHOTO_STATUSES
 from lpami.core.photos import Photo
-from lpami.core.reports import RelabelReport
+from lpami.core.relabelling import RelabelReport
 from lpami.core.wording import counted, long_date
 from lpami.dashboard import data, jobs, markup, scope, storyboard
 from lpami.dashboard.markup import tag
@@ -25,13 +25,13 @@ def browse(may_change: bool) -> None:
         )
         return
     with st.container(horizontal=True):
-        label = _filter("Label", sorted({photo.label for photo in photos if photo.label}))
+        label = _filter("Label", sorted({name for photo in photos for name in photo.labels}))
         month = _filter("Month", sorted({*map(_month, photos)}, reverse=True))
         status = _filter("Status", [*PHOTO_STATUSES])
     fitting = [
         photo
         for photo in photos
-        if label in (None, photo.label) and month in (None, _month(photo))
+        if label in (None, *photo.labels) and month in (None, _month(photo))
         if photo.status == status or (status is None and photo.status not in ("duplicate", "unreadable"))
     ]
     fitting.sort(key=lambda photo: (photo.day or date.min, str(photo.taken)), reverse=True)
@@ -59,10 +59,8 @@ def _month(photo: Photo) -> str:
 
 def _sheet(photos: Sequence[Photo], key: str, may_change: bool, if_none: str = "No photo fits.") -> None:
     if (job := jobs.latest()) and isinstance(done := job.result, RelabelReport):
-        others = f" The guess for {counted(done.others_changed, 'similar photo')} changed too." * bool(
-            done.others_changed
-        )
-        st.toast(f"Changed {counted(done.named, 'photo')}.{others}", duration="long")
+        for line in str(done).splitlines():
+            markup.notice(line)
         jobs.dismiss()
     if not photos:
         markup.notice(if_none)
@@ -92,16 +90,17 @@ def _sheet(photos: Sequence[Photo], key: str, may_change: bool, if_none: str = "
 
 
 def _figure(photo: Photo, source: str | None) -> str:
-    name = photo.label or photo.tag or Path(photo.path).name
+    name = photo.shown or Path(photo.path).name
     name += f"? {photo.confidence:.0%}" if photo.status == "unsure" and photo.confidence else ""
     when = long_date(photo.day) if photo.day else "No date"
     state: str = (
         "corrected" if photo.correction else "" if photo.status in ("used", "unsure", "undated") else photo.status
     )
-    state = state or "estimated" * photo.is_estimated
+    state = (state or "estimated" * photo.is_estimated).replace("_", " ")
+    notes = (when, state, "" if photo.tag == photo.shown else f"looks like {photo.tag}")
     blank = "The file is missing" if photo.missing else photo.reason or "No picture"
     picture = tag("img", src=source, alt=name) if source else tag("div.blank", blank)
-    caption = tag("figcaption", tag("b", name), tag("small", when + f" · {state.replace('_', ' ')}" * bool(state)))
+    caption = tag("figcaption", tag("b", name), tag("small", " · ".join(filter(None, notes))))
     return tag("figure.photo", picture, caption, title=Path(photo.path).name)
 
 

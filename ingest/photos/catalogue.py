@@ -88,17 +88,24 @@ def _status(photo: Photo, guess: Guess) -> tuple[PhotoStatus, str | None]:
     return "used", None
 
 
-def _with_occasions(firsts: list[Photo], groups: Mapping[str, str | None]) -> Iterator[Photo]:
+def occasions_of(library: Sequence[Photo]) -> Iterator[list[Photo]]:
+    """The photos that give events, in their occasions."""
     used: dict[tuple[str, bool], list[Photo]] = defaultdict(list)
-    for photo in firsts:
+    for photo in library:
         if photo.status == "used":
             used[photo.person, photo.is_estimated].append(photo)  # an estimate has no say in a real occasion
-        else:
-            yield photo
     for photos in used.values():
-        for occasion in occasions(photos):
-            label = dominant_label(occasion)
-            yield from (replace(photo, label=label, group=groups.get(label)) for photo in occasion)
+        yield from occasions(photos)
+
+
+def _with_occasions(firsts: list[Photo], groups: Mapping[str, str | None]) -> Iterator[Photo]:
+    """Each takes its occasion's label, unless it has a correction."""
+    yield from (photo for photo in firsts if photo.status != "used")
+    for occasion in occasions_of(firsts):
+        dominant = dominant_label(occasion)
+        for photo in occasion:
+            label = photo.correction or dominant
+            yield replace(photo, label=label, group=groups.get(label))
 
 
 def _as_copy(copy: Photo, first: Photo) -> Photo:

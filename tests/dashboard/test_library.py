@@ -1,12 +1,14 @@
 """Importing and correcting from the browser."""
 
+from pathlib import Path
+
 import pytest
 from playwright.sync_api import expect
 
 from lpami.api.dashboard import serve
 from lpami.core.ports import free_port
 from tests.dashboard.acts import choose, go, press, sees, settle
-from tests.pictures import save, scene
+from tests.pictures import TEMPLE_OR_FLOWER, save, scene
 
 
 @pytest.fixture
@@ -63,3 +65,22 @@ def test_from_no_data_through_imports_and_a_correction_to_a_story(page, log, wri
         sees(page, "4visits")
         log.imports.add(write("time,scene\n2024-07-15 09:00,beach\n", "more.csv"))
         sees(page, "5visits")  # with no reload and no click
+
+
+def test_a_corrected_photo_shows_and_is_found_by_its_correction(page, log, write, tmp_path):
+    for number in range(6):
+        save(tmp_path / "Pictures" / f"{number}.jpg", scene("temple", number), f"2024:07:13 12:0{number}:00")
+    undated = save(tmp_path / "Pictures" / "undated.jpg", scene("flower"))
+    log.imports.add(tmp_path / "Pictures", labels=write(TEMPLE_OR_FLOWER, "labels.txt"))
+    log.corrections.relabel(undated, label="<b>*gift*</b>")
+    log.corrections.relabel(*(tmp_path / "Pictures" / f"{number}.jpg" for number in (0, 1)), label="temple")
+    with serve(log, free_port()) as dashboard:
+        page.goto(f"{dashboard.url}/library?shelf=Photos")
+        page.locator(".st-key-photo-2").click()
+        choose(page, "Their right label", "<b>*gift*</b>")
+        press(page, "Relabel")
+        sees(page, "On 13 July 2024 from 12:00, 3 other photos of that occasion kept the label 'temple'.")
+        page.locator(".st-key-photo-Label").get_by_role("combobox").click()
+        page.get_by_role("option", name="<b>*gift*</b>").click()
+        expect(page.locator(".lp-photo b")).to_have_text(["<b>*gift*</b>"] * 2)
+    assert [Path(photo.path).stem for photo in log.photos.find(label="<b>*gift*</b>")] == ["3", "undated"]

@@ -11,10 +11,11 @@ from lpami.core.files import user_path
 from lpami.core.labels import tidy_label
 from lpami.core.photos import NOT_A_SCENE, Photo
 from lpami.core.progress import Progress
-from lpami.core.reports import RelabelReport
+from lpami.core.relabelling import RelabelReport
 from lpami.ingest.photos import corrections
 from lpami.ingest.photos.choice import remembered_choice
 from lpami.ingest.photos.library import Library
+from lpami.ingest.photos.outcomes import relabel_report
 from lpami.ingest.spark.runner import Spark
 from lpami.recognition.photos.dating import Dater
 from lpami.store.folder import DataFolder
@@ -36,13 +37,14 @@ class Corrections:
         return self._folder.ledger().renames
 
     def relabel(self, *photos: str | PathLike[str], label: str) -> RelabelReport:
-        """Give these photos, or all in these folders, their right label. Similar photos may follow."""
+        """Give these photos, or all in these folders, their right label. Similar photos, and the others of
+        their occasions, may follow; the report says which did."""
         tidy = tidy_label(label)
         return self._correct(photos, lambda _: tidy)
 
     def confirm(self, *photos: str | PathLike[str]) -> RelabelReport:
-        """Say that the recogniser's best guess is right for each of these photos, even if it was unsure."""
-        return self._correct(photos, lambda photo: photo.correction if photo.verdict == "set_aside" else photo.tag)
+        """Say that the label which each of these photos shows is right, even if the recogniser was unsure."""
+        return self._correct(photos, lambda photo: photo.correction if photo.verdict == "set_aside" else photo.shown)
 
     def set_aside(self, *photos: str | PathLike[str]) -> RelabelReport:
         """Keep these photos out of the graph."""
@@ -103,12 +105,4 @@ class Corrections:
             ledger = ledger.with_entries(entries) if entries else ledger
         self._folder.commit(ledger if renames == ledger.renames else ledger.changed(renames=dict(renames)))
         self._db.sync()
-        was = {(photo.path, photo.content): photo for photo in before}
-        pairs = [(was[photo.path, photo.content], photo) for photo in after if photo.status != "duplicate"]
-        return RelabelReport(
-            named=len(named),
-            others_changed=sum(old.tag != new.tag and corrections.capture_of(new) not in named for old, new in pairs),
-            photo_events_changed=sum(old.label != new.label for old, new in pairs),
-            outvoted=sum(corrections.capture_of(new) in named and new.label not in (None, new.tag) for _, new in pairs),
-            renames=dict(renames),
-        )
+        return relabel_report(before, after, named, renames)

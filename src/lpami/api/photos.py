@@ -42,15 +42,15 @@ class Photos:
         people: Collection[str] | None = None,
         period: Period | None = None,
     ) -> list[Photo]:
-        """The imported files, by path. `label` matches a photo's own tag or its occasion's label."""
+        """The imported files, by path. `label` matches a photo's own tag or its event's label."""
         photos = [*self._all()]
         if label is not None:
             require(
                 [label := tidied(label)],
-                {name for photo in photos for name in (photo.tag, photo.label) if name},
+                {name for photo in photos for name in photo.labels},
                 "photo label",
             )
-            photos = [photo for photo in photos if label in (photo.tag, photo.label)]
+            photos = [photo for photo in photos if label in photo.labels]
         if status is not None:
             one_of(status, PHOTO_STATUSES, "status")
             photos = [photo for photo in photos if photo.status == status]
@@ -60,8 +60,8 @@ class Photos:
 
     def labels(self) -> list[str]:
         """Those that the library uses, and the others of the built-in vocabulary."""
-        used = {name for photo in self.find() if photo.verdict != "set_aside" for name in (photo.tag, photo.label)}
-        return sorted({*filter(None, used), *(term.label for term in built_in())})
+        used = {name for photo in self.find() if photo.verdict != "set_aside" for name in photo.labels}
+        return sorted({*used, *(term.label for term in built_in())})
 
     def thumbnail(self, photo: Photo) -> bytes | None:
         """A small upright JPEG with no metadata, if the cache has one. A missing photo has none."""

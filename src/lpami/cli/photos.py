@@ -9,7 +9,6 @@ from lpami.cli.options import PATH, choice, json_option, repeatable
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.core.errors import InputError
 from lpami.core.events import PhotoStatus
-from lpami.core.wording import counted
 
 
 @command()
@@ -73,9 +72,5 @@ def relabel(
     elif old:
         say(f"Renames now in force: {', '.join(f'{a} → {b}' for a, b in report.renames.items()) or 'none'}.")
     else:
-        say(
-            f"Changed {counted(report.named, 'photo')}, and {report.others_changed:,} more followed. "
-            f"{counted(report.photo_events_changed, 'event')} in the graph changed."
-        )
-        if report.outvoted:
-            say(f"For {report.outvoted:,}, the other photos of the same occasion still decide the visit's label.")
+        for line in str(report).splitlines():
+            say(line)

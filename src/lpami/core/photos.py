@@ -57,13 +57,23 @@ class Photo:
     verdict: Verdict | None = None
     tag: str | None = None  # its own label
     confidence: float | None = None
-    label: str | None = None  # its occasion's, which its event takes
+    label: str | None = None  # its event's: its correction, or else its occasion's
     group: str | None = None  # the label's, in the vocabulary
     capture: str = ""  # the content of the file that stands for all its copies
 
     @property
     def is_estimated(self) -> bool:
         return self.time_source == "estimate"
+
+    @property
+    def shown(self) -> str | None:
+        """Its event's label or, if it has no event, its own."""
+        return self.label or self.tag
+
+    @property
+    def labels(self) -> set[str]:
+        """Those that it is found by."""
+        return {name for name in (self.tag, self.label) if name}
 
     def to_dict(self) -> dict[str, Any]:
         shown = ("path", "person", "status", "reason", "label", "group", "tag", "confidence")

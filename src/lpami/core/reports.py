@@ -126,15 +126,6 @@ class PhotoReport:
 
 
 @dataclass(frozen=True)
-class RelabelReport:
-    named: int  # captures
-    others_changed: int  # other photos whose own tag changed
-    photo_events_changed: int
-    outvoted: int  # named photos whose occasion still has another label
-    renames: dict[str, str]
-
-
-@dataclass(frozen=True)
 class Recognition:
     """`label` is the best guess even where `status` is unsure."""
 

@@ -1,4 +1,4 @@
-"""Photos close in time and place are one occasion, and all take its dominant label."""
+"""Photos close in time and place are one occasion, which has a dominant label."""
 
 import math
 from collections import defaultdict
