@@ -1,5 +1,6 @@
 """A list that is cut short says so, and the commonest are named with all that tie."""
 
+import random
 from datetime import date
 
 from lpami.core.queries import parse_query
@@ -46,11 +47,8 @@ def test_answers_say_whether_their_limit_left_any_out():
 
 
 def test_all_that_is_usual_on_a_day_is_suggested():
-    events = [
-        event
-        for day in range(70)
-        for event in visits([day], *((7 + (3 * n + 5 * day) % 16, label) for n, label in enumerate("abcdefghijkl")))
-    ]
+    rng = random.Random(0)
+    events = [event for day in range(70) for event in visits([day], *enumerate(rng.sample("abcdefghijkl", 12), 8))]
     found = suggest(timeline_of(events), date(2024, 3, 11), None, date(2030, 1, 1))
     assert {label for each in found for label in each.nodes} == {*"abcdefghijkl"}
 

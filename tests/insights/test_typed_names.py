@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import numpy as np
 import pytest
-from hypothesis import example, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from lpami import InputError
@@ -39,11 +39,16 @@ def test_a_printed_pattern_reads_back(labels, rng, shape):
 
 
 @given(LABELS, st.integers(0, 999))
-@example(["a", "a#1", "a#2", "b"], 0)
 def test_a_printed_query_reads_back_among_the_logs_labels(labels, seed):
     rng = random.Random(seed)
     for query in (random_query(rng, "sequence", labels) for _ in range(20)):
         assert edges_by_label(parse_query(str(query), "sequence", labels)) == edges_by_label(query)
+
+
+def test_a_printed_number_is_not_taken_for_part_of_a_label():
+    known = ["gate", "gate#1", "gate#2", "bar"]
+    assert parse_query("gate#1 ~> bar; gate#2 ~> bar", None, known).nodes == ("gate", "bar", "gate")
+    assert parse_query("gate#1 -> gate#2", None, known).nodes == ("gate#1", "gate#2")
 
 
 def test_a_printed_routine_reads_back():
