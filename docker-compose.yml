@@ -1,8 +1,8 @@
 # Neo4j, a Spark master and worker, and the dashboard. See docs/deployment.md.
 name: lpami
 
+# Each service gets a tag of its own, because builds that write one tag at once collide. They share all layers.
 x-lpami: &lpami
-  image: lpami:0.1.0.dev0
   pull_policy: build
   build: .
   init: true
@@ -17,10 +17,18 @@ services:
   neo4j:
     image: neo4j:5.26.30-community
     restart: unless-stopped
+    # The image's own NEO4J_AUTH cannot hold a password with a slash.
+    command:
+      - bash
+      - -c
+      - neo4j-admin dbms set-initial-password -- "$$INITIAL_PASSWORD" && exec /startup/docker-entrypoint.sh neo4j
     environment:
-      NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of at least 8 characters}
+      INITIAL_PASSWORD: ${NEO4J_PASSWORD:?Set NEO4J_PASSWORD to a password of at least 8 characters}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      NEO4J_dbms_security_http__static__content__security__policy__header: >-
+        default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline';
+        connect-src 'self' ws://127.0.0.1:* ws://localhost:*; base-uri 'none'; object-src 'none'; frame-ancestors 'none'
       NEO4J_dbms_security_allow__csv__import__from__file__urls: "false"
       NEO4J_server_memory_heap_max__size: 2g
       NEO4J_server_memory_pagecache_size: 1g
