@@ -79,3 +79,11 @@ def test_a_read_waits_for_this_clients_writes_and_for_those_of_others(neo4j, cyp
             assert marker.get("mode", "w") == "w"  # which a cluster routes to its leader
             assert (question["mode"], set(question["bookmarks"])) == ("r", written)
     cypher("MATCH (note:Note) DELETE note")
+
+
+def test_a_bookmark_that_the_server_rejects_is_not_sent_again(neo4j):
+    with closing(Client(neo4j)) as client:
+        client._bookmarks.update_bookmarks([], ["from a database that is no more"])
+        with pytest.raises(DatabaseError, match="ookmark"):
+            client.read("upkeep/read_marker")
+        assert len(client.read("upkeep/read_marker")) == 1
