@@ -4,6 +4,7 @@ import hashlib
 import io
 import logging
 import math
+import re
 import types
 from collections import defaultdict
 from collections.abc import Iterator
@@ -55,15 +56,16 @@ def read_triples(path: Path) -> bytes:
 
     logging.getLogger("rdflib").setLevel(logging.ERROR)
     content, graph = path.read_bytes().removeprefix(b"\xef\xbb\xbf"), rdflib.Graph()
+    is_rdf_xml = b"<rdf:RDF" in content[:4000]
     try:
-        if b"<Ontology" in content[:2000]:
-            if b"<Import" in content:
+        if b"<Ontology" in content[:2000] and not is_rdf_xml:  # OWL/XML, which only Owlready2 reads
+            if re.search(rb"<([\w.-]+:)?Import\b", content):  # it would fetch that as it loads
                 raise _imports_another(path)
-            World().get_ontology("urn:lpami:file#").load(fileobj=io.BytesIO(content)).save(
+            World().get_ontology("urn:lpami:file#").load(fileobj=io.BytesIO(content), format="owlxml").save(
                 converted := io.BytesIO(), "ntriples"
             )
             content = converted.getvalue()
-        graph.parse(data=content, format="xml" if b"<rdf:RDF" in content[:4000] else "turtle")
+        graph.parse(data=content, format="xml" if is_rdf_xml else "turtle")
     except InputError:
         raise
     except Exception as error:  # the parsers' errors share no base class
