@@ -6,7 +6,7 @@ from lpami.core.errors import DatabaseError
 from lpami.cypher.client import Client
 
 # Raise it when the graph's layout changes: every graph is then rewritten from its store.
-GRAPH_VERSION = 1
+GRAPH_VERSION = 2
 
 
 class Marker(NamedTuple):

@@ -14,8 +14,8 @@ from string import Template
 import psutil
 from filelock import FileLock
 
-from lpami.core.errors import DatabaseError
-from lpami.core.files import private_folder, write_json, write_text
+from lpami.core.errors import BrokenDatabaseError, DatabaseError
+from lpami.core.files import checksum, private_folder, write_json, write_text
 from lpami.core.jars import jar_folder
 from lpami.core.java import THRIFTY_COMPILER, java_home
 from lpami.core.ports import LOOPBACK, choose_port
@@ -46,17 +46,30 @@ class ManagedServer:
         self._state = home / "server.json"
         self._password = home / "password"
         self._has_started = home / "data" / "has-started"
+        self._checksums = home / "checksums.json"  # of its files, from a clean stop until the next start
 
     def process(self) -> psutil.Process | None:
         """The running server. A reused process id, or the server of a copied folder, is not it."""
-        pid = self._recorded("pid")
-        # With only a port on record, whoever launched it was killed in that moment.
-        for candidate in [pid] if pid else psutil.pids() if self._recorded("port") else []:
+        for process in self._candidates():
             with suppress(psutil.Error, OSError):
-                process = psutil.Process(candidate)
-                if _ENTRY_POINT in process.cmdline() and self.home.samefile(process.cwd()):
+                if self.home.samefile(process.cwd()) and self._recorded("folder") in (None, _identity(self.home)):
                     return process
         return None
+
+    def stranded(self) -> list[psutil.Process]:
+        """Its server, if that runs on deleted files: the folder was removed, or moved to another disk."""
+        found, own = [], self.process()
+        for process in self._candidates() if self._state.exists() else _servers(psutil.pids()):
+            with suppress(psutil.Error, OSError):
+                if process != own and (self._state.exists() or f"--home-dir={self.home}" in process.cmdline()):
+                    there = ManagedServer(Path(process.cwd()))
+                    found += [process] if there.process() != process else []
+        return found
+
+    @property
+    def has_started(self) -> bool:
+        """Whether it has ever run on the files that it has."""
+        return self._has_started.exists()
 
     def connection(self) -> Connection:
         return Connection(f"bolt://{LOOPBACK}:{self._recorded('port')}", "neo4j", self._password.read_text())
@@ -68,6 +81,7 @@ class ManagedServer:
     def start(self, progress: Progress, port: int | None = None, *, browser: bool = False) -> Connection:
         """Return once the server answers. Without `port` it takes its last one, or else any free one."""
         with self._lock():
+            self._end_stranded()
             process = self.process()
             if process and port not in (None, self._recorded("port")):
                 raise DatabaseError(
@@ -82,16 +96,19 @@ class ManagedServer:
 
     def stop(self) -> bool:
         """Return whether it was running."""
+        was_stranded = self._end_stranded()
         if not self.home.exists():
-            return False
+            return was_stranded
         with self._lock():
             if not (process := self.process()):
-                return False
+                return was_stranded
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
-                if not _ends_within(process, STOP_SECONDS):
-                    process.kill()
-                    _ends_within(process, STOP_SECONDS)
+            if _ends_within(process, STOP_SECONDS):
+                with suppress(OSError):  # a full disk must not keep it from stopping
+                    write_json(self._checksums, self._files())
+            else:
+                _end(process)
             return True
 
     def kill(self) -> None:
@@ -105,10 +122,31 @@ class ManagedServer:
             self._remove_files()
 
     def _kill(self) -> None:
+        self._end_stranded()
         if process := self.process():
-            with suppress(psutil.NoSuchProcess):
-                process.kill()
-            _ends_within(process, STOP_SECONDS)
+            _end(process)
+
+    def _end_stranded(self) -> bool:
+        """Files that were copied from under a running server may not fit together, so the next start makes new ones."""
+        for process in (stranded := self.stranded()):
+            _end(process)
+            self._has_started.unlink(missing_ok=True)
+        return bool(stranded)
+
+    def _candidates(self) -> list[psutil.Process]:
+        """With only a port on record, whoever launched the server was killed in that moment."""
+        pid = self._recorded("pid")
+        return _servers([pid] if pid else psutil.pids() if self._recorded("port") else [])
+
+    def _files(self) -> dict[str, str]:
+        files = filter(Path.is_file, (self.home / "data").rglob("[!.]*"))
+        return {str(file.relative_to(self.home)): checksum(file) for file in files}
+
+    def _is_as_it_was_left(self) -> bool:
+        try:
+            return not self._checksums.exists() or json.loads(self._checksums.read_bytes()) == self._files()
+        except (OSError, ValueError):
+            return False
 
     def _remove_files(self) -> None:
         self._has_started.unlink(missing_ok=True)
@@ -131,8 +169,9 @@ class ManagedServer:
         ports = {"port": port, "browser_port": choose_port(None, 7474) if browser else 0}
         java = [str(java_home(progress) / "bin" / "java"), "-cp", os.pathsep.join(jars)]
         progress("Starting Neo4j")
-        if is_new := not (self._has_started.exists() and self._password.exists()):
-            self._remove_files()  # a first start that was cut short leaves files that no second one can use
+        if is_new := not (self._has_started.exists() and self._password.exists() and self._is_as_it_was_left()):
+            self._remove_files()  # they are damaged, or the first start was cut short
+        self._checksums.unlink(missing_ok=True)
         megabytes = min(max(psutil.virtual_memory().total // 12 >> 20, 1024), 8192)
         template = Template((package / "neo4j.conf").read_text())
         configuration = template.substitute(
@@ -144,7 +183,8 @@ class ManagedServer:
             self._set_password(java)
         heap = [f"-Xmx{megabytes}m", f"-Xmn{megabytes // 2}m"]
         entry_point = [_ENTRY_POINT, f"--home-dir={self.home}", f"--config-dir={self.home / 'conf'}"]
-        write_json(self._state, ports)
+        state = ports | {"folder": _identity(self.home)}
+        write_json(self._state, state)
         with self.log.open("w") as log:
             child = psutil.Popen(
                 [*java, *heap, *_JVM_OPTIONS, *entry_point, "--console-mode"],
@@ -155,7 +195,7 @@ class ManagedServer:
                 start_new_session=True,
                 umask=0o077,
             )
-        write_json(self._state, ports | {"pid": child.pid})
+        write_json(self._state, state | {"pid": child.pid})
         return child
 
     def _set_password(self, java: list[str]) -> None:
@@ -178,14 +218,32 @@ class ManagedServer:
         deadline = time.monotonic() + START_SECONDS
         while " Started." not in (output := self.log.read_text(errors="replace")):
             if _ends_within(process, 0.05):
-                raise DatabaseError(
-                    f"Neo4j stopped while starting: {_last_cause(output)} See {self.log}. "
-                    "If its files are damaged, run `lpami db rebuild`."
-                )
+                failure = BrokenDatabaseError if self._has_started.exists() else DatabaseError
+                raise failure(f"Neo4j stopped while starting: {_last_cause(output)} See {self.log}.")
             if time.monotonic() > deadline:
                 raise DatabaseError(
                     f"Neo4j has not started after {START_SECONDS} s. See {self.log}, then run `lpami db stop`."
                 )
+
+
+def _servers(pids: list[int]) -> list[psutil.Process]:
+    found = []
+    for pid in pids:
+        with suppress(psutil.Error):
+            found += [process] if _ENTRY_POINT in (process := psutil.Process(pid)).cmdline() else []
+    return found
+
+
+def _identity(folder: Path) -> int:
+    """It outlasts a renaming, but not a copying."""
+    status = folder.stat()
+    return status.st_dev << 64 | status.st_ino
+
+
+def _end(process: psutil.Process) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process.kill()
+    _ends_within(process, STOP_SECONDS)
 
 
 def _ends_within(process: psutil.Process, seconds: float) -> bool:

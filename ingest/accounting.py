@@ -1,14 +1,18 @@
 """Counts what became of each row of an import."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import fields, replace
 from datetime import timedelta, timezone
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from lpami.core.arrays import Ints, joined, offsets
+from lpami.core.errors import DamageError
+from lpami.core.events import DATE_ONLY
 from lpami.core.reports import Counts, ImportReport, PhotoReport, RejectedRow, SourceReport
 from lpami.ingest.logs import Placed
 from lpami.store.batches import EXAMPLES, IS_EVENT, id_numbers, read_summary, scan
@@ -22,13 +26,13 @@ def account(
     changed = [each for each in placed if each.outcome != "unchanged"]
     new = {each.entry.content: folder.batches / each.entry.batch for each in changed}
     earlier = [folder.batches / entry.batch for entry in folder.ledger().entries if entry.content not in new]
-    people_in = {batch: set(read_summary(batch).people) for batch in (*earlier, *new.values())}
+    people_in = {batch: _people(batch) for batch in (*earlier, *new.values())}
     known_before = set[str]().union(*map(people_in.__getitem__, earlier))
     concerned = set[str]().union(*map(people_in.__getitem__, new.values()))
     stored = unseen_events([batch for batch in earlier if people_in[batch] & concerned], list(new.values()))
     stored_by_name = dict(zip((each.name for each in changed), stored, strict=True))
     known, everyone, reports = set(known_before), set[str](), []
-    for name, entry, outcome, assumed, forgotten in placed:
+    for name, entry, outcome, assumed, forgotten, revisions in placed:
         summary = read_summary(batch := folder.batches / entry.batch)
         reports.append(
             SourceReport(
@@ -46,6 +50,8 @@ def account(
                 reasons=summary.reasons,
                 examples=[RejectedRow(name, *example) for example in summary.examples],
                 first_events=_first_events(batch) if dry_run else [],
+                withdrawn=_shown(_distinct(each.withdrawn for each in revisions).values()),
+                missing_kept=len(_distinct(each.kept for each in revisions)),
             )
         )
         known.update(summary.people)
@@ -71,7 +77,7 @@ def unseen_events(seen: Sequence[Path], batches: Sequence[Path]) -> list[int]:
 def with_photos(logs: ImportReport, photos: PhotoReport, folder: DataFolder) -> ImportReport:
     """Add the photos to the totals. Call it before they are committed."""
     batches = (folder.batches / entry.batch for entry in folder.ledger().entries)
-    known = {person for batch in batches for person in read_summary(batch).people}.intersection(photos.people)
+    known = {person for batch in batches for person in _people(batch)}.intersection(photos.people)
     return replace(
         logs,
         read=logs.read + photos.files + photos.forgotten,
@@ -85,19 +91,43 @@ def with_photos(logs: ImportReport, photos: PhotoReport, folder: DataFolder) -> 
     )
 
 
+def _people(batch: Path) -> set[str]:
+    """A damaged batch counts for nothing here, so that it does not stand in the way of its own mending."""
+    with suppress(DamageError):
+        return set(read_summary(batch).people)
+    return set()
+
+
 def _ids(batch: Path) -> Ints:
-    return joined(map(id_numbers, scan(batch, ["id"], IS_EVENT)))
+    with suppress(DamageError):
+        return joined(map(id_numbers, scan(batch, ["id"], IS_EVENT)))
+    return joined([])
+
+
+def _distinct(tables: Iterable[pa.Table]) -> dict[str, dict[str, Any]]:
+    return {row["id"]: row for table in tables for row in table.to_pylist()}
+
+
+def _shown(rows: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [
+        {name: row[name] for name in ("row", "person", "kind", "label")} | {"at": _local(row, "at", "offset")}
+        for row in sorted(rows, key=lambda row: row["row"])
+    ]
 
 
 def _first_events(batch: Path) -> list[dict[str, Any]]:
-    def local(row: dict[str, Any], time: str, offset: str) -> str | None:
-        return row[time] and row[time].astimezone(timezone(timedelta(seconds=row[offset]))).isoformat()  # type: ignore[no-any-return]
-
     columns = ["row", "person", "kind", "label", "at", "offset", "end", "end_offset", "lat", "lon", "other"]
     firsts = (row for part in scan(batch, columns, IS_EVENT) for row in part[:EXAMPLES].to_pylist())
+    rows = sorted(firsts, key=lambda row: row["row"])[:EXAMPLES]
     return [
-        {name: row[name] for name in ("row", "person", "kind", "label")}
-        | {"at": local(row, "at", "offset"), "end": local(row, "end", "end_offset")}
-        | {"lat": row["lat"], "lon": row["lon"], "other": dict(row["other"])}
-        for row in sorted(firsts, key=lambda row: row["row"])[:EXAMPLES]
+        shown
+        | {"end": _local(row, "end", "end_offset"), "lat": row["lat"], "lon": row["lon"], "other": dict(row["other"])}
+        for row, shown in zip(rows, _shown(rows), strict=True)
     ]
+
+
+def _local(row: dict[str, Any], time: str, offset: str) -> str | None:
+    if row[time] is None:
+        return None
+    moment = row[time].astimezone(timezone(timedelta(seconds=row[offset])))
+    return str((moment.date() if DATE_ONLY in dict(row["other"]) else moment).isoformat())

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
-from itertools import pairwise
+from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -39,8 +39,9 @@ class Changes:
         self.obsolete: ByPerson = defaultdict(list)  # keys
         self.unlinked: ByPerson = defaultdict(list)  # keys of the chunks whose link to the next one goes
         self.written: ByPerson = defaultdict(list)  # keys
-        self.linked: ByPerson = defaultdict(list)  # [earlier key, later key]
-        self.events = 0  # to be written
+        self.linked: ByPerson = defaultdict(list)  # [earlier key, later key, seconds between their visits]
+        self.weight = 0  # of all the chunks to be written
+        self.heaviest = 1  # among them
         self.churn = Counter[str]()  # about how many events come or go
         self.open_files = ExitStack()
         self._sync = sync
@@ -59,16 +60,17 @@ class Changes:
             runs, intact = _find(wanted, held)
         new = wanted.the_rest(runs.take(intact))
         links = _links(wanted, Runs(*map(np.concatenate, zip(runs.take(intact), new, strict=True))))
+        staying = {chunk.key for chunk in compress(held, intact)}
         for chunk, whole in zip(held, intact, strict=True):
             if not whole:
                 self.obsolete[chunk.person].append(chunk.key)
                 self.churn[chunk.person] += chunk.pieces
-            if (chunk.key, chunk.next) in links:
+            if whole and chunk.next in staying and (chunk.key, chunk.next) in links:
                 del links[chunk.key, chunk.next]
             elif chunk.next is not None:
                 self.unlinked[chunk.person].append(chunk.key)
-        for link, person in links.items():
-            self.linked[person].append(link)
+        for keys, (person, seconds) in links.items():
+            self.linked[person].append([*keys, seconds])
         self._write(wanted, new)
 
     def _split(self, wanted: Pieces, changed: list[Held]) -> dict[int, list[Held]]:
@@ -94,18 +96,17 @@ class Changes:
         return parts
 
     def _write(self, wanted: Pieces, new: Runs) -> None:
-        people, events = wanted.people(new), Counter[str]()
-        for person, key, count in zip(
-            people, wanted.keys(new).tolist(), wanted.event_counts(new).tolist(), strict=True
-        ):
+        people, weights, work = wanted.people(new), wanted.weights(new).tolist(), Counter[str]()
+        for person, key, weight in zip(people, wanted.keys(new).tolist(), weights, strict=True):
             self.written[person].append(key)
-            events[person] += count
-        self.events += events.total()
-        self.churn += events
+            work[person] += weight
+        self.weight += work.total()
+        self.heaviest = max([self.heaviest, *weights])
+        self.churn += work
         lane_of = {}
-        for person, count in events.most_common():  # each goes to the lane with the least work so far
+        for person, weight in work.most_common():  # each goes to the lane with the least work so far
             lane_of[person] = self._loads.index(min(self._loads))
-            self._loads[lane_of[person]] += count
+            self._loads[lane_of[person]] += weight
         lanes = np.array([lane_of[person] for person in people])
         for lane in set(lane_of.values()):
             chosen = np.flatnonzero(lanes == lane)
@@ -123,12 +124,16 @@ def _find(wanted: Pieces, held: list[Held]) -> tuple[Runs, Any]:
     first: Ints = wanted.numbers(heads)
     fits = (first >= 0) & (first + counts <= len(wanted.hashes))
     runs = Runs(first * fits, counts * fits)
-    return runs, fits & (wanted.keys(runs) == keys)
+    intact = fits & (wanted.keys(runs) == keys)
+    # A tail belongs to the Visit node that its head made, so it cannot outlive the head.
+    intact[intact] = np.isin(wanted.head[first[intact]], first[intact])
+    return runs, intact
 
 
-def _links(wanted: Pieces, chunks: Runs) -> dict[tuple[int, int | None], str]:
-    """The keys of each two chunks that follow one another in a chain, with their person."""
+def _links(wanted: Pieces, chunks: Runs) -> dict[tuple[int, int | None], tuple[str, int]]:
+    """The keys of each two chunks that follow one another in a chain, with their person and gap in seconds."""
     chunks = chunks.take(np.argsort(chunks.first))
-    pairs = zip(pairwise(wanted.keys(chunks).tolist()), wanted.people(chunks), strict=False)
-    opens = wanted.opens_chain[chunks.first[1:]]
-    return {pair: person for (pair, person), is_first in zip(pairs, opens, strict=True) if not is_first}
+    later = chunks.take(slice(1, None))
+    about = zip(wanted.people(later), wanted.gap_seconds[later.first].tolist(), strict=True)
+    links = zip(pairwise(wanted.keys(chunks).tolist()), about, strict=True)
+    return dict(compress(links, ~wanted.opens_chain[later.first]))

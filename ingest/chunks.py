@@ -1,29 +1,33 @@
 """Cuts chains of events into the units in which the graph is compared and rewritten.
 
-A *piece* is a run of events that no visit reaches out of, and has a hash of its content.
-A *chunk* is a run of pieces that is one bookkeeping node in the graph.
+A *piece* is a visit, and has a hash of its content. A visit that is too large for one transaction is several pieces:
+a *head*, which makes the Visit node, and *tails*, which add their events to it.
+A *chunk* is a run of pieces that is one bookkeeping node in the graph; a head or a tail is a chunk by itself.
 Its key is the sum of their hashes. Any way of cutting a chain into chunks gives the same graph.
+
+Sizes are *weights*: an ordinary event weighs 1, and one with many or long properties more.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from lpami.core.arrays import Ints, offsets, spans
+from lpami.core.arrays import Flags, Ints, offsets, spans
 from lpami.core.iso_times import iso_text
+from lpami.ingest.visits import UNLINKED, Visits, changes, ints
 
-CHUNK_EVENTS = 128
+CHUNK_WEIGHT = 128
+PIECE_WEIGHT = 256
 
 # What `pack` gives, in Spark's words.
-CHUNK_SCHEMA = """sync bigint, key bigint, person string, kind string, merge_gap bigint, hashes array<bigint>,
-    sizes array<bigint>, ids array<string>, labels array<string>, seqs array<bigint>, starts array<bigint>,
-    ends array<bigint>, ats array<string>, end_texts array<string>, lats array<double>, lons array<double>,
-    confidences array<double>, photos array<string>, others array<map<string, string>>"""
+CHUNK_SCHEMA = """sync bigint, key bigint, person string, kind string, date_only boolean, visit_head bigint,
+    visit_end string, visit_events bigint, hashes array<bigint>, sizes array<bigint>, firsts array<bigint>,
+    latest array<bigint>, gaps array<bigint>, ids array<string>, labels array<string>, seqs array<bigint>,
+    starts array<bigint>, ends array<bigint>, ats array<string>, end_texts array<string>, lats array<double>,
+    lons array<double>, confidences array<double>, photos array<string>, others array<map<string, string>>"""
 
 
 class Runs(NamedTuple):
@@ -32,26 +36,36 @@ class Runs(NamedTuple):
     first: Ints
     length: Ints
 
-    def take(self, chosen: Ints | NDArray[np.bool_] | slice) -> "Runs":
+    def take(self, chosen: Ints | Flags | slice) -> "Runs":
         return Runs(self.first[chosen], self.length[chosen])
 
 
-@dataclass
 class Pieces:
-    events: pa.Table  # ordered by person, kind and instant
-    merge_gap: int  # microseconds
-    salt: int  # changes every hash
+    def __init__(self, visits: Visits) -> None:
+        self._visits = visits
+        self.events = visits.events
+        self._weight_before = offsets(_weights(self.events))
+        visit_of_event = np.repeat(np.arange(len(visits.bounds) - 1), np.diff(visits.bounds))
+        into_visit = self._weight_before[:-1] - self._weight_before[visits.bounds[visit_of_event]]
+        firsts = np.flatnonzero(changes(visit_of_event) | changes(into_visit // PIECE_WEIGHT))
+        self._bounds = np.append(firsts, len(self.events))
+        self._visit = visit_of_event[firsts]
+        self._is_tail = ~changes(self._visit)
+        self._goes_on = np.roll(self._is_tail, -1)  # whether a tail follows
+        self.head = np.flatnonzero(~self._is_tail)[self._visit]  # the first piece of each one's visit
+        self.opens_chain = visits.opens_chain[firsts]
+        self.gap_seconds = np.where(self._is_tail, UNLINKED, visits.gap_seconds[self._visit])
 
     @cached_property
     def hashes(self) -> Ints:
-        shown_offset = _ints(self.events["offset"])[np.arange(len(self.events)) - self._seqs]
-        content = _ints(self.events["digest"]) ^ _scrambled(shown_offset + (self._seqs << 32) + self.salt)
+        """Each covers all that its piece writes. A tail's covers its head, and the last tail's the visit's totals."""
+        visits = self._visits
+        content = ints(self.events["digest"]) ^ _scrambled(self._shown_offsets + (self._seqs << 32))
+        follows_by_date = visits.date_only[self._bounds[:-1]] & (self.gap_seconds != UNLINKED)
         # Scrambled again, or two pieces would add up to the one piece that they may become.
-        return _scrambled(np.diff(offsets(_scrambled(content))[self._bounds]))
-
-    @cached_property
-    def opens_chain(self) -> NDArray[np.bool_]:
-        return self._opens_chain[self._bounds[:-1]]
+        own = _scrambled(np.diff(offsets(_scrambled(content))[self._bounds]) + self._goes_on + 2 * follows_by_date)
+        totals = (content[visits.latest] + np.diff(visits.bounds))[self._visit] * ~self._goes_on
+        return np.where(self._is_tail, _scrambled(own ^ _scrambled(own[self.head] + totals)), own)
 
     def numbers(self, hashes: Ints) -> Ints:
         """Of the pieces with these hashes; -1 where there is none."""
@@ -65,8 +79,9 @@ class Pieces:
         sums = offsets(self.hashes)
         return np.asarray(sums[runs.first + runs.length] - sums[runs.first])
 
-    def event_counts(self, runs: Runs) -> Ints:
-        return np.asarray(self._bounds[runs.first + runs.length] - self._bounds[runs.first])
+    def weights(self, runs: Runs) -> Ints:
+        before = self._weight_before[self._bounds]
+        return np.asarray(before[runs.first + runs.length] - before[runs.first])
 
     def people(self, runs: Runs) -> list[str]:
         return list(self.events["person"].take(self._bounds[runs.first]).to_pylist())
@@ -75,26 +90,33 @@ class Pieces:
         """Chunks for all the pieces outside `kept`."""
         is_new = np.ones(len(self.hashes), bool)
         is_new[spans(*kept)] = False
-        new = np.flatnonzero(is_new)
-        cuts = (np.diff(new, prepend=-2) > 1) | self.opens_chain[new] | _changes(self._bounds[new] // CHUNK_EVENTS)
+        new, is_part = np.flatnonzero(is_new), self._is_tail | self._goes_on
+        must_cut = self.opens_chain | is_part | np.roll(is_part, 1)
+        is_full = changes(self._weight_before[self._bounds[new]] // CHUNK_WEIGHT)
+        cuts = (np.diff(new, prepend=-2) > 1) | must_cut[new] | is_full
         return Runs(new[cuts], np.diff(np.flatnonzero(cuts), append=len(new)))
 
     def pack(self, runs: Runs, sync: int) -> pa.Table:
         """One row for each chunk, as `upkeep/write_chunk` takes it."""
-        pieces, counts = spans(*runs), self.event_counts(runs)
-        rows = spans(self._bounds[runs.first], counts)
-        events, bounds = self.events.take(rows), offsets(counts)
-        # Neo4j orders equal instants by their offset, so simultaneous events all take the first one's.
-        offset = self.events["offset"].take(rows - self._seqs[rows])
-        of_pieces = {"hashes": self.hashes[pieces], "sizes": self._bounds[pieces + 1] - self._bounds[pieces]}
+        visits, pieces, first_rows = self._visits, spans(*runs), self._bounds[runs.first]
+        counts = self._bounds[runs.first + runs.length] - first_rows
+        rows = spans(first_rows, counts)
+        events, bounds, origin = self.events.take(rows), offsets(counts), np.repeat(first_rows, runs.length)
+        of_pieces = {
+            "hashes": self.hashes[pieces],
+            "sizes": self._bounds[pieces + 1] - self._bounds[pieces],
+            "firsts": self._bounds[pieces] - origin,
+            "latest": np.minimum(visits.latest[self._visit[pieces]], self._bounds[pieces + 1] - 1) - origin,
+            "gaps": self.gap_seconds[pieces],
+        }
         of_events = {
             "ids": events["id"],
             "labels": events["label"],
             "seqs": pa.chunked_array([self._seqs[rows]]),
-            "starts": pa.chunked_array([self._starts[rows]]),
-            "ends": pa.chunked_array([self._ends[rows]]),
+            "starts": pa.chunked_array([visits.starts[rows]]),
+            "ends": pa.chunked_array([visits.ends[rows]]),
             # As text, because timestamps lose their zone in the connector.
-            "ats": iso_text(events["at"], offset),
+            "ats": iso_text(events["at"], pa.chunked_array([self._shown_offsets[rows]])),
             "end_texts": iso_text(events["end"], events["end_offset"]),
             "lats": events["lat"],
             "lons": events["lon"],
@@ -108,41 +130,42 @@ class Pieces:
                 "key": self.keys(runs),
                 "person": events["person"].take(bounds[:-1]),
                 "kind": events["kind"].take(bounds[:-1]),
-                "merge_gap": np.full(len(counts), self.merge_gap),
+                "date_only": visits.date_only[first_rows],
             }
+            | self._of_tails(runs.first)
             | {name: pa.ListArray.from_arrays(offsets(runs.length), items) for name, items in of_pieces.items()}
             | {name: _lists(bounds, items.combine_chunks()) for name, items in of_events.items()}
         )
 
-    @cached_property
-    def _bounds(self) -> Ints:
-        """Where each piece starts, and where the last one ends."""
-        starts = self._opens_chain | _differs(self.events["label"]) | self._after_pause()
-        return np.append(np.flatnonzero(starts), len(self.events))
-
-    def _after_pause(self) -> NDArray[np.bool_]:
-        """Events that start a merge gap or more after everything before them: no visit spans that."""
-        chains = np.split(self._ends, np.flatnonzero(self._opens_chain)[1:])
-        latest = np.concatenate([np.maximum.accumulate(ends) for ends in chains])
-        return np.asarray(self._starts - np.roll(latest, 1) >= self.merge_gap)
+    def _of_tails(self, pieces: Ints) -> dict[str, pa.Array]:
+        """A tail names its head, and the last one has its visit's end and number of events. Others have nulls."""
+        visit, is_tail = self._visit[pieces], self._is_tail[pieces]
+        is_last, rows = is_tail & ~self._goes_on[pieces], self._visits.latest[visit]
+        latest = self.events.select(["at", "end", "end_offset"]).take(rows)
+        start = iso_text(latest["at"], pa.chunked_array([self._shown_offsets[rows]]))
+        return {
+            "visit_head": pa.array(self.hashes[self.head[pieces]], mask=~is_tail),
+            "visit_end": pc.if_else(is_last, pc.coalesce(iso_text(latest["end"], latest["end_offset"]), start), None),
+            "visit_events": pa.array(np.diff(self._visits.bounds)[visit], mask=~is_last),
+        }
 
     @cached_property
     def _seqs(self) -> Ints:
         """Each event's rank among those at the same instant."""
-        index = np.arange(len(self.events))
-        return index - np.maximum.accumulate(np.where(self._opens_chain | _changes(self._starts), index, 0))
+        index, visits = np.arange(len(self.events)), self._visits
+        return index - np.maximum.accumulate(np.where(visits.opens_chain | changes(visits.starts), index, 0))
 
     @cached_property
-    def _opens_chain(self) -> NDArray[np.bool_]:
-        return _differs(self.events["person"]) | _differs(self.events["kind"])
+    def _shown_offsets(self) -> Ints:
+        """Neo4j orders equal instants by their offset, so simultaneous events all take the first one's."""
+        return np.asarray(ints(self.events["offset"])[np.arange(len(self.events)) - self._seqs])
 
-    @cached_property
-    def _starts(self) -> Ints:
-        return _ints(self.events["at"])
 
-    @cached_property
-    def _ends(self) -> Ints:
-        return _ints(pc.coalesce(self.events["end"], self.events["at"]))
+def _weights(events: pa.Table) -> Ints:
+    """Neo4j's transaction takes about as much memory for an event as for 20 properties, or for 1,000 characters."""
+    properties = events["other"].combine_chunks()
+    cost = offsets(np.asarray(pc.binary_length(properties.items), np.int64) + 50)
+    return np.asarray(1 + np.diff(cost[np.asarray(properties.offsets)]) // 1_000)
 
 
 def _lists(bounds: Ints, items: pa.Array) -> pa.Array:
@@ -150,21 +173,6 @@ def _lists(bounds: Ints, items: pa.Array) -> pa.Array:
     filled = np.diff(offsets(items.is_valid().to_numpy(zero_copy_only=False))[bounds]) > 0
     lists = pa.ListArray.from_arrays(bounds, items)
     return lists if filled.all() else pc.if_else(filled, lists, None)
-
-
-def _ints(column: pa.ChunkedArray) -> Ints:
-    return np.asarray(column.cast(pa.int64()).to_numpy(), dtype=np.int64)
-
-
-def _changes(values: Ints) -> NDArray[np.bool_]:
-    return np.asarray(np.diff(values, prepend=values[:1] - 1) != 0)
-
-
-def _differs(column: pa.ChunkedArray) -> NDArray[np.bool_]:
-    """From the value before."""
-    differs = np.ones(len(column), bool)
-    differs[1:] = pc.not_equal(column[1:], column[:-1]).to_numpy()
-    return differs
 
 
 def _scrambled(values: Ints) -> Ints:

@@ -113,6 +113,11 @@ def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
     )
 
 
+def kept_columns(header: Sequence[str], options: ImportOptions) -> set[int]:
+    """Those that the user named to be stored, whatever they hold."""
+    return {column for name in options.keep_column or () if (column := find_column(header, [name])) is not None}
+
+
 def infer_kind(header: Sequence[str], columns: Columns) -> Kind:
     by_name = {heading_key(name): kind for name, kind in _LABEL_KINDS.items()}.get(heading_key(header[columns.label]))
     return by_name or ("activity" if columns.latitude is None else "place")

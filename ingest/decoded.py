@@ -26,10 +26,14 @@ class Decoded:
         self.path = private_folder(scratch / f"decoded-{number}")
         self.number = number
         self.rows = 0
+        self.zones: set[str] = set()  # at the rows' positions
         self._read: dict[tuple[tuple[int, ...], int], pa.ChunkedArray] = {}
 
-    def append(self, block: pa.RecordBatch) -> None:
+    def append(self, block: pa.RecordBatch, zones: pa.Array | None = None) -> None:
         table = pa.table(block).append_column("source", [np.full(len(block), self.number, np.int32)])
+        if zones is not None:
+            table = table.append_column("zone", [zones])
+            self.zones.update(pc.unique(zones).drop_null().to_pylist())
         pq.write_table(table, self.path / f"{self.rows:012}.parquet")
         self.rows += len(block)
 

@@ -7,8 +7,9 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
 
-from lpami.core.errors import InputError, NotALogError
+from lpami.core.errors import InputError
 from lpami.core.files import user_path
+from lpami.core.uploads import Upload
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.sensors.bundles import bundle_around, bundle_roots
 from lpami.ingest.sensors.sniffing import sensor_format
@@ -25,7 +26,7 @@ _URL = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]+:/")
 class Source(NamedTuple):
     name: str  # as the user knows it
     path: Path
-    excused: tuple[type[InputError], ...] = ()  # the errors for which it is passed over, as nobody named it
+    is_named: bool = True  # or else it was found in a folder or by a glob, and is passed over if it cannot be used
 
 
 class Found(NamedTuple):
@@ -37,8 +38,8 @@ class Found(NamedTuple):
 
 def find_sources(named: Sequence[str | PathLike[str]]) -> Found:
     logs, urls, roots = list[Source](), list[str](), list[Path]()
-    for text in (fspath(each) for each in named):
-        path = user_path(text)
+    for each in named:
+        path = user_path(text := fspath(each))
         if _URL.match(text) and not path.exists():
             urls.append(text)
             continue
@@ -48,17 +49,21 @@ def find_sources(named: Sequence[str | PathLike[str]]) -> Found:
                 roots.append(match)
             elif not match.name.startswith("~$"):  # Excel's mark on an open workbook
                 bundle = bundle_around(match) if match.is_file() else None
-                logs.append(_source(bundle or match, (NotALogError,) if by_pattern else ()))
+                source = _source(bundle or match, is_named=not by_pattern)
+                if isinstance(each, Upload) and all(each.name != log.name for log in logs):
+                    source = source._replace(name=each.name)
+                logs.append(source)
     listing = list_photos(roots)
-    # What lies among photos is seldom meant as a log.
-    names, excused = (_LOG_NAME_AMONG_PHOTOS, InputError) if listing.photos else (LOG_NAME, NotALogError)
-    logs += [_source(path, (excused,)) for path in _logs_among(listing, names)]
+    names = _LOG_NAME_AMONG_PHOTOS if listing.photos else LOG_NAME  # text among photos is seldom meant as a log
+    logs += [_source(path, is_named=False) for path in _logs_among(listing, names)]
     if not (logs or urls or listing.photos):
         raise InputError(
             f"There are no logs and no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, roots or named))}. "
             "Unpack any archives first, and name a log itself if its name ends unusually."
         )
-    return Found(list({source.name: source for source in logs}.values()), urls, listing, list(map(absolute, roots)))
+    named_logs = {source.name: source for source in logs if source.is_named}
+    distinct = {source.name: source for source in logs} | named_logs
+    return Found(list(distinct.values()), urls, listing, list(map(absolute, roots)))
 
 
 def _logs_among(listing: Listing, names: re.Pattern[str]) -> list[Path]:
@@ -83,12 +88,10 @@ def absolute(path: Path) -> Path:
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
-def _source(path: Path, excused: tuple[type[InputError], ...]) -> Source:
-    if not path.exists():
+def _source(path: Path, *, is_named: bool) -> Source:
+    if is_named and not path.exists():
         raise InputError(f"There is no file {path}. Check its name and folder.")
-    if not (path.is_file() or path.is_dir()):
-        raise InputError(f"{path} is not a file. Save its content as one, and import that.")
-    return Source(str(absolute(path)), path, excused)
+    return Source(str(absolute(path)), path, is_named)
 
 
 def _matches(pattern: Path) -> list[Path]:

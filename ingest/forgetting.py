@@ -1,45 +1,48 @@
 """Works out the store without an import, a person or a period."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 import numpy as np
 
 from lpami.core.arrays import joined
+from lpami.core.errors import DamageError
 from lpami.core.geography import metres_between
 from lpami.core.inference import Lesson
 from lpami.core.local_time import wall_clock
 from lpami.core.periods import Period
 from lpami.core.photos import Photo
 from lpami.core.places import PLACE_RADIUS, PlaceName
-from lpami.core.reports import ForgetReport
+from lpami.core.reports import ForgetReport, StoredProse
 from lpami.core.spans import STAY
 from lpami.ingest.accounting import unseen_events
 from lpami.ingest.photos.choice import remembered_choice
 from lpami.ingest.photos.corrections import capture_of
 from lpami.ingest.photos.library import Library, is_under
+from lpami.ingest.stored_prose import without_prose
 from lpami.ingest.used_renames import used_by_logs, used_by_photos, with_derived
 from lpami.recognition.scenes.zero_shot import forget_own_labels
 from lpami.store import batches
 from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry, Gap, Ledger, digest, new_name
+from lpami.store.ledger import BY_HAND, PHOTOS, Entry, Gap, Ledger, digest, new_name
 from lpami.store.photo_library import read_library
-
-BY_HAND = "by hand"  # as `cut_by`: importing the source again brings the rows back
 
 
 @dataclass(frozen=True)
 class Loss:
     """What is to go. Finding it changes nothing."""
 
-    report: ForgetReport
-    dropped: list[Entry]  # logs that go whole
-    cut: list[Entry]  # logs that lose some rows, to the eraser
-    eraser: Eraser
-    photos: list[Photo]
+    report: ForgetReport = field(default_factory=lambda: ForgetReport(0, 0, 0, 0))
+    dropped: Sequence[Entry] = ()  # logs that go whole
+    cut: Sequence[Entry] = ()  # logs that lose some rows, to the eraser
+    eraser: Eraser = field(default_factory=Eraser)
+    photos: Sequence[Photo] = ()
     root: str | None = None
+    damaged: Sequence[Entry] = ()  # which go whole too, without being read
+    prose: Sequence[StoredProse] = ()
 
 
 def loss_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> Loss:
@@ -57,6 +60,16 @@ def loss_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> 
         logs=len(logs),
     )
     return Loss(report, logs, [], Eraser(), photos, root)
+
+
+def loss_of_damaged(folder: DataFolder, damaged: list[Entry]) -> Loss:
+    """Their events are counted from their summaries, where those can still be read."""
+    summaries = []
+    for entry in damaged:
+        with suppress(DamageError):
+            summaries.append(batches.read_summary(folder.batches / entry.batch))
+    events, rejected = sum(each.events for each in summaries), sum(each.rejected for each in summaries)
+    return Loss(ForgetReport(events, rejected, 0, sum(entry.content != PHOTOS for entry in damaged)), damaged=damaged)
 
 
 def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) -> Loss:
@@ -86,6 +99,7 @@ def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) 
 def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
     """Place the batches that it needs. Call it while `folder.writing`."""
     before = folder.ledger()
+    before = replace(before, entries=tuple(entry for entry in before.entries if entry not in loss.damaged))
     after = before.changed(gaps=(*before.gaps, *(gap for gap in loss.eraser.gaps if gap not in before.gaps)))
     entries = {entry.content: entry for entry in before.entries if entry not in loss.dropped}
     for entry in loss.cut:
@@ -93,12 +107,19 @@ def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
         batches.place(loss.eraser.copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
         current = loss.eraser.gaps and before.is_current(entry)
         entries[entry.content] = entry.cut(name, after.gaps_digest if current else BY_HAND)
+    for found in loss.prose:
+        [entry], name = (each for each in before.entries if each.id == found.id), new_name()
+        draft = without_prose(found, folder.batches / entry.batch, folder.scratch / name)
+        entries[entry.content] = entry.cut(name, BY_HAND)
+        if not batches.read_summary(batches.place(draft, name, folder)).events:
+            del entries[entry.content]
     gone = set(loss.photos)
-    photos = [photo for photo in read_library(folder) if photo not in gone]
+    photos = [photo for photo in read_library(folder) if photo not in gone] if PHOTOS in entries else []
     renames = used_by_logs(before.renames, entries.values(), folder) | used_by_photos(before.renames, photos, library)
     if loss.photos or loss.root:
         del entries[PHOTOS]
         entries |= {entry.content: entry for entry in _library_of(photos, renames, folder, library)}
+    if loss.photos or loss.root or any(entry.content == PHOTOS for entry in loss.damaged):
         forget_own_labels()
     after = replace(after, entries=tuple(entries.values()), renames=renames, unscrubbed=True)
     places = tuple(name for name in after.places if _is_still_visited(name, after, folder))

@@ -1,36 +1,25 @@
-"""Turns event logs into batches."""
+"""Turns event logs into batches, and works out the ledger that lists them."""
 
-import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from lpami.core.errors import InputError, LpamiError
-from lpami.core.files import private_folder
-from lpami.core.progress import Progress
 from lpami.core.reports import Outcome
-from lpami.core.wording import listed
-from lpami.ingest.decoded import Decoded
+from lpami.core.wording import counted
+from lpami.ingest.drafts import Draft, Drafts, Request
 from lpami.ingest.finding import Source
-from lpami.ingest.options import ImportOptions
-from lpami.ingest.plan import ReadPlan
-from lpami.ingest.sensors.sniffing import RECORDINGS, sensor_format
-from lpami.ingest.sources import content_hash, decode
-from lpami.ingest.spark.jobs import CleanJob
-from lpami.ingest.spark.recordings import RecogniseJob
-from lpami.ingest.spark.runner import Spark
+from lpami.ingest.options import ImportOptions, as_flags
+from lpami.ingest.sources import content_hash
+from lpami.ingest.stored_prose import stored_prose
+from lpami.ingest.versions import Revision, revision_of
 from lpami.store import batches
+from lpami.store.checksums import is_whole
 from lpami.store.erasing import Eraser
-from lpami.store.folder import DataFolder
-from lpami.store.ledger import Entry, new_entry, new_name
-
-if TYPE_CHECKING:
-    from lpami.ingest.sensors.rows import SensorEvents
-
-_LARGE_FILE = 15_000_000
-_WORTH_SPARK = 3  # recordings
+from lpami.store.ledger import Entry, Ledger, new_entry, new_name
 
 
 class Placed(NamedTuple):
@@ -41,154 +30,205 @@ class Placed(NamedTuple):
     outcome: Outcome
     assumed: list[str]
     forgotten: int = 0  # rows
-
-
-class _Fresh(NamedTuple):
-    name: str
-    decoded: Decoded
-    plan: ReadPlan
+    revisions: Sequence[Revision] = ()  # of the earlier imports that it is a new version of
 
 
 @dataclass
 class Logs:
-    """Use it while `folder.writing`. `check_ready` runs once the files are decoded, while Spark is starting."""
+    """One command's logs. Use it while the folder is `writing`."""
 
-    folder: DataFolder
-    options: ImportOptions
-    spark: Spark
-    progress: Progress
-    check_ready: Callable[[], object]
+    drafts: Drafts
+    given: ImportOptions
+    withdraw_all: bool  # the rows that a new version lacks, however many
+    passed_over: dict[str, str] = field(default_factory=dict)  # why each file that nobody named cannot be used
 
-    def place(self, sources: Sequence[Source]) -> tuple[list[Placed], dict[str, str]]:
-        """The logs, and why each other file was passed over."""
-        ledger = self.folder.ledger()
-        entries = {
-            entry.content: entry
-            for entry in ledger.entries
-            if self._given in (entry.options, {}) and ledger.is_current(entry)
-        }
-        contents, fresh, passed_over = dict[str, str](), dict[str, _Fresh](), dict[str, str]()
+    def __post_init__(self) -> None:
+        self._folder = self.drafts.folder
+        self._ledger = self._folder.ledger()
+        self._known = {entry.content: entry for entry in self._ledger.entries}
+        self._at_path: dict[str, list[Entry]] = {}
+        for entry in self._ledger.entries:
+            for path in entry.paths if entry.options.get("sheet") == self.given.sheet else ():
+                self._at_path.setdefault(path, []).append(entry)
+        self._contents: dict[str, str] = {}  # by the sources' names
 
-        @contextmanager
-        def blamed(source: Source) -> Iterator[None]:
-            try:
-                yield
-            except InputError as error:
-                if not isinstance(error, source.excused):
-                    raise InputError(f"Cannot import {source.name}: {error}") from error
-                passed_over[source.name] = str(error)
-
+    def place(self, sources: Sequence[Source]) -> list[Placed]:
         for source in sources:
-            with blamed(source):
-                contents[source.name] = content_hash(source.path, self.options.sheet)
-        new = [source for source in sources if source.name in contents and contents[source.name] not in entries]
-        for source in new:
-            _refuse_to_drop_options(source, ledger.entry_for(contents[source.name]), self._given)
-        recognised = self._recognise_together(new)
-        for number, source in enumerate(new):
-            if contents[source.name] not in fresh:
-                self.progress("Reading logs" if new[1:] else f"Reading {source.path.name}", number, len(new))
-                with blamed(source):
-                    fresh[contents[source.name]] = self._decode(source, number, recognised.get(source.name))
-        contents = {name: content for name, content in contents.items() if name not in passed_over}
-        if fresh:
-            self.check_ready()
-            self._clean(list(fresh.values()))
+            try:
+                self._contents[source.name] = content_hash(source.path, self.given.sheet)
+            except InputError as error:
+                self._blame(source, error)
+        readable = [source for source in sources if source.name in self._contents]
+        firsts = {self._contents[source.name]: source for source in reversed(readable)}
+        read = self._read(
+            [each for each in readable if firsts[self._contents[each.name]] is each and self._is_due(each)]
+        )
         placed = []
-        for name, content in contents.items():
-            if content in entries:
-                placed.append(Placed(name, entries[content], "unchanged", entries[content].assumed))
+        for source in readable:
+            first = firsts[content := self._contents[source.name]]
+            if first.name in self.passed_over:
+                self._blame(source, InputError(self.passed_over[first.name]))
+            elif source.name in read:
+                placed.append(read[source.name])
             else:
-                placed.append(self._place(fresh[content], content))
-                entries[content] = placed[-1].entry
-        return placed, passed_over
+                entry = read[first.name].entry if first.name in read else self._known[content]
+                placed.append(Placed(source.name, entry, "unchanged", entry.assumed))
+        return placed
 
-    @property
-    def _given(self) -> dict[str, object]:
-        return {name: value for name, value in asdict(self.options).items() if value is not None}
+    def ledger_with(self, placed: Sequence[Placed]) -> Ledger:
+        """It has a new revision only if some event changed."""
+        entries, must_scrub = dict(self._known), self._ledger.unscrubbed
+        for name, entry, outcome, _, _, revisions in placed:
+            if not batches.read_summary(self._folder.batches / entry.batch).events:
+                continue
+            for damaged in self._damaged(name) if outcome != "unchanged" else ():
+                entries.pop(damaged.content, None)
+            for revision in revisions:
+                if (content := revision.earlier.content) in self._contents.values():
+                    continue  # another of these files still has just that content
+                if left := revision.entry_left(self._folder):
+                    entries[content] = left
+                elif dropped := entries.pop(content, None):
+                    must_scrub |= self._held_prose(dropped)
+            if outcome == "unchanged":
+                entries[entry.content] = entry.also_at(*entries.get(entry.content, entry).paths, name)
+                continue
+            if replaced := entries.pop(entry.content, None):
+                must_scrub |= self._held_prose(replaced) or entry.options.get("text_column") is not None
+            entries[entry.content] = entry
+        after = replace(self._ledger, entries=tuple(entries.values()), unscrubbed=must_scrub)
+        return after if _sources_of(after) == _sources_of(self._ledger) else after.changed()
 
-    @property
-    def _drafts(self) -> Path:
-        return private_folder(self.folder.scratch / "drafts")
+    def _is_due(self, source: Source) -> bool:
+        """Whether reading the source could change anything."""
+        known = self._known.get(self._contents[source.name])
+        if known is None or (self.withdraw_all and self._earlier(source)):
+            return True
+        is_as_given = self.given.over(known.options).stated() == known.options
+        return not (is_as_given and self._ledger.is_current(known) and is_whole(self._folder.batches / known.batch))
 
-    def _recognise_together(self, sources: Sequence[Source]) -> "dict[str, SensorEvents | InputError]":
-        """Several recordings go to Spark. A cluster can read only the data folder, so they are copied there."""
-        many = [source for source in sources if sensor_format(source.path, self.options) in RECORDINGS]
-        if many[1:] and self.options.start:
-            raise InputError("--start gives the time of one recording. Import them one at a time.")
-        if len(many) < _WORTH_SPARK:
-            return {}
-        self.progress(f"Recognising {len(many):,} recordings with Spark")
-        paths, options = [source.path.absolute() for source in many], self.options
-        if self.spark.on_cluster:
-            self.spark.check(self.folder, None, self.progress)
-            paths = [*map(self._shared, paths)]
-            options = replace(options, model=str(self._shared(Path(options.model)))) if options.model else options
-        results = self.spark.run(RecogniseJob(paths, options, self.folder.settings().home_zone), self.progress)
-        return dict(zip((source.name for source in many), results, strict=True))
+    def _earlier(self, source: Source) -> list[Entry]:
+        """What else was imported from its path, the oldest first."""
+        return [entry for entry in self._at_path.get(source.name, ()) if entry.content != self._contents[source.name]]
 
-    def _shared(self, path: Path) -> Path:
-        copy = private_folder(self.folder.scratch / new_name()) / path.name
-        return Path(shutil.copytree(path, copy) if path.is_dir() else shutil.copyfile(path, copy))
+    def _options_for(self, source: Source) -> ImportOptions:
+        if known := self._known.get(self._contents[source.name]):
+            return self.given.over(known.options)
+        earlier = self._earlier(source)
+        return self.given.over(earlier[-1].options | {"start": None}) if earlier else self.given
 
-    def _decode(self, source: Source, number: int, recognised: "SensorEvents | InputError | None") -> _Fresh:
-        decoded, zone = Decoded(self.folder.scratch, number), self.folder.settings().home_zone
-        if recognised is None and sensor_format(source.path, self.options):
-            self.spark.start(self.progress)
-            recognised = RecogniseJob([], self.options, zone).recognise(source.path)
-        if isinstance(recognised, InputError):
-            raise recognised
-        if recognised:
-            decoded.append(recognised.rows)
-            return _Fresh(source.name, decoded, recognised.plan)
-        large = source.path.stat().st_size > _LARGE_FILE
-        plan = decode(
-            source, decoded, self.options, zone, lambda: self.spark.start(self.progress, large=large), self.progress
-        )
-        decoded.release()
-        return _Fresh(source.name, decoded, plan)
+    def _read(self, sources: Sequence[Source]) -> dict[str, Placed]:
+        """Changed content is tried with its path's earlier options, and read again without if it is another file."""
+        placed, again = dict[str, Placed](), list[Request]()
 
-    def _clean(self, fresh: list[_Fresh]) -> None:
-        """Sources that are read alike share a job, which costs far more than a small file does."""
-        alike: dict[str, list[_Fresh]] = {}
-        for each in fresh:
-            alike.setdefault(repr(replace(each.plan, assumed=[])), []).append(each)
-        for done, group in enumerate(alike.values()):
-            self.progress("Cleaning the rows with Spark", done, len(alike) if len(alike) > 1 else None)
-            sources = {each.decoded.number: each.decoded.path for each in group}
-            rows = sum(each.decoded.rows for each in group)
-            self.spark.run(CleanJob(sources, group[0].plan, self._drafts, rows), self.progress)
+        def is_on_trial(request: Request) -> bool:
+            return request.options != self.given and self._contents[request.source.name] not in self._known
 
-    def _place(self, fresh: _Fresh, content: str) -> Placed:
-        ledger = self.folder.ledger()
-        entry = new_entry(fresh.name, content, self._given, fresh.plan.assumed)
-        draft, forgotten = CleanJob.output(self._drafts, fresh.decoded.number), 0
-        if ledger.gaps and (found := (eraser := Eraser(ledger.gaps)).find(draft)).changes:
-            draft, forgotten = eraser.copy(draft, self._drafts / new_name()), len(found.ids) + found.rejected
-            entry = entry.cut(entry.batch, ledger.gaps_digest)
-        summary = batches.read_summary(batches.place(draft, entry.batch, self.folder))
-        if summary.events + summary.rejected + forgotten != fresh.decoded.rows:
-            raise LpamiError(f"Spark did not return every row of {fresh.name}, so nothing was stored.")
+        def on_error(request: Request, error: InputError) -> None:
+            if is_on_trial(request):
+                again.append(request._replace(options=self.given))
+            else:
+                self._blame(request.source, error)
+
+        requests = [Request(source, self._options_for(source)) for source in sources]
+        while requests:
+            drafts = self.drafts.make(requests, on_error)
+            for request in (each for each in requests if each.source.name in drafts):
+                try:
+                    result = self._place(request, drafts[request.source.name])
+                except InputError as error:
+                    on_error(request, error)
+                    continue
+                if is_on_trial(request) and not (result.revisions or self._damaged(request.source.name)):
+                    again.append(request._replace(options=self.given))
+                else:
+                    placed[request.source.name] = result
+            requests, again[:] = [*again], []
+        return placed
+
+    def _place(self, request: Request, draft: Draft) -> Placed:
+        source, folder, ledger = request.source, self._folder, self._ledger
+        entry = new_entry(source.name, self._contents[source.name], request.options.stated(), draft.plan.assumed)
+        path, forgotten = draft.path, 0
+        if ledger.gaps:
+            batches.finish(path)
+            if (found := (eraser := Eraser(ledger.gaps)).find(path)).changes:
+                path, forgotten = eraser.copy(path, folder.scratch / new_name()), len(found.ids) + found.rejected
+                entry = entry.cut(entry.batch, ledger.gaps_digest)
+        summary = batches.read_summary(batch := batches.place(path, entry.batch, folder))
+        if summary.events + summary.rejected + forgotten != draft.decoded.rows:
+            raise LpamiError(f"Spark did not return every row of {source.name}, so nothing was stored.")
         if not summary.events and not forgotten:
-            raise _all_rejected(fresh.name, summary)
-        return Placed(
-            fresh.name, entry, "replaced" if ledger.entry_for(content) else "new", fresh.plan.assumed, forgotten
-        )
+            raise _all_rejected(summary)
+        earlier = [each for each in self._earlier(source) if is_whole(folder.batches / each.batch)]
+        compared = (revision_of(each, batch, folder, withdraw_all=self.withdraw_all) for each in earlier)
+        revisions = [*filter(None, compared)]
+        assumed = [*draft.plan.assumed, *self._about_earlier(request, revisions)]
+        known = self._known.get(entry.content)
+        is_news = any(len(r.withdrawn) or len(r.restated) or not r.earlier.superseded for r in revisions)
+        if known and not (is_news or known.superseded) and _hold_the_same(folder.batches / known.batch, batch):
+            entry = replace(entry, batch=known.batch, source=known.source, imported_at=known.imported_at)
+            return Placed(source.name, entry, "unchanged", assumed, forgotten)
+        outcome: Outcome = "replaced" if known else "updated" if revisions else "new"
+        return Placed(source.name, entry, outcome, assumed, forgotten, revisions)
+
+    def _about_earlier(self, request: Request, revisions: Sequence[Revision]) -> list[str]:
+        notes, earlier, stated = [], self._earlier(request.source), request.options.stated()
+        if inherited := as_flags({name: value for name, value in stated.items() if name not in self.given.stated()}):
+            notes.append(f"It keeps its earlier options: {inherited}.")
+        if self._damaged(request.source.name):
+            notes.append("It takes the place of its earlier import, whose stored rows were damaged.")
+        elif earlier and not revisions and self._contents[request.source.name] not in self._known:
+            unused = as_flags({name: value for name, value in earlier[-1].options.items() if name not in stated})
+            notes.append(
+                f"It is not a version of what was imported from this path before. That stays, as {earlier[-1].id}."
+                + (f" Its options were not used: {unused}." if unused else "")
+            )
+        if kept := len({name for each in revisions for name in each.kept["id"].to_pylist()}):
+            notes.append(
+                f"It lacks {counted(kept, 'row')} that its earlier version had in the same period. That is too much "
+                "for a correction, so they are kept. To withdraw them, import it again with --replace."
+            )
+        if outside := max((each.outside for each in revisions), default=0):
+            notes.append(f"What its earlier version had outside its period is kept: {counted(outside, 'row')}.")
+        return notes
+
+    def _damaged(self, name: str) -> list[Entry]:
+        """The latest import from this path, if it is damaged. The file takes its place, changed or not."""
+        latest = self._at_path.get(name, [])[-1:]
+        return [entry for entry in latest if not is_whole(self._folder.batches / entry.batch)]
+
+    def _held_prose(self, entry: Entry) -> bool:
+        """Neo4j keeps deleted values in its files, so they must be emptied when such an import goes."""
+        return is_whole(self._folder.batches / entry.batch) and stored_prose(entry, self._folder) is not None
+
+    def _blame(self, source: Source, error: InputError) -> None:
+        if source.is_named:
+            raise InputError(f"Cannot import {source.name}: {error}") from error
+        self.passed_over[source.name] = str(error)
 
 
-def _refuse_to_drop_options(source: Source, earlier: Entry | None, given: dict[str, object]) -> None:
-    """A file that lost rows to forgetting is read again, which must not undo what was said about it."""
-    if earlier and earlier.options and not given:
-        said = listed(f"--{name.replace('_', '-')}" for name in earlier.options if name != "model_hash")
-        raise InputError(
-            f"{source.name} was imported with {said}. Give the options again; `lpami imports --json` has them."
-        )
+def _sources_of(ledger: Ledger) -> set[tuple[str, bool]]:
+    """All that the graph takes from the entries."""
+    return {(entry.batch, entry.superseded) for entry in ledger.entries}
 
 
-def _all_rejected(name: str, summary: batches.Summary) -> InputError:
+def _hold_the_same(old: Path, new: Path) -> bool:
+    def digests(batch: Path) -> np.ndarray:
+        return np.asarray(batches.read_events(batch, ["row", "digest"]).sort_by("row")["digest"])
+
+    return (
+        is_whole(old)
+        and np.array_equal(digests(old), digests(new))
+        and batches.read_rejected(old, "") == batches.read_rejected(new, "")
+    )
+
+
+def _all_rejected(summary: batches.Summary) -> InputError:
     reasons = ", ".join(f"{count:,} for {reason!r}" for reason, count in summary.reasons.items())
     row, _, text = summary.examples[0]
+    example = f" Row {row} is {text[:120]!r}." if text else ""
     return InputError(
-        f"Cannot import {name}: every row was rejected ({reasons}). Row {row} is {text[:120]!r}. "
+        f"every row was rejected ({reasons}).{example} "
         "Correct the file, or name its columns with --time-column, --label-column and --person-column."
     )

@@ -9,16 +9,19 @@ import pyarrow as pa
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.progress import Progress
 from lpami.core.wording import counted, did_you_mean
-from lpami.ingest.columns import TEXT, Columns, find_column, find_columns, names_a_label, only_notes
+from lpami.ingest.columns import TEXT, Columns, find_column, find_columns, kept_columns, names_a_label, only_notes
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.readers.table import TextTable, text_schema
 from lpami.ingest.senders import Senders, has_messages
 
 AT_A_TIME = 500
+RECOGNISED = "recognised emotion"  # the heading of the labels
 NOT_ENGLISH = "not in English, so given no emotion"
+# What stands in a chat for an attachment, a call or a deleted message. Its shape is the same in every language:
+# angle brackets, a file's name with a remark, or on an iPhone a left-to-right mark before it.
 _NO_WORDS = re.compile(
-    r"(?i)\W*(<?\w+ omitted>?|<attached: .*|\S+ \(file attached\)|(you deleted this|this) message( was deleted)?"
-    r"|(missed )?(voice|video) call\b.{0,30}|null|https?://\S+)?\W*"
+    r"(?is)\u200e.*|\s*<[^<>]+>\s*|\W*(<?\w+ omitted>?|<attached: .*|\S+\.\w{2,5} \([^()\n]{1,40}\)"
+    r"|(you deleted this|this) message( was deleted)?|(missed )?(voice|video) call\b.{0,30}|null|https?://\S+)?\W*"
 )
 
 
@@ -35,14 +38,15 @@ def text_column(header: list[str], options: ImportOptions) -> int | None:
 
 
 def as_emotions(table: TextTable, text: int, options: ImportOptions, progress: Progress) -> TextTable:
-    """Only who and when are kept, since any other column may hold text too."""
+    """Only who, when and what the user named are kept, since any other column may hold text too."""
     header = [*table.columns]
     found = find_columns(header, replace(options, label_column=header[text]))
     roles = (found.person, found.date, found.time, found.end, found.end_date, found.offset)
-    kept = sorted({column for column in roles if column is not None} - {text})
+    kept = sorted({column for column in roles if column is not None} - {text} | kept_columns(header, options))
     blocks = _recognised(table, replace(found, label=text), kept, Senders(header, options.sender), progress)
-    note = f"The emotion of each English text in {header[text]!r} was recognised. The text is not stored."
-    names = [*map(header.__getitem__, kept), "emotion", "confidence"]
+    note = f"The emotion of each English text in {header[text]!r} was recognised."
+    note += "" if text in kept else " The text is not stored."
+    names = [*map(header.__getitem__, kept), RECOGNISED, "confidence"]
     return TextTable(table.format, names, blocks, [*table.assumed, note], "emotion")
 
 

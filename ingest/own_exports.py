@@ -6,12 +6,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.core.errors import InputError
-from lpami.core.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, property_name
+from lpami.core.events import DATE_ONLY, EXPORTED_COLUMNS, EXPORTED_OFFSETS, property_name
 from lpami.core.spreadsheets import GUARD
 from lpami.ingest.decoded import Decoded
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.plan import PhotoColumns, ReadPlan
 from lpami.ingest.time_plans import TimePlanner
+
+IS_AN_EXPORT = "It is an export of LPaMI's, so each row gives its own person, kind and offset."
 
 
 def is_own_export(header: Sequence[str]) -> bool:
@@ -43,8 +45,8 @@ def plan_for_export(header: list[str], decoded: Decoded, options: ImportOptions,
         end=end and end._replace(shown_offset=offsets[1]),
         zone=options.timezone or zone,
         coordinates=(at("location.lat"), at("location.lon")),
-        other={name if name == "origin" else property_name(name): at(name) for name in others},
-        assumed=["It is an export of LPaMI's, so each row gives its own person, kind and offset."],
+        other={name if name in ("origin", DATE_ONLY) else property_name(name): at(name) for name in others},
+        assumed=[IS_AN_EXPORT],
         photo=PhotoColumns(None, at("photo")),
         confidence=at("confidence"),
         id=None if options.person or options.person_prefix or options.kind else at("id"),

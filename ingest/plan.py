@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 import pyarrow.compute as pc
 
-from lpami.core.errors import InputError
+from lpami.core.errors import InputError, NotALogError
 from lpami.core.events import DEFAULT_PERSON, Kind
-from lpami.ingest.columns import TEXT, find_column, find_columns, infer_kind, property_names
+from lpami.core.wording import did_you_mean, listed
+from lpami.ingest.columns import find_column, find_columns, infer_kind, kept_columns, property_names
 from lpami.ingest.decoded import Decoded
 from lpami.ingest.options import ImportOptions
+from lpami.ingest.prose import are_prose_labels, is_prose
 from lpami.ingest.readers.table import TextTable
 from lpami.ingest.time_formats import (
     count_matches,
@@ -44,6 +46,7 @@ class ReadPlan:
     photo: PhotoColumns | None = None
     confidence: int | None = None
     id: int | None = None  # a column of ids that LPaMI gave
+    has_prose: bool = False  # which may have slipped into any cell of a rejected row, so those keep nothing
 
 
 def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_zone: str) -> ReadPlan:
@@ -57,6 +60,8 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
     if options.time_column is None:
         times.refuse_lost_clock(start, columns.end)
     end = None if columns.end is None else times.plan(columns.end, columns.end_date, start)
+    if len(start.columns) == 1 and times.holds_days(start, end):
+        start, end = start._replace(days_only=True, utc=False), end and end._replace(utc=False)
     kind = options.kind or table.kind or infer_kind(header, columns)
     zone = options.timezone or home_zone
     person = options.person or DEFAULT_PERSON if columns.person is None else columns.person
@@ -65,7 +70,12 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
     )
     used = {columns.label, columns.person, columns.offset, *start.columns, *(end.columns if end else ())}
 
-    other = {name: column for column, name in enumerate(property_names(header)) if column not in used}
+    kept = kept_columns(header, options)
+    if not (options.label_column or columns.label in kept):
+        _refuse_prose(header[columns.label], decoded.sample(columns.label).to_pylist())
+    unasked = (column for column in range(len(header)) if column not in used | kept)
+    prose = [column for column in unasked if is_prose(header[column], decoded.sample(column).to_pylist())]
+    other = {name: column for column, name in enumerate(property_names(header)) if column not in {*used, *prose}}
 
     assumed = [f"It is read as {table.format}.", *table.assumed]
     assumed.append(
@@ -75,8 +85,10 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
         assumed.append(f"People are in {header[columns.person]!r}.")
     elif not options.person:
         assumed.append(f"There is no person column, so the events belong to {person!r} (--person).")
-    if (text := find_column(header, TEXT)) in other.values():
-        assumed.append(f"The text in {header[text or 0]!r} is stored too. To keep only its emotion, use --text-column.")
+    if left_out := [repr(header[column]) for column in prose if len(decoded.sample(column))]:
+        assumed.append(f"The free text in {listed(left_out)} is left out. To store it, use --keep-column.")
+    for name in (name for name in options.keep_column or () if find_column(header, [name]) is None):
+        assumed.append(f"It has no column {name!r} to keep. {did_you_mean(name, header)}")
     assumed += times.describe(start, end)
     assumed += times.describe_zone(start, columns.offset, zone)
     assumed += _odd_coordinates(decoded, coordinates or ())
@@ -95,10 +107,19 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
         coordinates=coordinates,
         other=other,
         assumed=assumed,
+        has_prose=bool(prose),
         decimal_commas=frozenset(
             column for column in other.values() if table.decimal_commas and _has_decimal_commas(decoded, column)
         ),
     )
+
+
+def _refuse_prose(heading: str, labels: list[str]) -> None:
+    if are_prose_labels(labels):
+        raise NotALogError(
+            f"its labels would be sentences, which are not stored unasked. To keep only their emotions, use "
+            f"--text-column {heading!r}. To store them as labels, use --label-column {heading!r}."
+        )
 
 
 def _odd_coordinates(decoded: Decoded, columns: tuple[int, ...]) -> list[str]:

@@ -14,15 +14,18 @@ import pyarrow as pa
 
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.progress import Progress
-from lpami.ingest.columns import find_columns
+from lpami.ingest.columns import find_columns, kept_columns
 from lpami.ingest.decoded import Decoded, as_meant
 from lpami.ingest.finding import Source
-from lpami.ingest.notes import as_emotions, text_column
+from lpami.ingest.notes import RECOGNISED, as_emotions, text_column
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.own_exports import is_own_export, plan_for_export, unguarded
 from lpami.ingest.plan import ReadPlan, make_plan
+from lpami.ingest.position_zones import zones_at
 from lpami.ingest.readers.formats import read_table
 from lpami.ingest.readers.parquet import partition_values
+from lpami.ingest.readers.raw_lines import storable_text
+from lpami.ingest.readers.table import cell_name
 from lpami.ingest.sensors.bundles import files_of
 
 
@@ -30,6 +33,8 @@ def content_hash(path: Path, sheet: str | None = None) -> str:
     """A Parquet file's content includes the columns in its folders' names, and each chosen sheet is a source apart."""
     if path.is_dir():
         return hashlib.sha256(" ".join(map(content_hash, files_of(path))).encode()).hexdigest()
+    if path.exists() and not path.is_file():
+        raise InputError("it is not a file. Save its content as one, and import that.")
     try:
         with path.open("rb") as file:
             content = hashlib.file_digest(file, "sha256")
@@ -57,11 +62,11 @@ def decode(
         table.blocks = chain(first, table.blocks)
         text = text_column(table.columns, options) if first else None
         if text is not None:
-            if source.excused:  # logs of programs have messages too, and a chat's other side is not the user
+            if not source.is_named:  # logs of programs have messages too, and a chat's other side is not the user
                 raise NotALogError("it holds text and no labels. To recognise its emotions, name the file itself.")
             table, options = (
                 as_emotions(table, text, options, progress),
-                replace(options, label_column=None, kind="emotion"),
+                replace(options, label_column=RECOGNISED, kind="emotion"),
             )
         for block in table.blocks:
             if not decoded.rows:
@@ -70,7 +75,7 @@ def decode(
             if is_own_export(table.columns):
                 decoded.append(block if table.format == "Parquet" else unguarded(block))
             else:
-                decoded.append(as_meant(block))
+                decoded.append(as_meant(_without_stray_prose(block)), _zones(block, table.columns, options))
         if not decoded.rows:
             if table.columns:
                 find_columns(table.columns, options)
@@ -78,7 +83,29 @@ def decode(
         if is_own_export(table.columns):
             return plan_for_export(table.columns, decoded, options, home_zone)
         plan = make_plan(table, decoded, options, home_zone)
-        return plan if text is None else replace(plan, other={}, confidence=plan.width - 1)
+        if text is None:
+            return plan
+        kept = {name: column for name, column in plan.other.items() if column in kept_columns(table.columns, options)}
+        return replace(plan, other=kept, confidence=plan.width - 1)
+
+
+def _without_stray_prose(block: pa.RecordBatch) -> pa.RecordBatch:
+    """A row that did not fit its table has no columns to be judged by, so its text is judged alone."""
+    if block["flaw"].null_count == len(block):
+        return block
+    rows = zip(block["flaw"].to_pylist(), block["raw"].to_pylist(), strict=True)
+    return block.set_column(
+        2, "raw", pa.array([storable_text(raw) if flaw and raw else raw for flaw, raw in rows], "string")
+    )
+
+
+def _zones(block: pa.RecordBatch, header: list[str], options: ImportOptions) -> pa.Array | None:
+    """Those at the rows' positions, unless the user named one."""
+    columns = find_columns(header, options)
+    if options.timezone or columns.latitude is None or columns.longitude is None:
+        return None
+    names = cell_name(columns.latitude), cell_name(columns.longitude)
+    return zones_at(*(block[name] for name in names)) if set(names) <= set(block.schema.names) else None
 
 
 @contextmanager

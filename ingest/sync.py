@@ -19,10 +19,12 @@ from lpami.ingest.chunks import CHUNK_SCHEMA, Pieces
 from lpami.ingest.derived.graph_events import GraphEvents
 from lpami.ingest.spark.jobs import WriteJob
 from lpami.ingest.spark.runner import Spark
+from lpami.ingest.visits import Visits
+from lpami.store.checksums import is_part, verified
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import digest
 
-EVENTS_PER_TRANSACTION = 2_000
+WEIGHT_PER_TRANSACTION = 2_000  # on average, and never more than twice that
 UNFINISHED = "unfinished"
 
 
@@ -44,11 +46,12 @@ class _Sync:
         self._live = self._events.live
         self._merge_gap = folder.settings().merge_gap
         self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
+        for batch in {batch for person in self._stale(self._held()) for batch in self._live.batches_of.get(person, ())}:
+            verified(folder.batches / batch, is_part)  # damage must show while the graph is still whole
         self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
 
     def run(self) -> None:
-        held = {row["person"]: row["revision"] for row in self._client.read("upkeep/read_people")}
-        stale = sorted(person for person in {*held, *self._live.rows} if held.get(person) != self._revision(person))
+        stale = self._stale(held := self._held())
         if not stale:
             return
         self._open(stale)
@@ -63,10 +66,17 @@ class _Sync:
         self._write(changes)
         self._progress("Building the cumulated view")
         self._each("link_chunks", changes.linked, 500)
-        relinked = {person: [earlier for earlier, _ in links] for person, links in changes.linked.items()}
+        relinked = {person: [earlier for earlier, *_ in links] for person, links in changes.linked.items()}
         self._tally(adjusted, changes.written, relinked, +1)
         self._each("cumulate", {person: [None] for person in stale if person not in adjusted}, 10)
         self._client.write("upkeep/close_people", people=[[person, self._revision(person)] for person in stale])
+
+    def _held(self) -> dict[str, str]:
+        """The revision of each person in the graph."""
+        return {row["person"]: row["revision"] for row in self._client.read("upkeep/read_people")}
+
+    def _stale(self, held: dict[str, str]) -> list[str]:
+        return sorted(person for person in {*held, *self._live.rows} if held.get(person) != self._revision(person))
 
     def _revision(self, person: str) -> str:
         """A digest of all that the person's part of the graph is built from."""
@@ -89,7 +99,7 @@ class _Sync:
         with changes.open_files, ThreadPoolExecutor(1) as thread:
             for group in self._live.in_groups(people):
                 held = thread.submit(self._client.read, "upkeep/read_chunks", people=group)
-                wanted = Pieces(self._events.of(group), self._merge_gap, int(digest(str(self._merge_gap))[:15], 16))
+                wanted = Pieces(Visits(self._events.of(group), self._merge_gap))
                 changes.add(wanted, [Held(row["person"], *chunk) for row in held.result() for chunk in row["chunks"]])
                 del wanted
         return changes
@@ -100,7 +110,7 @@ class _Sync:
             self._each("split_chunks", changes.splits, 200)
             self._tally(adjusted, changes.obsolete, changes.unlinked, -1)
             self._each("unlink_chunks", changes.unlinked, 500)
-            self._each("delete_chunks", changes.obsolete, 40)
+            self._each("delete_chunks", changes.obsolete, 20)
 
     def _write(self, changes: Changes) -> None:
         def held_chunks() -> int:
@@ -109,12 +119,12 @@ class _Sync:
         if not (chunks := sum(map(len, changes.written.values()))):
             return
         stage, before = "Writing events to Neo4j", held_chunks()
-        per_transaction = max(1, EVENTS_PER_TRANSACTION * chunks // changes.events)
+        per_transaction = max(1, WEIGHT_PER_TRANSACTION // max(changes.weight // chunks, changes.heaviest // 2))
         self._progress(stage, 0, chunks)
         query = procedure("upkeep/write_chunk")
-        self._spark.start(self._progress, large=changes.events > 300_000)
+        self._spark.start(self._progress, large=changes.weight > 300_000)
         self._spark.run(
-            WriteJob(changes.lanes, CHUNK_SCHEMA, query, self._client.connection, per_transaction, changes.events),
+            WriteJob(changes.lanes, CHUNK_SCHEMA, query, self._client.connection, per_transaction, changes.weight),
             self._progress,
             tick=lambda: self._progress(stage, held_chunks() - before, chunks),
         )

@@ -12,6 +12,7 @@ from lpami.core.errors import InputError
 from lpami.ingest.decoded import MIDNIGHT, Decoded
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.time_formats import (
+    CALENDAR_FORMATS,
     CLOCK_ONLY,
     DESCRIPTIONS,
     EPOCH_FORMATS,
@@ -21,6 +22,7 @@ from lpami.ingest.time_formats import (
 )
 
 _WITH_OFFSET = r"(?i)\d:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)? ?(utc|gmt)?[+-]\d"
+_BARE_DATE = r"^\d+[-/.]\d+[-/.]\d+$|^[^:]*[a-z]{3}[^:]*\b\d{4}$"
 _IN_UTC = r"(?i)\d ?(z|utc|gmt)( \d{4})?$"
 
 
@@ -30,6 +32,7 @@ class TimePlan(NamedTuple):
     utc: bool  # the column's name says that its clock is UTC's, not the person's
     within_start_day: bool = False  # an end that has only a time of day
     shown_offset: int | None = None  # a column of seconds east of UTC, for this time alone
+    days_only: bool = False  # its midnights stand for dates
 
 
 class TimePlanner:
@@ -58,6 +61,13 @@ class TimePlanner:
             start and start.utc
         )
         return TimePlan(columns, time_format, utc)
+
+    def holds_days(self, *plans: TimePlan | None) -> bool:
+        """Whether every time is 00:00:00, which is how spreadsheets and databases write a date."""
+        columns = [plan.columns for plan in plans if plan]
+        reads = (self._decoded.sample, self._decoded.values)  # the sample nearly always says no, and is quick
+        values = (read(*each) for read in reads for each in columns)
+        return all(count_matches(each, r"[ T]00:00:00(\.0+)?$") == len(each) for each in values)
 
     def refuse_lost_clock(self, start: TimePlan, end: int | None) -> None:
         """With bare dates, a column of clock times that goes unused would put every event at midnight."""
@@ -96,11 +106,13 @@ class TimePlanner:
         ends = f", and ends in {names(end)}" if end else ""
         notes = [f"Times are in {names(start)} ({DESCRIPTIONS[start.format]}){ends}."]
         values = self._decoded.sample(*start.columns)
-        if count_matches(values, r"^\d+[-/.:]\d+[-/.:]\d{2,4}$") > count_matches(values, CLOCK_ONLY):
-            notes.append("A date with no time of day is read as 00:00.")
+        if start.days_only or (start.format in CALENDAR_FORMATS and count_matches(values, _BARE_DATE)):
+            notes.append("An event with a date and no time has no time of day, and no order within its day.")
         return notes
 
     def describe_zone(self, start: TimePlan, offset: int | None, zone: str) -> list[str]:
+        if self._decoded.zones:
+            zone = f"the zone at each row's position, or else {zone}"
         if offset is not None:
             units = {3600: ", in hours east of UTC", 60: ", in minutes east of UTC", 1: ", in seconds east of UTC"}
             numeric = count_matches(self._decoded.sample(offset), r"^[+-]?[\d.,]+$")

@@ -9,6 +9,7 @@ from lpami.core.events import PHOTO_STATUSES
 from lpami.core.reports import ImportReport, PhotoReport, SourceReport
 from lpami.core.wording import counted
 from lpami.dashboard import access, data, markup
+from lpami.dashboard.library import checking
 
 MOST_TOLD, MOST_ROWS = 5, 5000
 
@@ -17,7 +18,7 @@ def report(imported: ImportReport) -> None:
     markup.card_title("A dry run: nothing was stored" if imported.dry_run else "Imported")
     counts = {name: getattr(imported, name) for name in ("read", "stored", "already_known", "rejected", "forgotten")}
     markup.figures({name.replace("_", " "): count for name, count in counts.items() if count or name != "forgotten"})
-    for source in imported.sources[:MOST_TOLD]:
+    for source in sorted(imported.sources, key=lambda each: not (each.withdrawn or each.missing_kept))[:MOST_TOLD]:
         _log(source)
     if len(imported.sources) > 1:
         columns = ("source", "outcome", "read", "stored", "already_known", "rejected", "people")
@@ -48,19 +49,29 @@ def sources() -> None:
         markup.notice("Nothing has been imported.")
         return
     st.dataframe(rows)
+    if is_owner and not log.synthetic:
+        checking.show()
     if is_owner and (rejected := data.kept(log.imports.rejected, "rejected")):
         markup.section("Rejected rows", f"Showing {min(len(rejected), MOST_ROWS):,} of {len(rejected):,}")
         st.dataframe([asdict(row) | {"source": _shown(Path(row.source).name)} for row in rejected[:MOST_ROWS]])
 
 
 def _log(source: SourceReport) -> None:
-    outcome = {"new": "", "replaced": "It replaces its earlier import.", "unchanged": "It was already imported."}
+    outcome = {
+        "new": "",
+        "updated": "It is a new version of its earlier import.",
+        "replaced": "It replaces its earlier import.",
+        "unchanged": "It was already imported.",
+    }
     period = [f"The events run from {' to '.join(source.period)}."] * bool(source.period)
     markup.entries([("Log", Path(source.source).name, " ".join([outcome[source.outcome], *source.assumed, *period]))])
     if source.first_events:
         st.dataframe(
             [{name: event[name] for name in ("row", "person", "label", "at")} for event in source.first_events]
         )
+    if source.withdrawn:
+        markup.muted(f"Withdrawn, as it no longer has them: {counted(len(source.withdrawn), 'row')}.")
+        st.dataframe(source.withdrawn[:MOST_ROWS])
     markup.entries((f"Row {row.row:,}", f"Rejected: {row.reason}", row.text[:200]) for row in source.examples)
 
 

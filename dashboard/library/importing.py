@@ -9,6 +9,7 @@ import streamlit as st
 import lpami
 from lpami.core.events import KINDS
 from lpami.core.reports import ImportReport
+from lpami.core.uploads import Upload
 from lpami.dashboard import jobs, markup, uploads
 from lpami.dashboard.library import accounts
 
@@ -38,7 +39,7 @@ def show() -> None:
 
         def add(log: lpami.Lifelog) -> ImportReport:
             with uploads.saved(files) as paths:
-                return log.imports.add(*paths, **options)
+                return log.imports.add(*map(Upload, paths), **options)
 
         if st.button("Import the upload", type="primary", disabled=is_busy or not files):
             jobs.change("Importing", add)
@@ -82,8 +83,11 @@ def _options() -> dict[str, Any]:
             "text_column",
             "sender",
             "start",
+            "encoding",
         ):
             options[name] = st.text_input(markup.capital(name.replace("_", " ")))
         options["rate"] = st.number_input("Rate of a recording", 1.0, value=None, placeholder="Automatic")
+        options["keep_column"] = st.multiselect("Keep column", [], accept_new_options=True, placeholder="Of free text")
+        options["replace"] = st.checkbox("Replace: withdraw all that a new version lacks")
         is_dry = st.checkbox("Dry run: store nothing")
     return {name: value for name, value in options.items() if value} | {"dry_run": is_dry}

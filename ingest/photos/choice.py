@@ -8,6 +8,7 @@ from lpami.core.progress import Progress
 from lpami.recognition.scenes.model_files import open_recogniser
 from lpami.recognition.scenes.recogniser import Recogniser
 from lpami.recognition.scenes.vocabulary import read_vocabulary
+from lpami.store.checksums import verified_file
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS
 from lpami.store.photo_library import TRAINED_MODEL
@@ -25,6 +26,8 @@ class Choice:
         return self.model if self.model and not self.model.is_dir() else None
 
     def open(self, progress: Progress) -> Recogniser:
+        if self.model and self.model.name == TRAINED_MODEL:  # the library's own copy
+            verified_file(self.model.parent, TRAINED_MODEL)
         return open_recogniser(self.model, self.labels, progress)
 
     def to_options(self) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lpami.core.arrays import Floats
-from lpami.core.errors import InputError
+from lpami.core.errors import DamageError, InputError
 from lpami.core.events import DEFAULT_PERSON
 from lpami.core.labels import tidy_label
 from lpami.core.photos import Photo
@@ -23,6 +23,7 @@ from lpami.ingest.photos.reading import as_photo, read_photos
 from lpami.ingest.spark.runner import Spark
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.scenes.recogniser import Recogniser
+from lpami.store.checksums import is_whole
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS, Entry, Gap, new_entry, now
 from lpami.store.photo_cache import photo_cache
@@ -57,6 +58,18 @@ class Library:
             found, read_photos(found.photos, choice, self.folder, self.progress, barred).files, options, labels, model
         )
 
+    def drop_if_unreadable(self, roots: Sequence[Path]) -> None:
+        """A library whose list of photos is damaged is made anew, by an import that names all its folders."""
+        try:
+            read_library(self.folder)
+        except DamageError:
+            with self.folder.writing(self.progress):
+                ledger = self.folder.ledger()
+                known = [root for entry in ledger.entries for root in entry.roots]
+                if not all(any(is_under(root, str(named)) for named in roots) for root in known):
+                    raise
+                self.folder.commit(ledger.changed(entries=tuple(e for e in ledger.entries if e.content != PHOTOS)))
+
     def add(self, scan: Scan) -> tuple[list[Entry], PhotoReport]:
         """Call it while `folder.writing`, and commit the entries that it returns."""
         ledger, history = self.folder.ledger(), History(read_library(self.folder))
@@ -86,7 +99,8 @@ class Library:
         recogniser = choice.open(self.progress)
         after = resolved(photos, recogniser, self._vectors(photos, recogniser), renames)
         entry = self.folder.ledger().entry_for(PHOTOS)
-        if entry and entry.options == choice.to_options() and library_table(after).equals(library_table(before)):
+        is_as_stored = entry and entry.options == choice.to_options() and is_whole(self.folder.batches / entry.batch)
+        if is_as_stored and library_table(after).equals(library_table(before)):
             return [], after, recogniser.description
         if any(photo.status == "used" for photo in after):
             self.spark.start(self.progress)

@@ -28,7 +28,7 @@ def read_table(path: Path, options: ImportOptions) -> TextTable:
         from lpami.ingest.readers.workbooks import read_workbook
 
         return read_workbook(path, options)
-    text = TextFile(path)
+    text = TextFile(path, options.encoding)
     head = next(text.pieces(LONGEST_LINE), "")
     if not head.strip():
         raise NotALogError("it is empty.")

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
-from lpami.core.errors import InputError
+from lpami.core.errors import EncodingError, InputError
 from lpami.core.text_files import decode_text
 from lpami.ingest.readers import limits
 
@@ -26,10 +26,15 @@ def _is_packed(path: Path) -> bool:
 class TextFile:
     """Making one goes through all of the file's bytes, so that a file past the limits is refused at once."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
         self._path = path
-        self.encoding = decode_text(_telling_part(path))[1].replace("utf_8", "utf8")
-        self.assumed = ["The text is in Windows-1252, as it is not valid UTF-8."] * (self.encoding == "cp1252")
+        try:
+            self.encoding = decode_text(_telling_part(path), encoding)[1]
+        except EncodingError as error:
+            raise EncodingError(f"{error} Or name its encoding with --encoding.") from error
+        is_guessed = not (encoding or self.encoding.startswith("utf"))
+        name = self.encoding.replace("cp125", "Windows-125")
+        self.assumed = [f"The text is not Unicode, and is read as {name} (--encoding)."] if is_guessed else []
 
     def pieces(self, size: int) -> Iterator[str]:
         """The text, in pieces of `size` characters."""
@@ -43,7 +48,7 @@ class TextFile:
             yield line
 
     def _read(self, method: str, size: int) -> Iterator[str]:
-        encoding = "utf_8_sig" if self.encoding == "utf8" else self.encoding
+        encoding = "utf_8_sig" if self.encoding == "utf-8" else self.encoding
         try:
             with io.TextIOWrapper(open_bytes(self._path), encoding, newline="") as text:
                 yield from iter(partial(getattr(text, method), size), "")

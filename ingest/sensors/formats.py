@@ -32,15 +32,15 @@ def read_sensors(path: Path, format: SensorFormat, options: ImportOptions, zone:
     if format == "bundle":
         return _read_bundle(path, options, zone)
     if format == "gpx":
-        return tracks.read_gpx(TextFile(path), options.timezone)
+        return tracks.read_gpx(TextFile(path, options.encoding), options.timezone)
     if format == "owntracks":
-        return tracks.read_owntracks(TextFile(path), head_of(path))
+        return tracks.read_owntracks(TextFile(path, options.encoding), head_of(path))
     if format == "settings":
         raise NotALogError(
             "it holds Google Timeline's settings, and no history. That is now kept on the phone: export it from "
             "the phone's Timeline settings."
         )
-    return _READERS[format](TextFile(path))
+    return _READERS[format](TextFile(path, options.encoding))
 
 
 def _read_bundle(path: Path, options: ImportOptions, zone: str) -> Readings:

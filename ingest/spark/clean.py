@@ -7,7 +7,7 @@ same expressions from Column objects takes thousands of calls.
 from pyspark.sql import DataFrame
 from pyspark.sql.functions import expr
 
-from lpami.core.events import KINDS
+from lpami.core.events import DATE_ONLY, KINDS
 from lpami.core.labels import LONGEST_NAME
 from lpami.ingest.decoded import BLANKS, MIDNIGHT, NO_VALUES
 from lpami.ingest.plan import DECIMAL_COMMA, ReadPlan
@@ -20,14 +20,18 @@ _MONTHS = "'jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec'"
 _IN_RANGE = "BETWEEN -5364662400000000L AND 7258118400000000L"
 
 
-def clean(rows: DataFrame, plan: ReadPlan) -> DataFrame:
-    """One row out for each row in, with the columns of the store's batch schema."""
+def clean(rows: DataFrame, plan: ReadPlan, *, by_position: bool = False) -> DataFrame:
+    """One row out for each row in, with the columns of the store's batch schema.
+
+    `by_position` says that some rows have the `zone` at their position.
+    """
+    by_row = by_position or bool(plan.zones)
     rows = _add(rows, **_tidy_cells(plan))
     zone = f"if(offset_text IN ({', '.join(map(_literal, ['', *plan.zones]))}), offset_text, null)"
     rows = _add(rows, row_offset=_offset_seconds("offset_text", plan.offset_unit), row_zone=zone)
-    rows = _with_time(rows, "start", plan.start, plan.zone, bool(plan.zones))
+    rows = _with_time(rows, "start", plan.start, plan.zone, by_row)
     if plan.end:
-        rows = _with_time(rows, "finish", plan.end, plan.zone, bool(plan.zones))
+        rows = _with_time(rows, "finish", plan.end, plan.zone, by_row)
         # An end that is only the start's own date says nothing.
         says_nothing = "finish < start AND start - finish < 86400000000L AND NOT contains(finish_text, ':')"
         if plan.end.format not in EPOCH_FORMATS:
@@ -62,7 +66,7 @@ def _with_time(rows: DataFrame, name: str, time: TimePlan, zone: str, by_row: bo
     """
     rows = _with_clock(rows, name, time)
     clock, written, in_utc = f"{name}_clock", f"{name}_written", f"{name}_in_utc"
-    zone = f"coalesce(row_zone, {_literal(zone)})" if by_row else _literal(zone)
+    zone = f"coalesce(row_zone, zone, {_literal(zone)})" if by_row else _literal(zone)
     instant = f"""CASE
         WHEN {written} IS NOT NULL THEN {clock} - {written} * 1000000L
         WHEN {in_utc} THEN {clock}
@@ -99,7 +103,7 @@ def _with_clock(rows: DataFrame, name: str, time: TimePlan) -> DataFrame:
     hour = f"if({half_day} = '' OR {hour} > 12, {hour}, {hour} % 12 + if({half_day} = 'p', 12, 0))"
     microseconds = f"cast(concat(rpad(left({seconds}, 2), 2, '0'), rpad(substr({seconds}, 4), 6, '0')) as bigint)"
     reading = f"(({days} * 24L + {hour}) * 60 + {minute}) * 60000000L + {microseconds}"
-    written, in_utc = _signed_offset(offset), f"{time.utc} OR {utc} != ''"
+    written, in_utc = _signed_offset(offset), f"{time.utc} AND get({parts}, 3) != '' OR {utc} != ''"
     if time.within_start_day:
         written, in_utc = f"coalesce({written}, start_written)", f"{in_utc} OR start_in_utc"
     rows = _add(rows, **{f"{name}_reading": reading, f"{name}_written": written, f"{name}_in_utc": in_utc})
@@ -170,7 +174,10 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
             text = f"if({text} rlike {_literal(DECIMAL_COMMA)}, translate({text}, ',. ', '.'), {text})"
         return f"if(located, null, {text})" if column in (plan.coordinates or ()) else text
 
-    pairs = ", ".join(f"{_literal(name)}, {other_value(column)}" for name, column in sorted(plan.other.items()))
+    properties = {name: other_value(column) for name, column in plan.other.items()}
+    if plan.start.format in CALENDAR_FORMATS:
+        properties.setdefault(DATE_ONLY, f"if({plan.start.days_only} OR get(start_parts, 3) = '', 'true', null)")
+    pairs = ", ".join(f"{_literal(name)}, {value}" for name, value in sorted(properties.items()))
     capture = plan.photo.capture if plan.photo else None
     identity = "start, lower(upper(label))" if capture is None else cell_name(capture)
     made = f"left(sha2(concat_ws(chr(31), person, kind, {identity}), 256), 16)"
@@ -192,6 +199,9 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
     }
     cells = ", ".join(f"coalesce({cell_name(column)}, '')" for column in range(plan.width))
     text = f"if(rejected IS NULL, null, coalesce(raw, concat_ws(',', {cells})))"
+    if plan.has_prose:
+        event = {name: f"if(rejected IS NULL, {value}, null)" for name, value in event.items()}
+        text = "cast(null as string)"
     rows = rows.selectExpr("source", "row", *_named(event), "rejected", f"{text} AS text")
     hashed = ", ".join("map_entries(other)" if name == "other" else f"`{name}`" for name in event)
     return _add(rows, digest=f"xxhash64({hashed})")

@@ -26,6 +26,7 @@ class CleanJob:
     plan: "ReadPlan"
     drafts: Path
     rows: int
+    zones: frozenset[str] = frozenset()  # in their `zone` column
 
     @staticmethod
     def output(drafts: Path, source: int) -> Path:
@@ -34,12 +35,18 @@ class CleanJob:
     def run(self, spark: "SparkSession") -> None:
         from lpami.ingest.readers.table import cell_name
         from lpami.ingest.spark.clean import clean
+        from lpami.ingest.spark.zones import stand_ins
 
         compile_for(spark, self.rows)
         split_files(spark, largest="64m", cost_of_opening="64k")
         cells = "".join(f", {cell_name(column)} string" for column in range(self.plan.width))
-        reader = spark.read.schema(f"source int, row bigint, flaw string, raw string{cells}")
-        rows = clean(reader.parquet(*map(pattern, self.sources.values())), self.plan)
+        reader = spark.read.schema(f"source int, row bigint, flaw string, raw string, zone string{cells}")
+        rows = reader.parquet(*map(pattern, self.sources.values()))
+        if self.zones:
+            known = spark._jvm.java.time.ZoneId.getAvailableZoneIds().toString()  # type: ignore[union-attr]
+            if renamed := stand_ins(self.zones, set(known.strip("[]").split(", "))):
+                rows = rows.replace([*renamed], [*renamed.values()], ["zone"])
+        rows = clean(rows, self.plan, by_position=bool(self.zones))
         if len(self.sources) == 1:  # dividing rows among sources takes a sort
             rows.drop("source").write.parquet(location(self.output(self.drafts, *self.sources)))
         else:

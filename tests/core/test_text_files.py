@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -19,3 +20,16 @@ def test_unicode_is_never_taken_for_windows_1252(cell, encoding):
 def test_windows_1252_is_read(letter, rest):
     text = f"time,label\n2024-01-01 10:00,caf{letter}{rest}\n"
     assert decode_text(text.encode("cp1252")) == (text, "cp1252")
+
+
+@pytest.mark.parametrize(
+    "cells", ["Bäckerei,Straße", "théâtre,Noël,cœur", "açúcar,avó", "año,jardín", "smørrebrød", "Tom\u2019s,12 €,30°"]
+)
+def test_a_few_western_words_among_many_rows_are_windows_1252(cells):
+    text = "time,label\n" + "2024-01-01 10:00,office\n" * 500 + f"2024-01-02 10:00,{cells}\n"
+    assert decode_text(text.encode("cp1252"))[0] == text
+
+
+def test_enough_text_settles_another_code_page():
+    text = "работа,магазин продуктов,прогулка в парке,дорога домой,спортивный зал\n"
+    assert decode_text(text.encode("cp1251")) == (text, "cp1251")

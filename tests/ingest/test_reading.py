@@ -52,6 +52,13 @@ def times(log):
         ("time", '"2024-07-13 18:30:00,25"', {}, "2024-07-13T18:30:00.250000+02:00"),
         ("time", "1720888200250000000", {}, "2024-07-13T18:30:00.250000+02:00"),
         ("time,tz", '2024-07-13 18:30,"5,5"', {}, "2024-07-13T18:30:00+05:30"),
+        ("time,lat,lon", "2024-07-13 18:30,35.68,139.76", {}, "2024-07-13T18:30:00+09:00"),
+        ("time,lat,lon", "2024-07-13T23:00Z,35.68,139.76", {}, "2024-07-14T08:00:00+09:00"),
+        ("time,lat,lon", "2026-01-13 18:30,-45.57,-72.07", {}, "2026-01-13T18:30:00-03:00"),  # a zone newer than Java
+        ("time,lat,lon", "2024-07-13 18:30,0,0", {}, "2024-07-13T18:30:00+02:00"),
+        ("time,lat,lon", "2024-07-13 18:30-04:00,35.68,139.76", {}, "2024-07-13T18:30:00-04:00"),
+        ("time,lat,lon", "2024-07-13 18:30,35.68,139.76", {"timezone": "Asia/Kolkata"}, "2024-07-13T18:30:00+05:30"),
+        ("time,tz,lat,lon", "2024-07-13 18:30,Asia/Kolkata,35.68,139.76", {}, "2024-07-13T18:30:00+05:30"),
         ("when", "2024-07-13", {"time_column": "when"}, "2024-07-13T00:00:00+02:00"),
     ],
 )
@@ -224,3 +231,33 @@ def test_bad_input_names_its_cause_and_stores_nothing(log, write, content, name,
     with pytest.raises(InputError, match=message):
         log.imports.add(write(content, name), **options)
     assert log.contents() == []
+
+
+@pytest.mark.parametrize(
+    ("encoding", "labels"), [("cp1251", ["школа", "рынок"]), ("cp1250", ["książka", "ćwiczenia"]), ("cp932", ["自宅"])]
+)
+def test_another_code_page_is_never_stored_as_garbage(log, write, encoding, labels):
+    rows = "".join(f"2024-01-0{day} 10:00,{label}\n" for day, label in enumerate(labels, start=1))
+    file = write(f"time,label\n{rows}".encode(encoding))
+    with pytest.raises(InputError, match=f"may be {encoding}.*--encoding"):
+        log.imports.add(file)
+    log.imports.add(file, encoding=encoding)
+    log.imports.add(write(f"time,label\n{rows}2024-02-01 10:00,é\n"))  # saved again as UTF-8
+    assert [event["label"] for event in events(log)] == [*labels, "é"]
+
+
+@pytest.mark.parametrize("pattern", ["", "*"], ids=["folder", "glob"])
+def test_an_unusable_file_among_others_is_passed_over_and_named(log, write, tmp_path, pattern):
+    write("time,label\n2024-01-01 08:00,home\n", "good.csv")
+    bad = {
+        "rejected.csv": "time,label\n2024-01-01 08:00,\n",
+        "ambiguous.csv": "time,label\n01/02/2024,b\n",
+        "copy.csv": "time,label\n01/02/2024,b\n",
+        "cut.csv.gz": gzip.compress(b"time,label\n" * 999)[:-20],
+        "route.gpx": '<gpx><rte><rtept lat="1" lon="2"/></rte></gpx>',
+        "broken.xes": "<log><trace>",
+    }
+    files = {str(write(content, name)) for name, content in bad.items()}
+    report = log.imports.add(tmp_path / pattern)
+    assert (report.stored, set(report.passed_over)) == (1, files)
+    assert "--date-order" in report.passed_over[str(tmp_path / "ambiguous.csv")]

@@ -7,6 +7,10 @@ from pathlib import Path
 
 import pytest
 
+from lpami import InputError
+from lpami.store import migrations
+from tests.graphs import files_holding
+
 STORED = Path(__file__).with_name("format-1")
 CONTENTS = json.loads((STORED / "contents.json").read_text())
 
@@ -44,3 +48,67 @@ def test_it_opens_whole(log, bring):
     assert_whole(log)
     labels = {event["label"] for event in CONTENTS["events"]}
     assert {"cinema", "boathouse", "allotment", "temple", "eating", "rowing"} <= labels
+
+
+def test_a_migration_that_is_cut_short_loses_nothing(log, monkeypatch):
+    unpack(log)
+    before = {file: file.read_bytes() for file in log.path.rglob("*") if file.is_file()}
+    write, steps = migrations.write_json, iter(range(3))
+
+    def write_a_few(*arguments):
+        if next(steps, None) is None:
+            raise KeyboardInterrupt
+        write(*arguments)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(migrations, "write_json", write_a_few)
+        log.imports.all()
+    assert {file: file.read_bytes() for file in before} == before
+    assert_whole(log)
+    assert json.loads((log.path / "lpami.json").read_text())["format"] == 2
+
+
+@pytest.mark.parametrize("harm", [lambda rows: rows.replace(b"rowing", b"rowinf"), lambda rows: rows[:-9], None])
+def test_damage_from_before_the_checksums_is_not_taken_for_right(log, harm):
+    unpack(log)
+    [part] = (file for file in log.path.glob("batches/*/part*") if b"rowing" in file.read_bytes())
+    part.write_bytes(harm(part.read_bytes())) if harm else part.unlink()
+    assert [Path(damage.source).name for damage in log.check().damaged] == ["workouts.csv"]
+
+
+def test_a_backup_that_was_damaged_when_it_was_made_is_refused(log, tmp_path):
+    with zipfile.ZipFile(STORED / "backup.zip") as whole, zipfile.ZipFile(tmp_path / "bad.zip", "w") as bad:
+        for name in whole.namelist():
+            bad.writestr(name, whole.read(name)[: -9 if b"rowing" in whole.read(name) and "part" in name else None])
+    with pytest.raises(InputError, match=r"damaged where it holds .*workouts\.csv"):
+        log.restore(tmp_path / "bad.zip")
+
+
+def test_the_prose_that_it_stored_is_listed_and_can_be_removed(managed):
+    with zipfile.ZipFile(STORED / "folder.zip") as archive:
+        archive.extractall(managed.folder)
+    listed = [
+        (Path(p["source"]).name, p["properties"], p["labels"], p["rejected"]) for p in managed.json("check")["prose"]
+    ]
+    assert listed == [("moods.csv", {"note": 2}, 0, 1), ("chat.txt", {}, 2, 0)]
+    assert "lpami check --remove-prose" in managed.text("check")
+    assert files_holding(managed.folder, "blue pot")
+
+    assert managed.json("check", "--remove-prose")["prose_removed"]
+    assert [text for text in ("landlord", "dentist", "blue pot") if files_holding(managed.folder, text)] == []
+    assert managed.json("check")["prose"] == []
+    observed = sum(event["kind"] != "timeuse" for event in CONTENTS["events"])
+    assert managed.json("query", "MATCH (e:Event) WHERE e.kind <> 'timeuse' RETURN count(e) AS n") == [
+        {"n": observed - 2}
+    ]
+
+
+def test_importing_its_files_again_reads_them_as_today(log, write):
+    unpack(log)
+    same = write("start,end,activity\n2024-03-05 18:10,2024-03-05 19:00,rowing\n", "workouts.csv")
+    films = write("user,date,place\nbo,2024-02-06,theatre\nbo,2024-02-13,theatre\n", "films.csv")
+    assert [source.outcome for source in log.imports.add(same, films).sources] == ["unchanged", "replaced"]
+    found = (
+        "MATCH (v:Visit) WHERE v.label IN ['rowing', 'theatre'] RETURN v.person AS id, v.date_only AS day ORDER BY id"
+    )
+    assert [(row["id"], row["day"]) for row in log.db.query(found)] == [("bo", True), ("bo", True), ("cy", None)]

@@ -2,4 +2,5 @@
 // Columns: label, events.
 MATCH (v:Visit {kind: $kind}) WITH v LIMIT 300000
 WITH v.label AS label, collect(v) AS visits
-RETURN label, [v IN visits[..2] + visits[-2..] | head([(v)-[:MADE_OF]->(e) | properties(e)])] AS events
+RETURN label, [v IN visits[..2] + visits[-2..] |
+  COLLECT { MATCH (v)-[:MADE_OF]->(e) RETURN properties(e) LIMIT 1 }[0]] AS events

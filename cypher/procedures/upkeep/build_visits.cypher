@@ -1,30 +1,24 @@
-// Groups a chunk's events into visits, chains the visits, and files each under its local day.
-// A visit is a run of events with one label, each starting less than the merge gap after the latest
-// end so far. Each span is [its first event, the event that ends last, one past its last event].
-// Estimated events never share a visit with others.
-CALL (chunk, person, kind, labels, starts, ends, length, events) {
-  WITH reduce(scan = {spans: [], first: 0, latest: 0}, i IN range(1, length) |
-    CASE WHEN i < length AND labels[i] = labels[i - 1] AND starts[i] - ends[scan.latest] < chunk.merge_gap
-              AND (coalesce(chunk.others[i].origin, '') = 'estimated') = (coalesce(chunk.others[i - 1].origin, '') = 'estimated')
-         THEN CASE WHEN ends[i] < ends[scan.latest] THEN scan
-                   ELSE {spans: scan.spans, first: scan.first, latest: i} END
-         ELSE {spans: scan.spans + [[scan.first, scan.latest, i]], first: i, latest: i} END).spans AS spans
-  CALL (chunk, person, kind, labels, events, spans) {
-    UNWIND spans AS span
-    WITH span, events[span[0]] AS first, events[span[1]] AS latest
+// Makes a chunk's visits, chains them, and files each under its local day. These lists have an item for each visit:
+// `firsts` and `sizes` say which events are its own, `latest` which ends last, and `gaps` the seconds since the visit
+// before, or -1 if it is not known to follow that.
+CALL (chunk, person, kind, labels, events) {
+  WITH chunk.firsts AS firsts, chunk.sizes AS sizes, chunk.gaps AS gaps WHERE chunk.visit_head IS NULL
+  CALL (chunk, person, kind, labels, events, firsts, sizes) {
+    UNWIND range(0, size(firsts) - 1) AS i
+    WITH firsts[i] AS start, sizes[i] AS count, events[firsts[i]] AS first, events[chunk.latest[i]] AS latest
     CREATE (v:Visit {
-      person: person, kind: kind, label: labels[span[0]], seq: first.seq,
-      at: first.at, end: coalesce(latest.end, latest.at), events: span[2] - span[0],
-      origin: CASE chunk.others[span[0]].origin WHEN 'estimated' THEN 'estimated' END
+      person: person, kind: kind, label: labels[start], seq: first.seq,
+      at: first.at, end: coalesce(latest.end, latest.at), events: count,
+      origin: CASE chunk.others[start].origin WHEN 'estimated' THEN 'estimated' END,
+      date_only: CASE WHEN chunk.date_only THEN true END
     })
-    FOREACH (e IN events[span[0]..span[2]] | CREATE (v)-[:MADE_OF]->(e))
+    FOREACH (e IN events[start..start + count] | CREATE (v)-[:MADE_OF]->(e))
     RETURN collect(v) AS visits
   }
-  CALL (visits, spans, starts, ends) {
+  CALL (visits, gaps) {
     UNWIND range(1, size(visits) - 1) AS i
-    WITH visits[i - 1] AS earlier, visits[i] AS later,
-         (starts[spans[i][0]] - ends[spans[i - 1][1]]) / 1000000 AS seconds
-    CREATE (earlier)-[:THEN {seconds: CASE WHEN seconds > 0 THEN seconds ELSE 0 END}]->(later)
+    WITH visits[i - 1] AS earlier, visits[i] AS later, gaps[i] AS seconds WHERE seconds >= 0
+    CREATE (earlier)-[:THEN {seconds: seconds}]->(later)
   }
   MATCH (p:Person {id: person})
   UNWIND visits AS v
@@ -35,4 +29,12 @@ CALL (chunk, person, kind, labels, starts, ends, length, events) {
   WITH p, day WHERE day.new
   REMOVE day.new
   CREATE (p)-[:LIVED]->(day)
+}
+// The tail of a long visit adds its events to the node that the visit's head made. The last one sets the totals.
+CALL (chunk, events) {
+  MATCH (:LPaMIChunk {key: chunk.visit_head})-[:FIRST]->()<-[:MADE_OF]-(v)
+  WITH v LIMIT 1
+  FOREACH (e IN events | CREATE (v)-[:MADE_OF]->(e))
+  WITH v WHERE chunk.visit_end IS NOT NULL
+  SET v.end = datetime(chunk.visit_end), v.events = chunk.visit_events
 }

@@ -1,8 +1,11 @@
 // Deletes LPaMI's nodes of $people, whatever state they are in, and records that the graph has the $layout.
+// Events go before their visits, so that no transaction takes all of a long visit's edges.
 // Others' nodes with the same labels lack these properties.
 MATCH (n:LPaMIChunk)
 CALL (n) { DETACH DELETE n } IN TRANSACTIONS;
-MATCH (n:Event|Visit) WHERE n.person IN $people AND n.kind IS NOT NULL AND n.seq IS NOT NULL
+MATCH (n:Event) WHERE n.person IN $people AND n.kind IS NOT NULL AND n.seq IS NOT NULL
+CALL (n) { DETACH DELETE n } IN TRANSACTIONS;
+MATCH (n:Visit) WHERE n.person IN $people AND n.kind IS NOT NULL AND n.seq IS NOT NULL
 CALL (n) { DETACH DELETE n } IN TRANSACTIONS;
 MATCH (n:Day) WHERE n.person IN $people AND n.date IS :: DATE NOT NULL
 CALL (n) { DETACH DELETE n } IN TRANSACTIONS;

@@ -4,15 +4,18 @@
 CALL (p, item) {
   CALL (item) {
     UNWIND item[0] AS key
-    MATCH (first)-[:MADE_OF]->()<-[:FIRST]-(c:LPaMIChunk {key: key})
-    MATCH (c)-[:LAST]->()<-[:MADE_OF]-(last)
-    MATCH path = shortestPath((first)-[:THEN*0..]->(last))
-    WITH nodes(path) AS visits
-    UNWIND range(0, size(visits) - 1) AS i
-    RETURN visits[i] AS v, visits[i + 1] AS next, 1 AS counts
+    MATCH (first)<-[:FIRST]-(c:LPaMIChunk {key: key})-[:LAST]->(last)<-[:MADE_OF]-(last_visit)
+    WHERE c.visit_head IS NULL
+    MATCH path = shortestPath((first)-[:NEXT*0..]->(last))
+    UNWIND nodes(path) AS e
+    MATCH (e)<-[:MADE_OF]-(v)
+    WITH DISTINCT v, last_visit
+    OPTIONAL MATCH (v)-[:THEN]->(next) WHERE v <> last_visit
+    RETURN v, next, 1 AS counts
     UNION ALL
     UNWIND item[1] AS key
-    MATCH (:LPaMIChunk {key: key})-[:LAST]->()<-[:MADE_OF]-(v)-[:THEN]->(next)
+    MATCH (:LPaMIChunk {key: key})-[:LAST]->(e)<-[:MADE_OF]-(v)-[:THEN]->(next)
+    WHERE EXISTS { (e)-[:NEXT]->()<-[:MADE_OF]-(next) }
     RETURN v, next, 0 AS counts
   }
   WITH v.kind AS kind, v.label AS label, next.label AS next_label,

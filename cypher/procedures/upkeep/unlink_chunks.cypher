@@ -3,7 +3,7 @@
 MATCH (c:LPaMIChunk {key: item})-[:LAST]->(e)<-[:MADE_OF]-(v)
 CALL (c, e, v) {
   MATCH (c)-[precedes:PRECEDES]->()
-  MATCH (e)-[next:NEXT]->()
-  MATCH (v)-[then:THEN]->()
+  MATCH (e)-[next:NEXT]->()<-[:MADE_OF]-(next_v)
+  OPTIONAL MATCH (v)-[then:THEN]->(next_v)
   DELETE precedes, next, then
 }

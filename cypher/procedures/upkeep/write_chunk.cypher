@@ -1,5 +1,5 @@
-// Writes one chunk of a chain: a run of whole visits. The Spark connector supplies it as `event`,
-// with one item in each list per event; `starts` and `ends` are microseconds since 1970.
+// Writes one chunk of a chain: a run of whole visits, or a part of a long one. The Spark connector supplies it as
+// `event`. The lists read here have one item per event; `starts` and `ends` are microseconds since 1970.
 // The chunk's node is made in the same transaction, so a retried task writes nothing twice.
 // A writer left over from an earlier sync writes nothing, for the reason given in each_item.
 WITH event AS chunk
@@ -11,7 +11,7 @@ CALL (chunk) {
   MERGE (c:LPaMIChunk {key: chunk.key})
   WITH c WHERE c.person IS NULL
   SET c.person = chunk.person, c.head = chunk.hashes[0], c.pieces = size(chunk.hashes),
-      c.hashes = chunk.hashes, c.sizes = chunk.sizes
+      c.hashes = chunk.hashes, c.sizes = chunk.sizes, c.visit_head = chunk.visit_head
   WITH c, chunk.person AS person, chunk.kind AS kind, chunk.labels AS labels,
        chunk.starts AS starts, chunk.ends AS ends, size(chunk.ids) AS length
   CALL (chunk, person, kind, labels, starts, ends, length) {
@@ -24,6 +24,9 @@ CALL (chunk) {
     })
     SET e += chunk.others[i]
     RETURN collect(e) AS events
+  }
+  CALL (chunk, events) {
+    FOREACH (e IN CASE WHEN chunk.date_only THEN events END | SET e.date_only = true)
   }
   CALL (events, starts, ends, length) {
     UNWIND range(1, length - 1) AS i

@@ -1,17 +1,29 @@
 """`log.db`: the server, and reads that never see half an import."""
 
+import shutil
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
-from lpami.core.errors import BrokenDatabaseError, DatabaseError, InputError, LimitError, LpamiError, RunawayQueryError
+from lpami.core.errors import (
+    BrokenDatabaseError,
+    DamageError,
+    DatabaseError,
+    InputError,
+    LimitError,
+    LpamiError,
+    RunawayQueryError,
+)
 from lpami.core.limits import QueryLimits
 from lpami.core.progress import Progress
+from lpami.core.reports import GraphState
 from lpami.core.settings import Connection, environment_for
 from lpami.cypher.server import ManagedServer
 from lpami.ingest.spark.runner import Spark
 from lpami.store.folder import DataFolder
+from lpami.store.ledger import Ledger
 
 if TYPE_CHECKING:
     from lpami.api.rows import Rows
@@ -19,6 +31,8 @@ if TYPE_CHECKING:
     from lpami.cypher.marker import Marker
 
 Result = TypeVar("Result")
+
+_ROOM_TO_REBUILD = 50 << 20  # bytes. With less, a failure is the full disk's, and emptying Neo4j would mend nothing
 
 
 @dataclass(frozen=True)
@@ -113,7 +127,10 @@ class Database:
         self._folder.settings()
         if browser and not self._server.browser_url():
             self.stop()
-        self._server.start(self._progress, port, browser=browser)
+        try:
+            self._server.start(self._progress, port, browser=browser)
+        except BrokenDatabaseError:
+            self._mended(lambda: self._server.start(self._progress, port, browser=browser))
         warm_up(self.client())
         return self.status()
 
@@ -122,7 +139,7 @@ class Database:
         self._require_managed("stop")
         self.close()
         if not self._server.process():
-            return False
+            return self._server.stop()  # it may still run on deleted files
         with self._folder.locked(self._progress):
             self._progress("Stopping Neo4j")
             return self._server.stop()
@@ -158,36 +175,72 @@ class Database:
         self._client = None
 
     def client(self) -> "Client":
-        """A connection to a database that is this folder's, or free. It starts the server if need be."""
-        with self._connecting:
-            if self._client is None or (not self._external and self._server_pid() != self._client_pid):
-                self.close()
-                try:
-                    self._client = self._connect()
-                except BrokenDatabaseError:
-                    if self._external:
-                        raise
-                    self._server.kill()
-                    self._client = self._connect()
-                self._client_pid = self._server_pid()
-            return self._client
+        """A connection to a database that is this folder's, or free. LPaMI's own server is started or mended."""
+        try:
+            return self._connected()
+        except DatabaseError:
+            if self._external or not self._server.has_started:
+                raise
+        return self._mended(self._connected)
 
     def read(self, reader: Callable[["Client"], Result]) -> Result:
         """Call `reader` on the complete graph. A running import is waited for, an interrupted one finished."""
-        client = self.client()
-        if (before := self._completed_syncs(client)) is not None:
-            try:
+        client, before, may_be_damaged = self.client(), None, False
+        try:
+            if (before := self._completed_syncs(client)) is not None:
                 result = reader(client)
                 if self._is_unchanged(client, before):
                     return result
-            except LimitError:
+        except LimitError:
+            raise
+        except LpamiError as error:  # a sync may have deleted what the reader was looking at
+            may_be_damaged = isinstance(error, BrokenDatabaseError) and not self._external
+            if not may_be_damaged and before is not None and self._is_unchanged(client, before):
                 raise
-            except LpamiError:  # a sync may have deleted what the reader was looking at
-                if self._is_unchanged(client, before):
-                    raise
         with self._folder.writing(self._progress):
+            if may_be_damaged:
+                self.check()
             self.sync()
             return reader(self.client())
+
+    def commit(self, ledger: Ledger) -> None:
+        """Make `ledger` the truth, and sync. Call it while the folder is `writing`.
+
+        A change that the graph cannot take is taken back, or it would fail every later command. One that was only
+        interrupted stays, for the next command to finish.
+        """
+        from lpami.store.checksums import is_whole
+
+        if (before := self._folder.ledger()) == ledger:
+            return self.sync()
+        self._folder.commit(ledger, undoable=True)
+        try:
+            self.sync()
+        except LpamiError as error:
+            if isinstance(error, DamageError):
+                dropped = {entry.batch for entry in before.entries} - {entry.batch for entry in ledger.entries}
+                if not all(is_whole(self._folder.batches / batch) for batch in dropped):
+                    raise DamageError(f"That is mended, but there is more damage. {error}") from error
+            elif not self._is_answering():
+                raise
+            self._folder.commit(before)
+            with suppress(LpamiError):
+                self.sync()
+            raise type(error)(f"{error} The change was taken back.") from error
+
+    def check(self) -> GraphState:
+        """Compare the graph with the store, and rebuild LPaMI's own if it differs. Call it while `writing`."""
+        from lpami.ingest.graph_check import graph_matches
+
+        self.sync()
+        self._progress("Comparing the graph with the store")
+        if graph_matches(self._folder, self.client()):
+            return "whole"
+        if self._external:
+            return "differs"
+        self._wipe_server()
+        self.sync()
+        return "rebuilt"
 
     def check_ready(self, *, start: bool = True) -> None:
         """Fail now, before the store changes, if the graph could not follow. Call it while the folder is `writing`."""
@@ -208,10 +261,23 @@ class Database:
     def sync(self) -> None:
         """Bring the graph in line with the store. Call it while the folder is `writing`."""
         if (ledger := self._folder.ledger()).unscrubbed:
+            from lpami.store.checksums import verified
             from lpami.store.photo_library import scrub_cache
 
+            for entry in ledger.entries:  # the graph is not emptied unless it can be built again
+                verified(self._folder.batches / entry.batch)
             scrub_cache(self._folder)
             self._wipe_server()
+        try:
+            self._sync_graph()
+        except BrokenDatabaseError:
+            if self._external:
+                raise
+            self._mended(self._sync_graph)
+        if ledger.unscrubbed:
+            self._folder.commit(replace(ledger, unscrubbed=False))
+
+    def _sync_graph(self) -> None:
         if self._completed_syncs(client := self.client()) is None:
             from lpami.cypher.views import warm_up
             from lpami.ingest.sync import sync
@@ -223,8 +289,36 @@ class Database:
                 self._client_pid = None  # connect anew, which restarts a server that has failed
                 raise
             warm_up(client)
-        if ledger.unscrubbed:
-            self._folder.commit(replace(ledger, unscrubbed=False))
+
+    def _connected(self) -> "Client":
+        with self._connecting:
+            is_live = self._external or (self._client_pid is not None and self._client_pid == self._server_pid())
+            if self._client is None or not is_live:
+                self.close()
+                self._client = self._connect()
+                self._client_pid = self._server_pid()
+            return self._client
+
+    def _mended(self, action: Callable[[], Result]) -> Result:
+        """Try an action again on LPaMI's own server: after a restart, and then with its files emptied."""
+        with self._folder.locked(self._progress):
+            self._server.kill()
+            try:
+                return action()
+            except DatabaseError:
+                if not self._folder.ledger().entries or shutil.disk_usage(self._folder.path).free < _ROOM_TO_REBUILD:
+                    raise
+            self._progress("Neo4j's files are damaged, so the graph will be built again")
+            self._server.wipe()
+            return action()
+
+    def _is_answering(self) -> bool:
+        """Whether the server that was in use still works. It starts none."""
+        with suppress(DatabaseError):
+            if self._client:
+                self._marker(self._client)
+                return True
+        return False
 
     def _connect(self) -> "Client":
         from lpami.cypher.client import Client

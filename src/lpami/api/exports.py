@@ -113,7 +113,7 @@ class Exports:
         path = user_path(file)
         if path.resolve().is_relative_to(self._folder.batches):
             raise InputError(f"{path} lies among the store's own files. Choose another place.")
-        if any(entry.source == str(path.resolve()) for entry in self._folder.ledger().entries):
+        if any(str(path.resolve()) in entry.paths for entry in self._folder.ledger().entries):
             raise InputError(f"{path} is a log that was imported, and would be overwritten. Choose another name.")
         return path
 

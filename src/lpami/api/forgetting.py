@@ -5,8 +5,7 @@ from os import PathLike, fspath
 
 from lpami.api.choices import require
 from lpami.api.database import Database
-from lpami.api.imports import ID_LENGTH
-from lpami.core.errors import InputError
+from lpami.core.errors import DamageError, InputError
 from lpami.core.files import user_path
 from lpami.core.labels import as_known
 from lpami.core.periods import parse_period
@@ -16,8 +15,9 @@ from lpami.ingest import forgetting
 from lpami.ingest.finding import absolute
 from lpami.ingest.photos.library import Library, is_under
 from lpami.ingest.spark.runner import Spark
+from lpami.store.checksums import damage_message, damaged_entries
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, digest
+from lpami.store.ledger import ID_LENGTH, PHOTOS, Entry, digest
 from lpami.store.live import LiveEvents
 from lpami.store.photo_library import read_library
 
@@ -35,6 +35,8 @@ class Forgetting:
         if (source is None) == (person is None and period is None):
             raise InputError("Say what to forget: an import, or else a person, a period or both.")
         with self._folder.writing(self._progress):
+            if damaged := damaged_entries(self._folder):
+                return self._forget_damaged(source, damaged, dry_run=dry_run)
             interrupted = self._folder.ledger().unscrubbed
             try:
                 loss = self._find(source, person, period)
@@ -60,6 +62,23 @@ class Forgetting:
                 raise InputError(f"No day of {period} is forgotten{whose}. `lpami imports` lists the periods that are.")
             self._folder.commit(replace(ledger, gaps=gaps))
 
+    def _forget_damaged(
+        self, source: str | PathLike[str] | None, damaged: list[Entry], *, dry_run: bool
+    ) -> ForgetReport:
+        """Nothing else can be forgotten meanwhile, since the graph could not be built again."""
+        chosen = [entry for entry in damaged if source is not None and _is_named(entry, fspath(source))]
+        if not chosen:
+            raise DamageError(f"Nothing was forgotten. {damage_message(damaged[0])}")
+        loss, ledger = forgetting.loss_of_damaged(self._folder, chosen), self._folder.ledger()
+        if not dry_run:
+            if others := [entry for entry in damaged if entry not in chosen]:
+                entries = tuple(entry for entry in ledger.entries if entry not in chosen)
+                self._folder.commit(ledger.changed(entries=entries, unscrubbed=True))
+                raise DamageError(f"It is removed, but there is more damage. {damage_message(others[0])}")
+            self._folder.commit(forgetting.ledger_after(loss, self._folder, self._library))
+            self._db.sync()
+        return replace(loss.report, copies_may_remain_in=self._db.external_uri)
+
     def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> forgetting.Loss:
         if source is not None:
             return self._import(fspath(source))
@@ -76,9 +95,7 @@ class Forgetting:
         entries, path = self._folder.ledger().entries, str(absolute(user_path(name)))
         logs = [entry for entry in entries if entry.content != PHOTOS]
         roots = [root for entry in entries for root in entry.roots if digest(root)[:ID_LENGTH] == name]
-        chosen = [entry for entry in logs if entry.content[:ID_LENGTH] == name] or [
-            entry for entry in logs if name and (is_under(entry.source, path) or is_under(entry.source, name))
-        ]
+        chosen = [entry for entry in logs if _is_named(entry, name)]
         root = roots[0] if roots else path
         has_photos = name and any(is_under(photo.path, root) for photo in read_library(self._folder))
         if not (chosen or roots or has_photos):
@@ -86,3 +103,13 @@ class Forgetting:
                 f"Nothing was imported from {name!r}, and it is no import's id. `lpami imports` lists them."
             )
         return forgetting.loss_of_imports(self._folder, chosen, root if roots or has_photos else None)
+
+
+def _is_named(entry: Entry, name: str) -> bool:
+    """Whether the id or the path takes in all of it."""
+    roots = {name, str(absolute(user_path(name)))} if name else set()
+
+    def is_taken_in(path: str) -> bool:
+        return digest(path)[:ID_LENGTH] == name or any(is_under(path, root) for root in roots)
+
+    return entry.id == name or (all(map(is_taken_in, entry.roots)) if entry.roots else is_taken_in(entry.source))

@@ -1,22 +1,23 @@
 """`log.imports`: adding sources, listing them, and seeing what was rejected."""
 
+import dataclasses
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import date, datetime
 from os import PathLike
 from pathlib import Path
 
-from lpami.api.choices import optional_path
+from lpami.api.choices import names, optional_path
 from lpami.api.database import Database
-from lpami.core.errors import InputError, NotALogError
+from lpami.core.errors import DamageError, InputError
 from lpami.core.events import Kind
 from lpami.core.files import user_path
 from lpami.core.periods import Period
 from lpami.core.progress import Progress
 from lpami.core.reports import ForgottenPeriod, Import, ImportReport, RejectedRow
 from lpami.ingest.accounting import account, with_photos
+from lpami.ingest.drafts import Drafts
 from lpami.ingest.finding import LOG_NAME, Found, Source, find_sources
 from lpami.ingest.logs import Logs
 from lpami.ingest.options import DateOrder, ImportOptions
@@ -26,11 +27,9 @@ from lpami.ingest.spark.fetching import FetchJob
 from lpami.ingest.spark.runner import Spark
 from lpami.store.batches import read_rejected, read_summary
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry, digest
+from lpami.store.ledger import ID_LENGTH, PHOTOS, Entry, Ledger, digest
 from lpami.store.live import LiveEvents
 from lpami.store.photo_library import read_library
-
-ID_LENGTH = 8
 
 
 class Imports:
@@ -59,11 +58,17 @@ class Imports:
         rate: float | None = None,
         labels: str | PathLike[str] | None = None,
         model: str | PathLike[str] | None = None,
+        keep_column: str | Iterable[str] | None = None,
+        encoding: str | None = None,
+        replace: bool = False,
         dry_run: bool = False,
     ) -> ImportReport:
-        """Import files, folders, globs or URLs of logs, sensors or photos. If a log cannot be read, nothing is stored.
+        """Import files, folders, globs or URLs of logs, sensors or photos.
 
-        A file that is already imported changes nothing; with some other options, it replaces its earlier import.
+        If a file that is named cannot be read, nothing is stored. One in a folder or a glob is passed over.
+        A file keeps the options that it was imported with, unless others are given. A new version of a file withdraws
+        the rows that it corrected or deleted; if those are many, only with `replace`.
+        Free text is left out, but for the columns in `keep_column`.
         `labels` and `model` choose the recogniser for all photos from now on; "default" chooses the built-in one.
         A `model` of motion, or "paper", is for these recordings alone. `start` and `rate` say what they do not.
         A dry run reports how the logs would be read, counts the photos, and stores nothing.
@@ -72,43 +77,49 @@ class Imports:
             raise InputError("Name at least one file to import.")
         columns = (person_column, time_column, end_column, label_column)
         options = ImportOptions(*columns, person, person_prefix, kind, timezone, date_order, sheet)
-        options = replace(
-            options, start=None if start is None else str(start), rate=rate, text_column=text_column, sender=sender
+        options = dataclasses.replace(
+            options,
+            start=None if start is None else str(start),
+            rate=rate,
+            text_column=text_column,
+            sender=sender,
+            keep_column=list(names(keep_column) or ()) or None,
+            encoding=encoding,
         )
         found = find_sources(paths)
         if model and (motion := _motion_model(user_path(model), for_photos=bool(found.photos.photos))):
-            options, model = replace(options, model=str(motion.resolve()), model_hash=content_hash(motion)), None
+            options = dataclasses.replace(options, model=str(motion.resolve()), model_hash=content_hash(motion))
+            model = None
         if (labels or model) and not found.photos.photos:
             raise InputError("--labels, and that --model, choose how photos are recognised, and no photos were named.")
         if dry_run:
             with self._rehearsal() as folder, folder.writing(self._progress):
-                _, report = self._place_logs(
-                    found, options, folder, lambda: self._spark.check(folder, None, self._progress), dry_run
-                )
-            return replace(report, photos_found=len(found.photos.photos))
-        library = Library(self._folder, self._spark, self._progress, self._db.check_ready)
-        scan = found.photos.photos and library.scan(found, options, optional_path(labels), optional_path(model))
+                logs = self._logs(folder, options, replace, lambda: self._spark.check(folder, None, self._progress))
+                _, report = self._place_logs(found, logs, dry_run=True)
+            return dataclasses.replace(report, photos_found=len(found.photos.photos))
+        library, scan = Library(self._folder, self._spark, self._progress, self._db.check_ready), None
+        if found.photos.photos:
+            library.drop_if_unreadable(found.photo_roots)
+            scan = library.scan(found, options, optional_path(labels), optional_path(model))
         with self._folder.writing(self._progress):
-            entries, report = self._place_logs(found, options, self._folder, self._db.check_ready, dry_run)
+            logs = self._logs(self._folder, options, replace, self._db.check_ready)
+            ledger, report = self._place_logs(found, logs, dry_run=False)
             if scan:
-                photo_entries, photo_report = library.add(scan)
-                entries, report = entries + photo_entries, with_photos(report, photo_report, self._folder)
-            if report.forgotten and not (report.stored or report.already_known or entries):
+                entries, photo_report = library.add(scan)
+                report = with_photos(report, photo_report, self._folder)
+                ledger = ledger.with_entries(entries) if entries else ledger
+            if report.forgotten and not (report.stored or report.already_known) and ledger == self._folder.ledger():
                 raise InputError("All of it lies in a forgotten period. To import it, use `lpami forget --lift`.")
-            if entries:
-                ledger = self._folder.ledger().with_entries(entries)
-                held_text = text_column and any(each.outcome == "replaced" for each in report.sources)
-                self._folder.commit(replace(ledger, unscrubbed=True) if held_text else ledger)
-            self._db.sync()
+            self._db.commit(ledger)
         return report
 
     def all(self) -> list[Import]:
         """Every log, and every path from which photos were imported; the oldest first."""
-        entries = self._folder.ledger().entries
-        listed = (
-            self._photo_imports(entry) if entry.content == PHOTOS else [self._log_import(entry)] for entry in entries
-        )
-        return sorted((each for some in listed for each in some), key=lambda each: each.imported_at)
+
+        def listed() -> list[Import]:
+            return [each for entry in self._folder.ledger().entries for each in self._imports_in(entry)]
+
+        return sorted(self._folder.read(listed), key=lambda each: each.imported_at)
 
     def period(self) -> Period:
         """From the first local date with an event to the last."""
@@ -117,13 +128,19 @@ class Imports:
 
     def forgotten(self) -> list[ForgottenPeriod]:
         """The periods that imports leave out."""
-        people = {None: None} | {digest(person): person for person in LiveEvents(self._folder).rows}
-        return [ForgottenPeriod(gap.days, people.get(gap.person, "?")) for gap in self._folder.ledger().gaps]
+        gaps, people = self._folder.ledger().gaps, dict[str | None, str | None]({None: None})
+        if any(gap.person for gap in gaps):
+            people |= {digest(person): person for person in self._folder.read(lambda: LiveEvents(self._folder).rows)}
+        return [ForgottenPeriod(gap.days, people.get(gap.person, "?")) for gap in gaps]
 
     def rejected(self) -> list[RejectedRow]:
         """Every row that an import rejected, with the reason."""
-        entries = self._folder.ledger().entries
-        return [row for entry in entries for row in read_rejected(self._folder.batches / entry.batch, entry.source)]
+
+        def rows() -> list[RejectedRow]:
+            entries = self._folder.ledger().entries
+            return [row for entry in entries for row in read_rejected(self._folder.batches / entry.batch, entry.source)]
+
+        return self._folder.read(rows)
 
     @contextmanager
     def _rehearsal(self) -> Iterator[DataFolder]:
@@ -134,26 +151,34 @@ class Imports:
             with tempfile.TemporaryDirectory(prefix="lpami-") as path:
                 yield DataFolder(Path(path))
 
-    def _place_logs(
-        self, found: Found, options: ImportOptions, folder: DataFolder, check_ready: Callable[[], object], dry_run: bool
-    ) -> tuple[list[Entry], ImportReport]:
-        sources = list(found.logs)
+    def _logs(self, folder: DataFolder, options: ImportOptions, replace: bool, check: Callable[[], object]) -> Logs:
+        return Logs(Drafts(folder, self._spark, self._progress, check), options, withdraw_all=replace)
+
+    def _place_logs(self, found: Found, logs: Logs, *, dry_run: bool) -> tuple[Ledger, ImportReport]:
+        sources, folder = list(found.logs), logs.drafts.folder
         for number, url in enumerate(found.urls):
             self._progress("Fetching logs with Spark")
             copies = self._spark.run(FetchJob(url, LOG_NAME, folder.scratch / f"fetched-{number}"), self._progress)
-            sources += [Source(name, copy, () if named else (NotALogError,)) for name, copy, named in copies]
-        placed, passed_over = Logs(folder, options, self._spark, self._progress, check_ready).place(sources)
+            sources += [Source(*copy) for copy in copies]
+        placed = logs.place(sources)
         if not placed and not found.photos.photos:
-            name, reason = next(iter(passed_over.items()))
-            raise InputError(f"None of the {len(passed_over):,} files is a log. Take {name}: {reason}")
-        report = account(placed, passed_over, folder, dry_run=dry_run)
-        pairs = zip(placed, report.sources, strict=True)
-        return [log.entry for log, counts in pairs if log.outcome != "unchanged" and counts.period], report
+            reasons = (f"{name}: {reason}" for name, reason in list(logs.passed_over.items())[:5])
+            raise InputError("\n".join([f"None of the {len(sources):,} files is a log that can be used.", *reasons]))
+        return logs.ledger_with(placed), account(placed, logs.passed_over, folder, dry_run=dry_run)
+
+    def _imports_in(self, entry: Entry) -> list[Import]:
+        """One that is too damaged to be counted is listed all the same, so that its id can be found."""
+        try:
+            return [*self._photo_imports(entry)] if entry.content == PHOTOS else [self._log_import(entry)]
+        except DamageError:
+            if entry not in self._folder.ledger().entries:
+                raise
+            return [Import(entry.id, entry.source, "damaged", entry.imported_at, 0, 0, 0, (), {})]
 
     def _log_import(self, entry: Entry) -> Import:
         summary = read_summary(self._folder.batches / entry.batch)
         return Import(
-            id=entry.content[:ID_LENGTH],
+            id=entry.id,
             source=entry.source,
             holds="log",
             imported_at=entry.imported_at,

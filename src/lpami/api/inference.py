@@ -28,8 +28,8 @@ def infer(
             table = classify_all(path, progress)
         if table != ledger.contexts:
             db.check_ready()
-            folder.commit(ledger.changed(contexts=table))
-        db.sync()
+            ledger = ledger.changed(contexts=table)
+        db.commit(ledger)
         minutes, unknown = _coverage(folder, table) if table else ({}, [])
     visits = {held.kind: held.visits for held in contents()}
     return InferenceReport(str(path), minutes, unknown, visits.get("context", 0), visits.get("timeuse", 0))

@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from lpami.api.views import View
     from lpami.core.arrangements import Arrangement, ArrangingMethod
     from lpami.core.inference import InferenceReport
-    from lpami.core.reports import BackupReport, ForgetReport
+    from lpami.core.reports import BackupReport, CheckReport, ForgetReport
 
 
 def open(
@@ -130,7 +130,7 @@ class Lifelog:
 
         key = self.revision, person
         if (kept := self._timeline) is None or kept[0] != key:
-            self._timeline = kept = key, PersonalTimeline(self._folder, person)
+            self._timeline = kept = key, self._folder.read(lambda: PersonalTimeline(self._folder, person))
         return kept[1]
 
     def infer(self, *, on: bool = True) -> "InferenceReport":
@@ -197,6 +197,15 @@ class Lifelog:
     def lift(self, period: str, *, person: str | None = None) -> None:
         """Let later imports hold this forgotten period again."""
         self._forgetting.lift(period, person)
+
+    def check(self, *, remove_prose: bool = False) -> "CheckReport":
+        """Check every stored file against its checksum, and the graph against the store. A damaged graph is rebuilt.
+
+        It also lists the notes and messages that format 1 stored unasked. `remove_prose` removes those for good.
+        """
+        from lpami.api.checking import check
+
+        return check(self._folder, self.db, self._spark, self._progress, remove_prose=remove_prose)
 
     def backup(self, file: str | PathLike[str], *, replace: bool = False) -> "BackupReport":
         """Write the store, corrections, settings and photo cache to one file. The photos themselves are not in it."""

@@ -21,6 +21,9 @@ class Places:
 
     def all(self, person: str | None = None) -> list[Place]:
         """Those found in location histories, with the most hours first."""
+        return self._folder.read(lambda: self._all(person))
+
+    def _all(self, person: str | None) -> list[Place]:
         live, chosen, found = LiveEvents(self._folder), self._folder.ledger().places, list[Place]()
         require(people := names(person, live.rows), live.rows, "person")
         for each in people or sorted(live.with_label("place", STAY)):
@@ -41,8 +44,7 @@ class Places:
             others = [old for old in ledger.places if not any(_is_about(old, place, places) for place in meant)]
             new = [PlaceName(place.person, name, place.lat, place.lon) for place in meant if name]
             self._db.check_ready()
-            self._folder.commit(ledger.changed(places=(*others, *new)))
-            self._db.sync()
+            self._db.commit(ledger.changed(places=(*others, *new)))
         return [
             place for place in self.all(meant[0].person) if (place.lat, place.lon) in {(p.lat, p.lon) for p in meant}
         ]

@@ -92,8 +92,7 @@ class TimeUse:
             others = [each for each in ledger.lessons if not (lesson.covers if activities else lesson.overlaps)(each)]
             if not activities and len(others) == len(ledger.lessons):
                 raise InputError("Nothing was confirmed for that time, so there is nothing to undo.")
-            self._folder.commit(ledger.changed(lessons=(*others, *[lesson] * bool(activities))))
-            self._log.db.sync()
+            self._log.db.commit(ledger.changed(lessons=(*others, *[lesson] * bool(activities))))
 
     def _question(self, occasion: Occasion) -> _Question:
         require(occasion, Occasion.__optional_keys__, "evidence called")

@@ -7,15 +7,17 @@ from typing import Any
 
 from click import Choice, argument, command, option
 
-from lpami.cli.options import choice, json_option, master_option
+from lpami.cli.options import choice, json_option, master_option, repeatable
 from lpami.cli.recognising import labels_option, model_option, rate_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.core.events import PHOTO_STATUSES, Kind
 from lpami.core.reports import Counts, PhotoReport, SourceReport
 from lpami.core.wording import counted, some_of
 
+_MOST_WITHDRAWN = 50
 _OUTCOMES = {
     "new": "",
+    "updated": " (a new version of its earlier import)",
     "replaced": " (replaces its earlier import)",
     "unchanged": " (already imported, so nothing changed)",
 }
@@ -28,15 +30,18 @@ _OUTCOMES = {
 @option("--end-column", metavar="NAME", help="The column that says until when.")
 @option("--label-column", metavar="NAME", help="The column that says what.")
 @option("--text-column", metavar="NAME", help="A column of notes or messages, to store only their emotions.")
+@repeatable("--keep-column", metavar="NAME", help="Store this column, although it is free text.")
 @option("--sender", metavar="NAME", help="Of a chat: which sender is you.")
 @option("--person", metavar="NAME", help="Give every event to this person.")
 @option("--person-prefix", metavar="TEXT", help="Put this before each person, to keep two studies' ids apart.")
 @option("--kind", type=choice(Kind), help="What sort of labels these are.")
 @option("--timezone", metavar="ZONE", help="Where times with no offset were, as in Europe/Paris.")
 @option("--date-order", type=Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/2024, or 01/02/03.")
+@option("--encoding", metavar="NAME", help="Of text that is not Unicode, as in cp1251.")
 @option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
 @option("--start", metavar="TIME", help="When a recording began, if its own times count from 0.")
 @rate_option
+@option("--replace", is_flag=True, help="Withdraw the rows that a new version of a file lacks, however many.")
 @option("--dry-run", is_flag=True, help="Show how the logs would be read, and store nothing.")
 @master_option
 @labels_option
@@ -134,11 +139,17 @@ def _print_source(source: SourceReport, *, as_before: bool) -> None:
         place = f", at {event['lat']}, {event['lon']}" * (event["lat"] is not None)
         others = "".join(f", {name} {value[:30]!r}" for name, value in list(event["other"].items())[:6])
         say(f"    row {event['row']}: {event['person']!r}, {event['label']!r}, {event['at']}{until}{place}{others}")
+    if source.withdrawn:
+        say(f"  Withdrawn, as it no longer has them: {counted(len(source.withdrawn), 'row')} of its earlier version.")
+        for event in source.withdrawn[:_MOST_WITHDRAWN]:
+            say(f"    row {event['row']}: {event['person']!r}, {event['label']!r}, {event['at']}")
+        if more := len(source.withdrawn[_MOST_WITHDRAWN:]):
+            say(f"    and {more:,} more")
     if source.rejected:
         reasons = "; ".join(f"{reason}: {count:,}" for reason, count in source.reasons.items())
         say(f"  Rejected rows are kept, and `lpami rejected` lists them ({reasons}).")
         for row in source.examples:
-            say(f"    row {row.row}, {row.reason}: {row.text[:100]}")
+            say(f"    row {row.row}, {row.reason}" + (f": {row.text[:100]}" if row.text else ""))
     _print_counts(source)
 
 

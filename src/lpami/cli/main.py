@@ -43,6 +43,7 @@ _MODULES = {
     "demo": "serving",
     "db": "database",
     "forget": "keeping",
+    "check": "checking",
     "backup": "keeping",
     "restore": "keeping",
 }

@@ -10,7 +10,15 @@ class InputError(LpamiError):
 
 
 class NotALogError(InputError):
-    """A file holds something other than events. Among a folder's files, it is passed over."""
+    """A file holds something other than events."""
+
+
+class EncodingError(InputError):
+    """A file's bytes are not text, or there is no telling which text."""
+
+
+class DamageError(LpamiError):
+    """A source's stored files are missing, or are not as they were written."""
 
 
 class DatabaseError(LpamiError):
@@ -18,7 +26,7 @@ class DatabaseError(LpamiError):
 
 
 class BrokenDatabaseError(DatabaseError):
-    """Neo4j answers, but has failed inside. After a full disk it stays so until it is restarted."""
+    """Neo4j has failed inside. After a full disk it stays so until it is restarted, and after damage until rebuilt."""
 
 
 class LimitError(LpamiError):

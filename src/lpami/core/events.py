@@ -18,11 +18,12 @@ EXPORTED_OFFSETS = ("at.offset", "end.offset")  # in Parquet, whose times are UT
 
 DEFAULT_PERSON = "me"
 ESTIMATED = "estimated"  # the `origin` of an event whose time is a guess
+DATE_ONLY = "date_only"  # a property, "true" where an event has no time of day. It is stored at local midnight
 MICROSECONDS = 1_000_000
 
 # Properties of an Event node that a source's other columns must not overwrite.
 _OWN_PROPERTIES = frozenset(
-    {"id", "person", "kind", "label", "at", "seq", "end", "location", "confidence", "photo", "origin"}
+    {"id", "person", "kind", "label", "at", "seq", "end", "location", "confidence", "photo", "origin", DATE_ONLY}
 )
 
 

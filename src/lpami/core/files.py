@@ -1,14 +1,17 @@
 """Writes that are private to their owner and survive a crash whole or not at all."""
 
+import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 from lpami.core.errors import InputError
 from lpami.core.wording import listed
+
+Check = Callable[[Path], object]
 
 
 def user_path(text: str | os.PathLike[str]) -> Path:
@@ -33,6 +36,12 @@ def private_folder(path: Path) -> Path:
     return path
 
 
+def checksum(path: Path) -> str:
+    """The file's SHA-256."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
 def flush_to_disk(path: Path) -> None:
     descriptor = os.open(path, os.O_RDONLY)
     try:
@@ -42,13 +51,15 @@ def flush_to_disk(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole."""
+def replacing(path: Path, mode: int = 0o600, check: Check | None = None) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, unless `check` raises an error on it."""
     draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}")
     try:
         with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
             yield file
         flush_to_disk(draft)
+        if check:
+            check(draft)
         draft.replace(path)
     except OSError as error:
         error.filename = str(path) if error.filename == str(draft) else error.filename
@@ -58,9 +69,9 @@ def replacing(path: Path, mode: int = 0o600) -> Iterator[BinaryIO]:
     flush_to_disk(path.parent)
 
 
-def writing(path: Path) -> AbstractContextManager[BinaryIO]:
+def writing(path: Path, check: Check | None = None) -> AbstractContextManager[BinaryIO]:
     """A file that the user named. A failure leaves what was there; a pipe or a device is written as it is."""
-    return path.open("wb") if path.exists() and not path.is_file() else replacing(path.resolve())
+    return path.open("wb") if path.exists() and not path.is_file() else replacing(path.resolve(), check=check)
 
 
 def write_bytes(path: Path, content: bytes, mode: int = 0o600) -> None:

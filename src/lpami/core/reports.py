@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from lpami.core.wording import counted
+from lpami.core.wording import counted, listed
 
-Outcome = Literal["new", "replaced", "unchanged"]
+Outcome = Literal["new", "updated", "replaced", "unchanged"]
+GraphState = Literal["whole", "rebuilt", "differs", "unchecked"]
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,8 @@ class SourceReport(Counts):
     reasons: dict[str, int]
     examples: list[RejectedRow]  # the first few
     first_events: list[dict[str, Any]]  # in a dry run
+    withdrawn: list[dict[str, Any]]  # the events of its earlier version that it corrected or deleted
+    missing_kept: int  # those that it lacks too, but that stay
 
 
 @dataclass(frozen=True)
@@ -54,7 +57,7 @@ class ImportReport(Counts):
     """A photo file counts as a row: a duplicate is already known, and one that gives no event is rejected."""
 
     sources: list[SourceReport]
-    passed_over: dict[str, str]  # why each file in a folder that looked like a log is none
+    passed_over: dict[str, str]  # why each file in a folder or a glob could not be used
     dry_run: bool
     photos: "PhotoReport | None" = None
     photos_found: int = 0  # by a dry run, which does not read them
@@ -70,7 +73,7 @@ class Import:
 
     id: str
     source: str
-    holds: Literal["log", "photos"]
+    holds: Literal["log", "photos", "damaged"]
     imported_at: str
     events: int
     rejected: int
@@ -92,6 +95,59 @@ class ForgetReport:
     photos: int  # files
     logs: int  # that go whole
     copies_may_remain_in: str | None = None  # a Neo4j that LPaMI does not run
+
+
+@dataclass(frozen=True)
+class Damage:
+    id: str  # for `forget`
+    source: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class StoredProse:
+    """What an import of format 1 holds of a person's own writing. It is counted, and never quoted."""
+
+    id: str
+    source: str
+    properties: dict[str, int]  # how many events have each
+    labels: int  # events whose label it is
+    rejected: int  # rows whose text may hold some
+
+    def __str__(self) -> str:
+        parts = [f"the column {name!r} of {counted(count, 'event')}" for name, count in self.properties.items()]
+        parts += [f"the labels of {counted(self.labels, 'event')}"] if self.labels else []
+        parts += [f"the text of {counted(self.rejected, 'rejected row')}"] if self.rejected else []
+        return f"Notes or messages from {self.source} are stored: {listed(parts)}."
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    sources: int
+    damaged: list[Damage]
+    graph: GraphState  # a Neo4j of the user's own that `differs` is left as it is
+    prose: list[StoredProse]
+    prose_removed: bool = False
+
+    @property
+    def whole(self) -> bool:
+        return not self.damaged and self.graph != "differs"
+
+    def lines(self) -> list[str]:
+        graph = {
+            "whole": "The graph holds what the store does.",
+            "rebuilt": "The graph was damaged, and has been built again from the store.",
+            "differs": "The graph differs from the store. `lpami db rebuild` builds it again.",
+            "unchecked": "The graph can be checked once that is mended.",
+        }
+        if not self.sources:
+            return ["Nothing has been imported."]
+        files = [each.remedy for each in self.damaged] or [f"The files of {counted(self.sources, 'source')} are whole."]
+        removed = ["That text is now removed. Backups and exports made earlier still hold it."]
+        return [*files, graph[self.graph], *map(str, self.prose), *(removed if self.prose_removed else ())]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
 
 
 @dataclass(frozen=True)

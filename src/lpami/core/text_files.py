@@ -1,18 +1,55 @@
 """Turning a user's file into text."""
 
-import math
+import codecs
+import re
 
-import charset_normalizer
+from lpami.core.errors import EncodingError
 
-from lpami.core.errors import InputError
+_WESTERN = "cp1252"
+_CODE_PAGES = [*(f"cp{number}" for number in (*range(1250, 1258), 850, 874, 932, 949)), "gb18030", "mac_roman"]
+_UNICODE = ["utf-8", "utf-16"]
+_CELL = re.compile(rb'[^\x00-\x1f,;"]+')
+_MOST_CELLS = 2_000
 
 
-def decode_text(content: bytes) -> tuple[str, str]:
-    """The text, and the name of its encoding. Valid Unicode is Unicode, however odd it looks."""
-    readings = charset_normalizer.from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
-    )
-    text = min(readings, key=lambda reading: reading.encoding == "cp1252", default=None)
-    if text is None or "\0" in str(text)[:4096]:
-        raise InputError("it is not text in UTF-8, UTF-16 or Windows-1252. If it is text, save it as UTF-8.")
-    return str(text).removeprefix("\ufeff"), text.encoding
+def decode_text(content: bytes, named: str | None = None) -> tuple[str, str]:
+    """The text, and the name of its encoding. Valid Unicode is Unicode, whatever encoding is `named`."""
+    encoding = (named or "utf-8") if content.isascii() else _encoding(content, named)
+    try:
+        text = content.decode(encoding)
+    except UnicodeError as error:
+        raise EncodingError(f"not all of it is text in {encoding}. Save it as UTF-8.") from error
+    if "\0" in text[:4096]:
+        raise EncodingError("it is not text. If it is, save it as UTF-8.")
+    return text.removeprefix("\ufeff"), encoding
+
+
+def _encoding(content: bytes, named: str | None) -> str:
+    """chardet judges the cells that are not ASCII, since dates and English would drown them.
+
+    A few letters often fit several code pages. Windows-1252 is by far the commonest, so it need only come near the
+    best. Any other must be far ahead.
+    """
+    import chardet
+
+    cells = [*dict.fromkeys(cell for cell in _CELL.findall(content) if not cell.isascii())][:_MOST_CELLS]
+    sample = content if b"\0" in content else b" ".join([b"", *cells, b""])
+    guesses = chardet.detect_all(sample, ignore_threshold=True, include_encodings=_UNICODE + _CODE_PAGES)
+    names = [codecs.lookup(each["encoding"]).name for each in guesses if each["encoding"]]
+    if names and names[0] in _UNICODE:
+        return names[0]
+    if named:
+        return named
+    if not names:
+        raise EncodingError("it is not text. If it is, save it as UTF-8.")
+    # Code pages that give the same text count as one. The likeliest comes first.
+    chances: dict[str, float] = {}
+    for name, guess in zip(names, guesses, strict=False):
+        chances.setdefault(sample.decode(name, "replace"), guess["confidence"])
+    best, runner_up, *_ = *chances.values(), 0.0
+    if chances.get(sample.decode(_WESTERN, "replace"), 0) >= 0.6 * best:
+        return _WESTERN
+    if best >= max(0.15, 5 * runner_up):
+        return names[0]
+    readings = (f"{name} ({cells[0].decode(name, 'replace')[:30]!r})" for name in (names[0], _WESTERN))
+    raise EncodingError(f"its encoding is not Unicode, and may be {' or '.join(readings)}. Save it as UTF-8.")

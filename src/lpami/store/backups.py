@@ -7,9 +7,10 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
-from lpami.core.errors import InputError
+from lpami.core.errors import DamageError, InputError
 from lpami.core.files import flush_to_disk, private_folder, writing
-from lpami.store.batches import place, read_summary
+from lpami.store.batches import place
+from lpami.store.checksums import CHECKSUMS, damage_message, damaged_entries, verified
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger, new_name
 from lpami.store.photo_cache import CACHE_FILE, photo_cache
@@ -22,16 +23,19 @@ _MEMBER = re.compile(
 
 def write_backup(folder: DataFolder, target: Path) -> None:
     """Call it while `folder.writing`. The photo cache goes too, as it cannot be made again for photos that are gone."""
+    if damaged := damaged_entries(folder):
+        raise DamageError(f"No backup was written. {' '.join(map(damage_message, damaged))}")
     files = [folder.settings_file, folder.ledger_file, *folder.procedures.glob("[!.]*.cypher")]
     files += filter(Path.exists, (folder.ontology, folder.advice))
     for entry in folder.ledger().entries:
-        read_summary(folder.batches / entry.batch)  # a damaged store must not pass for a backup
-        files += sorted((folder.batches / entry.batch).glob("[!.]*"))
+        files += [*verified(folder.batches / entry.batch), folder.batches / entry.batch / CHECKSUMS]
     members = {file.relative_to(folder.path).as_posix(): file for file in files}
     if (folder.cache / CACHE_FILE).exists():
         with photo_cache(folder) as cache:
             members[f"cache/{CACHE_FILE}"] = cache.copy_to(folder.scratch / CACHE_FILE)
-    with writing(target) as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
+    # It takes the target's place only once it has been unpacked and checked, as `restore` will do.
+    tried = writing(target, check=lambda draft: unpack_backup(draft, folder.scratch / "trial"))
+    with tried as output, zipfile.ZipFile(output, "w", strict_timestamps=False) as archive:
         for name, file in members.items():
             archive.write(file, name)
 
@@ -50,9 +54,11 @@ def unpack_backup(backup: Path, target: Path) -> DataFolder:
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise InputError(f"{backup} is damaged, or is not a backup ({error}). Nothing was changed.") from error
     unpacked = DataFolder(target)
-    for entry in unpacked.ledger().entries:
-        if not _MEMBER.fullmatch(f"batches/{entry.batch}/part") or not (unpacked.batches / entry.batch).is_dir():
-            raise InputError(f"{backup} lacks the rows of {entry.source}. Nothing was changed.")
+    unpacked.settings()  # refuses a later format
+    listed = unpacked.stored_ledger().entries
+    damaged = [entry for entry in listed if not _MEMBER.fullmatch(f"batches/{entry.batch}/part")]
+    if damaged := damaged or damaged_entries(unpacked):
+        raise InputError(f"{backup} is damaged where it holds {damaged[0].source}. Nothing was changed.")
     return unpacked
 
 

@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -13,9 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
 from lpami.core.arrays import Ints
-from lpami.core.errors import LpamiError
 from lpami.core.files import flush_to_disk
 from lpami.core.reports import RejectedRow
+from lpami.store.checksums import is_part, reading, seal, verified, verified_file
 from lpami.store.folder import DataFolder
 
 EVENT_SCHEMA = pa.schema(
@@ -40,7 +39,7 @@ EVENT_SCHEMA = pa.schema(
 BATCH_SCHEMA = pa.schema([("row", pa.int64()), *EVENT_SCHEMA, ("rejected", pa.string()), ("text", pa.string())])
 IS_EVENT = ds.field("rejected").is_null()
 EXAMPLES = 5
-_SUMMARY = "_summary.json"
+SUMMARY = "_summary.json"
 
 
 @dataclass(frozen=True)
@@ -62,15 +61,20 @@ class Summary:
         return sum(self.reasons.values())
 
 
+def finish(draft: Path) -> None:
+    """Make what was written readable as a batch."""
+    for file in [*draft.glob("*.crc"), *draft.glob("_SUCCESS")]:  # Spark's
+        file.unlink()
+    seal(draft)
+
+
 def place(draft: Path, name: str, folder: DataFolder) -> Path:
-    """Move a finished batch into the store. It counts once a ledger lists it."""
-    (draft / _SUMMARY).write_text(json.dumps(asdict(_summarise(draft))))
+    """Move a draft into the store. It counts once a ledger lists it."""
+    finish(draft)
+    (draft / SUMMARY).write_text(json.dumps(asdict(summarise(draft))))
     for file in draft.iterdir():
-        if file.suffix == ".crc" or file.name == "_SUCCESS":
-            file.unlink()
-        else:
-            flush_to_disk(file)
-    flush_to_disk(draft)
+        flush_to_disk(file)
+    seal(draft)
     draft.rename(folder.batches / name)
     flush_to_disk(folder.batches)
     return folder.batches / name
@@ -78,10 +82,10 @@ def place(draft: Path, name: str, folder: DataFolder) -> Path:
 
 def read_summary(batch: Path) -> Summary:
     with reading(batch):
-        return Summary(**json.loads((batch / _SUMMARY).read_bytes()))
+        return Summary(**json.loads(verified_file(batch, SUMMARY).read_bytes()))
 
 
-def _summarise(batch: Path) -> Summary:
+def summarise(batch: Path) -> Summary:
     people, labels, days = Counter[str](), set[tuple[str, str]](), []
     for events in scan(batch, ["person", "kind", "label", "at", "offset"], IS_EVENT):
         people.update({each["values"]: each["counts"] for each in pc.value_counts(events["person"]).to_pylist()})
@@ -95,9 +99,12 @@ def _summarise(batch: Path) -> Summary:
     return Summary(dict(people), sorted(map(list, labels)), period, dict(counts.most_common()), examples)
 
 
+def local_times(rows: pa.Table) -> pa.ChunkedArray:
+    return pc.add(rows["at"].cast(pa.timestamp("us")), rows["offset"].cast(pa.int64()).cast(pa.duration("s")))
+
+
 def local_days(rows: pa.Table) -> pa.ChunkedArray:
-    local = pc.add(rows["at"].cast(pa.timestamp("us")), rows["offset"].cast(pa.int64()).cast(pa.duration("s")))
-    return local.cast(pa.date32())
+    return local_times(rows).cast(pa.date32())
 
 
 def read_events(batch: Path, columns: Sequence[str], **among: Collection[str]) -> pa.Table:
@@ -116,7 +123,7 @@ def read_rejected(batch: Path, source: str, wanted: ds.Expression = ~IS_EVENT) -
 def scan(batch: Path, columns: Sequence[str], wanted: ds.Expression | None = None) -> Iterator[pa.Table]:
     """A part at a time."""
     with reading(batch):
-        dataset = ds.dataset(batch, BATCH_SCHEMA, "parquet")
+        dataset = ds.dataset([*map(str, verified(batch, is_part))], BATCH_SCHEMA, "parquet")
         for part in dataset.to_batches(list(columns), wanted, batch_readahead=2, fragment_readahead=1):
             if len(part):
                 yield pa.table(part)
@@ -132,18 +139,6 @@ def id_numbers(events: pa.Table) -> Ints:
     ids = (chunk.cast(pa.binary(16)) for chunk in events["id"].chunks if len(chunk))
     digits = (chunk.buffers()[1].slice(16 * chunk.offset, 16 * len(chunk)).to_pybytes().decode() for chunk in ids)
     return np.frombuffer(b"".join(map(bytes.fromhex, digits)), np.int64)
-
-
-@contextmanager
-def reading(batch: Path) -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        if getattr(error, "errno", None) and not isinstance(error, FileNotFoundError):
-            raise
-        raise LpamiError(
-            f"The batch {batch} is missing or damaged. Bring back a backup with `lpami restore --replace`."
-        ) from error
 
 
 def _read(batch: Path, columns: Sequence[str], wanted: ds.Expression) -> pa.Table:

@@ -1,23 +1,27 @@
 """The layout of a data folder, its settings and its write lock."""
 
 import json
+import re
 import shutil
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from lpami.core.errors import InputError, LpamiError
+from lpami.core.errors import DamageError, InputError, LpamiError
 from lpami.core.events import MICROSECONDS
-from lpami.core.files import private_folder, write_bytes, write_json
-from lpami.core.progress import Progress
-from lpami.store.ledger import Ledger
+from lpami.core.files import private_folder, write_bytes, write_json, write_text
+from lpami.core.progress import Progress, silent
+from lpami.store.ledger import FORMAT_VERSION, Ledger, digest
 
-FORMAT_VERSION = 1
+Result = TypeVar("Result")
+
+_CHECKSUM_LINE = re.compile(r'\A\{\n "checksum": "(\w*)",')  # of the rest of the ledger's file
 
 
 @dataclass(frozen=True)
@@ -72,25 +76,46 @@ class DataFolder:
             raise _damaged(self.settings_file, error) from error
 
     def ledger(self) -> Ledger:
-        if not self.exists:
-            return Ledger()
-        self.settings()  # refuses a newer format
-        if not self.ledger_file.exists() and not self.batches.exists():
+        """A folder of an earlier format is first brought up to date, and one of a later format is refused."""
+        if self.exists and self.settings().format < FORMAT_VERSION:
+            self._migrate()
+        return self.stored_ledger()
+
+    def stored_ledger(self) -> Ledger:
+        if not self.exists or not (self.ledger_file.exists() or self.batches.exists()):
             return Ledger()
         try:
-            return Ledger.from_dict(json.loads(self.ledger_file.read_bytes()))
+            text = self.ledger_file.read_text(encoding="utf-8")
+            if (line := _CHECKSUM_LINE.match(text)) and line[1] != digest(text := "{" + text[line.end() :]):
+                raise ValueError('it has changed; if that was your edit, delete its line "checksum"')
+            return Ledger.from_dict(json.loads(text))
         except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
             raise _damaged(self.ledger_file, error) from error
+
+    def read(self, reader: Callable[[], Result]) -> Result:
+        """Call a reader that holds no lock. It starts again if another command removes a batch from under it."""
+        while True:
+            entries = self.ledger().entries
+            try:
+                return reader()
+            except DamageError:
+                if self.ledger().entries == entries:
+                    raise
 
     def revision(self) -> str:
         """Changes with the ledger, and with the settings that shape the graph."""
         revision = self.ledger().revision
         return revision if revision == Ledger.revision else f"{revision}/{self.settings().merge_gap_minutes:g}"
 
-    def commit(self, ledger: Ledger) -> None:
-        """Make `ledger` the truth, in one step. Call it while `writing`."""
-        write_json(self.ledger_file, asdict(ledger))
-        self._remove_unlisted()
+    def commit(self, ledger: Ledger, *, undoable: bool = False) -> None:
+        """Make `ledger` the truth, in one step. Call it while `writing`.
+
+        If it is `undoable`, the batches that it drops stay until `writing` ends.
+        """
+        text = json.dumps(asdict(ledger), indent=1) + "\n"
+        write_text(self.ledger_file, f'{{\n "checksum": "{digest(text)}",{text[1:]}')
+        if not undoable:
+            self._remove_unlisted()
 
     def own_copy(self, file: Path, of: Path) -> Path:
         """A file for the user to edit, which starts as a built-in one."""
@@ -151,6 +176,16 @@ class DataFolder:
     @cached_property
     def _lock(self) -> FileLock:
         return FileLock(self.path / ".write.lock", mode=0o600)
+
+    def _migrate(self) -> None:
+        """The folder keeps its old format until the last step, so one that is cut short just starts again."""
+        from lpami.store.migrations import add_checksums
+
+        with self.locked(silent):
+            if (settings := self.settings()).format < FORMAT_VERSION:
+                for entry in self.stored_ledger().entries:
+                    add_checksums(self.batches / entry.batch)
+                self.save_settings(replace(settings, format=FORMAT_VERSION))
 
     def _write_settings(self) -> None:
         import tzlocal

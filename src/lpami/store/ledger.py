@@ -13,6 +13,9 @@ from lpami.core.periods import Period, parse_period
 from lpami.core.places import PlaceName
 
 PHOTOS = "photos"  # the `content` of the photo library's entry
+FORMAT_VERSION = 2
+ID_LENGTH = 8
+BY_HAND = "by hand"  # as `cut_by`: importing the source again brings the rows back
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,20 @@ class Entry:
     imported_at: str
     cut_by: str | None = None  # set if forgotten rows are missing; see `Ledger.is_current`
     roots: dict[str, str] = field(default_factory=dict)  # for photos: each path that was imported, and when
+    format: int = 1  # of the LPaMI that read the source
+    superseded: bool = False  # a later version of its file is imported too
+    other_paths: list[str] = field(default_factory=list)  # from which the same content was imported
+
+    @property
+    def id(self) -> str:
+        return self.content[:ID_LENGTH]
+
+    @property
+    def paths(self) -> list[str]:
+        return [self.source, *self.other_paths]
+
+    def also_at(self, *paths: str) -> Self:
+        return replace(self, other_paths=[*dict.fromkeys([*self.paths, *paths])][1:])
 
     def cut(self, batch: str, by: str) -> Self:
         """Its assumptions go too, as they may quote what was forgotten."""
@@ -34,7 +51,7 @@ class Entry:
 
 
 def new_entry(source: str, content: str, options: dict[str, Any], assumed: list[str]) -> Entry:
-    return Entry(new_name(), source, content, options, assumed, now())
+    return Entry(new_name(), source, content, options, assumed, now(), format=FORMAT_VERSION)
 
 
 def new_name() -> str:
@@ -103,7 +120,7 @@ class Ledger:
 
     def is_current(self, entry: Entry) -> bool:
         """Whether importing the entry's source again would give the batch that it has."""
-        return entry.cut_by in (None, self.gaps_digest)
+        return entry.cut_by in (None, self.gaps_digest) and entry.format == FORMAT_VERSION and not entry.superseded
 
     def entry_for(self, content: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.content == content), None)

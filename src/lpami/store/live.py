@@ -1,11 +1,11 @@
 """The events that the batches hold between them: each once, in order, under the label that is shown for it.
 
-Nothing here depends on the order of imports, or on how the events are divided among the sources.
+Nothing here depends on how the events are divided among the sources, or on the order in which different files came.
 """
 
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -28,7 +28,7 @@ class LiveEvents:
         self._batches = folder.batches
         self._renames = ledger.renames
         self._merge_gap = folder.settings().merge_gap if ledger.entries else 0
-        entries = sorted(ledger.entries, key=lambda entry: entry.content)
+        entries = _by_precedence(ledger.entries)
         self._summaries = [(entry, read_summary(folder.batches / entry.batch)) for entry in entries]
         self.rows = Counter[str]()  # by person, duplicates included
         self.batches_of: dict[str, list[str]] = defaultdict(list)
@@ -56,7 +56,7 @@ class LiveEvents:
     def of(self, people: Collection[str]) -> pa.Table:
         """Ordered by person, kind and instant.
 
-        Among duplicates and among simultaneous events, the source with the lower content hash comes
+        Among duplicates and among simultaneous events, the source with the higher precedence comes
         first, and within a source the earlier row.
         """
         parts = [
@@ -116,6 +116,12 @@ class LiveEvents:
             "digest": pc.bit_wise_xor(events["digest"], hashes.take(which).fill_null(0)),
         }
         return pa.table(columns)
+
+
+def _by_precedence(entries: Sequence[Entry]) -> list[Entry]:
+    """The lower content hash first. The earlier versions of files come last, from the latest to the first."""
+    current = sorted((entry for entry in entries if not entry.superseded), key=lambda entry: entry.content)
+    return current + [entry for entry in reversed(entries) if entry.superseded]
 
 
 def _in_order_once(events: pa.Table, precedence: Ints) -> Ints:

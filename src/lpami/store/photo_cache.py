@@ -77,6 +77,10 @@ class PhotoCache:
         )
         self.remove({content for (content,) in held} - {content for _, content in files})
 
+    def check(self) -> None:
+        if (verdict := self._database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+
     def copy_to(self, path: Path) -> Path:
         self._database.execute("VACUUM INTO ?", (str(path),))
         return path

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from lpami.core.photos import Photo
-from lpami.store.batches import reading
+from lpami.store.checksums import reading, verified_file
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS
 from lpami.store.photo_cache import CACHE_FILE, photo_cache
@@ -34,11 +34,15 @@ _SCHEMA = pa.schema({name: _TYPES.get(name, pa.string()) for name in Photo.__dat
 
 
 def read_library(folder: DataFolder) -> list[Photo]:
+    return folder.read(lambda: _read_library(folder))
+
+
+def _read_library(folder: DataFolder) -> list[Photo]:
     entry = folder.ledger().entry_for(PHOTOS)
     if entry is None:
         return []
     with reading(batch := folder.batches / entry.batch):
-        columns = pq.ParquetFile(batch / CATALOGUE).read().to_pydict()
+        columns = pq.ParquetFile(verified_file(batch, CATALOGUE)).read().to_pydict()
     columns["path"] = map(os.fsdecode, columns["path"])
     columns["taken"] = (taken and datetime.fromisoformat(taken) for taken in columns["taken"])
     # A column that is newer than the batch is empty.

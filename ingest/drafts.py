@@ -1,0 +1,115 @@
+"""Reads sources and has Spark clean them. What comes of each is a draft: a batch that is not yet in the store."""
+
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from lpami.core.errors import InputError
+from lpami.core.files import private_folder
+from lpami.core.progress import Progress
+from lpami.ingest.decoded import Decoded
+from lpami.ingest.finding import Source
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.plan import ReadPlan
+from lpami.ingest.sensors.sniffing import RECORDINGS, sensor_format
+from lpami.ingest.sources import decode
+from lpami.ingest.spark.jobs import CleanJob
+from lpami.ingest.spark.recordings import RecogniseJob
+from lpami.ingest.spark.runner import Spark
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import new_name
+
+if TYPE_CHECKING:
+    from lpami.ingest.sensors.rows import SensorEvents
+
+_LARGE_FILE = 15_000_000
+_WORTH_SPARK = 3  # recordings
+
+
+class Request(NamedTuple):
+    source: Source
+    options: ImportOptions
+
+
+class Draft(NamedTuple):
+    path: Path
+    decoded: Decoded
+    plan: ReadPlan
+
+
+@dataclass
+class Drafts:
+    """Use it while `folder.writing`. `check_ready` runs once the files are decoded, while Spark is starting."""
+
+    folder: DataFolder
+    spark: Spark
+    progress: Progress
+    check_ready: Callable[[], object]
+
+    def make(self, requests: Sequence[Request], on_error: Callable[[Request, InputError], object]) -> dict[str, Draft]:
+        """By the sources' names. One that cannot be read has none, and `on_error` is told."""
+        work, drafts = self.folder.scratch / new_name(), dict[str, Draft]()
+        recognised = self._recognise_together(requests)
+        for number, request in enumerate(requests):
+            source = request.source
+            self.progress("Reading logs" if requests[1:] else f"Reading {source.path.name}", number, len(requests))
+            try:
+                plan = self._decode(request, decoded := Decoded(work, number), recognised.get(source.name))
+                drafts[source.name] = Draft(CleanJob.output(work / "drafts", number), decoded, plan)
+            except InputError as error:
+                on_error(request, error)
+        if drafts:
+            self.check_ready()
+            self._clean(list(drafts.values()), private_folder(work / "drafts"))
+        return drafts
+
+    def _recognise_together(self, requests: Sequence[Request]) -> "dict[str, SensorEvents | InputError]":
+        """Several recordings go to Spark. A cluster can read only the data folder, so they are copied there."""
+        many = [each for each in requests if sensor_format(each.source.path, each.options) in RECORDINGS]
+        if sum(bool(each.options.start) for each in many) > 1:
+            raise InputError("--start gives the time of one recording. Import them one at a time.")
+        sources = [each.source for each in many if each.options == many[0].options]
+        if len(sources) < _WORTH_SPARK:
+            return {}
+        self.progress(f"Recognising {len(sources):,} recordings with Spark")
+        paths, options = [source.path.absolute() for source in sources], many[0].options
+        if self.spark.on_cluster:
+            self.spark.check(self.folder, None, self.progress)
+            paths = [*map(self._shared, paths)]
+            options = replace(options, model=str(self._shared(Path(options.model)))) if options.model else options
+        results = self.spark.run(RecogniseJob(paths, options, self.folder.settings().home_zone), self.progress)
+        return dict(zip((source.name for source in sources), results, strict=True))
+
+    def _shared(self, path: Path) -> Path:
+        copy = private_folder(self.folder.scratch / new_name()) / path.name
+        return Path(shutil.copytree(path, copy) if path.is_dir() else shutil.copyfile(path, copy))
+
+    def _decode(self, request: Request, decoded: Decoded, recognised: "SensorEvents | InputError | None") -> ReadPlan:
+        (source, options), zone = request, self.folder.settings().home_zone
+        if recognised is None and sensor_format(source.path, options):
+            self.spark.start(self.progress)
+            recognised = RecogniseJob([], options, zone).recognise(source.path)
+        if isinstance(recognised, InputError):
+            raise recognised
+        if recognised:
+            decoded.append(recognised.rows)
+            return recognised.plan
+        large = source.path.stat().st_size > _LARGE_FILE
+        plan = decode(
+            source, decoded, options, zone, lambda: self.spark.start(self.progress, large=large), self.progress
+        )
+        decoded.release()
+        return plan
+
+    def _clean(self, drafts: list[Draft], target: Path) -> None:
+        """Sources that are read alike share a job, which costs far more than a small file does."""
+        alike: dict[str, list[Draft]] = {}
+        for each in drafts:
+            alike.setdefault(repr(replace(each.plan, assumed=[])), []).append(each)
+        for done, group in enumerate(alike.values()):
+            self.progress("Cleaning the rows with Spark", done, len(alike) if len(alike) > 1 else None)
+            sources = {each.decoded.number: each.decoded.path for each in group}
+            rows, zones = sum(each.decoded.rows for each in group), set[str]().union(*(e.decoded.zones for e in group))
+            self.spark.run(CleanJob(sources, group[0].plan, target, rows, frozenset(zones)), self.progress)

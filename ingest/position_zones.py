@@ -1,0 +1,29 @@
+"""The time zone at each row's position."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$"
+
+
+def zones_at(latitudes: pa.Array, longitudes: pa.Array) -> pa.Array:
+    """From cells of text. A row whose cells make no position has no zone."""
+    lat, lon = _degrees(latitudes), _degrees(longitudes)
+    is_located = (np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0))
+    if not is_located.any():
+        return pa.nulls(len(lat), pa.string())
+    import tzfpy
+
+    # To about ten metres, so that the rows at one spot need one look-up.
+    spots, spot_of = np.unique(np.round(lat + 1j * lon, 4)[is_located], return_inverse=True)
+    zones = pa.array([tzfpy.get_tz(spot.imag, spot.real) or None for spot in spots.tolist()], pa.string())
+    chosen = np.zeros(len(lat), np.int64)
+    chosen[is_located] = spot_of
+    return zones.take(pa.array(chosen, mask=~is_located))
+
+
+def _degrees(cells: pa.Array) -> np.ndarray:
+    """With a decimal comma or a typeset minus, too."""
+    text = pc.replace_substring(pc.replace_substring(pc.utf8_trim_whitespace(cells), ",", "."), "\u2212", "-")
+    return np.asarray(pc.if_else(pc.match_substring_regex(text, _NUMBER), text, "nan").fill_null("nan").cast("double"))

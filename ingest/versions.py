@@ -1,0 +1,76 @@
+"""Compares a file with what was imported from its path before, to tell whether it is a new version of that.
+
+It is if it holds most of the earlier rows in the period that both cover. The rows of that period that it lacks are
+*missing*. A few were corrected or deleted, and are withdrawn. Many suggest a filtered export, and stay.
+"""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.core.arrays import Flags
+from lpami.store.batches import id_numbers, local_times, place, read_events
+from lpami.store.erasing import Eraser
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import Entry, new_name
+
+FEW_ROWS, FEW_SHARE = 3, 0.05
+_COLUMNS = ["row", "id", "person", "kind", "label", "at", "offset", "other"]
+
+
+@dataclass(frozen=True)
+class Revision:
+    """What a new version means for one earlier import. Each table has rows of the earlier one."""
+
+    earlier: Entry
+    withdrawn: pa.Table
+    kept: pa.Table  # missing, but too many to be withdrawn unasked, or a whole person's
+    restated: pa.Table  # held by the new version under another id, as when the zone was corrected
+    outside: int  # rows that it lacks, outside the period that both cover
+
+    def entry_left(self, folder: DataFolder) -> Entry | None:
+        """None if the new version holds all that is to stay. Call it while `folder.writing`."""
+        if not (self.outside or len(self.kept)):
+            return None
+        entry = replace(self.earlier, superseded=True)
+        if not len(gone := pa.concat_tables([self.withdrawn, self.restated])):
+            return entry
+        name = new_name()
+        place(Eraser(ids=id_numbers(gone)).copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
+        return replace(entry, batch=name)
+
+
+def revision_of(earlier: Entry, batch: Path, folder: DataFolder, *, withdraw_all: bool) -> Revision | None:
+    """None if the new `batch` has nothing to do with the earlier import."""
+    old, new = read_events(folder.batches / earlier.batch, _COLUMNS), read_events(batch, _COLUMNS)
+    if not (len(old) and len(new)):
+        return None
+    old_ids, new_ids = id_numbers(old), id_numbers(new)
+    lacking, added = old.filter(~np.isin(old_ids, new_ids)), new.filter(~np.isin(new_ids, old_ids))
+    is_restated = np.asarray(pc.is_in(_as_written(lacking), _as_written(added).combine_chunks()), bool)
+    is_missing = _in_period_of(new, lacking) & ~is_restated
+    missing, held = lacking.filter(is_missing), len(old) - len(lacking) + int(is_restated.sum())
+    in_common = new.filter(_in_period_of(old, new))
+    is_version = held > len(missing)
+    if not (is_version or 2 * held > len(in_common)):  # or else it is a small selection of the earlier rows
+        return None
+    are_few = is_version and len(missing) <= max(FEW_ROWS, FEW_SHARE * (held + len(missing)))
+    is_still_there = np.asarray(pc.is_in(missing["person"], pc.unique(in_common["person"])), bool)
+    goes = (is_still_there & are_few) | withdraw_all
+    outside = int((~is_missing & ~is_restated).sum())
+    return Revision(earlier, missing.filter(goes), missing.filter(~goes), lacking.filter(is_restated), outside)
+
+
+def _as_written(events: pa.Table) -> pa.ChunkedArray:
+    """Who did what, and when by the wall clock."""
+    when = local_times(events).cast(pa.string())
+    return pc.binary_join_element_wise(events["person"], events["kind"], pc.utf8_lower(events["label"]), when, "\x1f")
+
+
+def _in_period_of(source: pa.Table, events: pa.Table) -> Flags:
+    """By instants, since an export of the latest rows may begin in the middle of a day."""
+    first, last = pc.min(source["at"]), pc.max(source["at"])
+    return np.asarray(pc.and_(pc.greater_equal(events["at"], first), pc.less_equal(events["at"], last)), bool)

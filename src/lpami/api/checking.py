@@ -1,0 +1,48 @@
+"""`log.check()`: whether all that is stored is whole, and whether there is prose among it."""
+
+from dataclasses import replace
+
+from lpami.api.database import Database
+from lpami.core.errors import DamageError, LpamiError
+from lpami.core.progress import Progress
+from lpami.core.reports import CheckReport, Damage, StoredProse
+from lpami.ingest.forgetting import Loss, ledger_after
+from lpami.ingest.photos.library import Library
+from lpami.ingest.spark.runner import Spark
+from lpami.ingest.stored_prose import stored_prose
+from lpami.store.checksums import damage_message, damaged_entries
+from lpami.store.folder import DataFolder
+from lpami.store.photo_cache import CACHE_FILE, photo_cache
+
+
+def check(folder: DataFolder, db: Database, spark: Spark, progress: Progress, *, remove_prose: bool) -> CheckReport:
+    if not folder.ledger().entries:
+        return CheckReport(0, [], "unchecked", [])
+    with folder.writing(progress):
+        progress("Checking the stored files")
+        entries, damaged = folder.ledger().entries, damaged_entries(folder)
+        prose = [found for entry in entries if entry not in damaged and (found := stored_prose(entry, folder))]
+        damage = [Damage(entry.id, entry.source, damage_message(entry)) for entry in damaged] + _cache_damage(folder)
+        report = CheckReport(len(entries), damage, "unchecked", prose)
+        if remove_prose and prose:
+            if damaged:
+                raise DamageError(f"The prose can be removed once the damage is mended. {damage[0].remedy}")
+            _remove(prose, folder, db, Library(folder, spark, progress, db.check_ready))
+            report = replace(report, prose_removed=True)
+        return report if damaged else replace(report, graph=db.check())
+
+
+def _cache_damage(folder: DataFolder) -> list[Damage]:
+    try:
+        if (folder.cache / CACHE_FILE).exists():
+            with photo_cache(folder) as cache:
+                cache.check()
+    except LpamiError as error:
+        return [Damage("cache", str(folder.cache), str(error))]
+    return []
+
+
+def _remove(prose: list[StoredProse], folder: DataFolder, db: Database, library: Library) -> None:
+    db.check_ready(start=False)
+    folder.commit(ledger_after(Loss(prose=prose), folder, library))
+    db.sync()
