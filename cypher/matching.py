@@ -45,7 +45,7 @@ def _in_sequence(query: Query, directed: bool) -> str:
             for way in [run, *[run[::-1]] * (not directed)]
         ]
         tests = [ways[0] if directed else f"({' OR '.join(ways)})", *(f"linked[{place[node]}]" for node in run[:-1])]
-        tests += [f"times[{place[a]}] < times[{place[b]}]" for a, b, later in query.edges if later and b in run]
+        tests += [f"lasts[{place[a]}] < times[{place[b]}]" for a, b, later in query.edges if later and b in run]
         body = "\n    AND ".join(filter(None, [*tests, condition])) or "true"
         condition = f"any(i{number} IN range(0, size(labels) - {len(run)}) WHERE {body})"
     return condition
@@ -61,8 +61,8 @@ def _in_merged(query: Query, directed: bool) -> str:
     for source, target, later in query.edges:
         a, b = name[source], name[target]
         if later:
-            earlier, following = (f"[i IN visits WHERE labels[i] = {each} | times[i]]" for each in (a, b))
-            tests.append(f"{earlier}[0] < {following}[-1]")
+            following = f"any(j IN visits WHERE labels[j] = {b} AND lasts[i] < times[j])"
+            tests.append(f"any(i IN [i IN visits WHERE labels[i] = {a}] WHERE {following})")
         else:
             tests.append(f"[{a}, {b}] IN steps" if directed else f"([{a}, {b}] IN steps OR [{b}, {a}] IN steps)")
     return "".join(f"any(x{node} IN names WHERE " for node in free) + "\n    AND ".join(tests) + ")" * len(free)

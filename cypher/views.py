@@ -74,6 +74,7 @@ def read_timeline(client: Client, selection: Selection) -> Timeline:
         days_before_filters=_logged_days(client, selection) if selection.drops_visits else None,
         end_offsets=by_visit("end_offsets"),
         pauses=by_visit("pauses"),
+        date_only_counts=_ints(row["date_only"] for row in rows),
     )
 
 

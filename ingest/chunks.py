@@ -25,9 +25,10 @@ PIECE_WEIGHT = 256
 # What `pack` gives, in Spark's words.
 CHUNK_SCHEMA = """sync bigint, key bigint, person string, kind string, date_only boolean, visit_head bigint,
     visit_end string, visit_events bigint, hashes array<bigint>, sizes array<bigint>, firsts array<bigint>,
-    latest array<bigint>, gaps array<bigint>, ids array<string>, labels array<string>, seqs array<bigint>,
-    starts array<bigint>, ends array<bigint>, ats array<string>, end_texts array<string>, lats array<double>,
-    lons array<double>, confidences array<double>, photos array<string>, others array<map<string, string>>"""
+    latest array<bigint>, gaps array<bigint>, pauses array<bigint>, ids array<string>, labels array<string>,
+    seqs array<bigint>, starts array<bigint>, ends array<bigint>, ats array<string>, end_texts array<string>,
+    lats array<double>, lons array<double>, confidences array<double>, photos array<string>,
+    others array<map<string, string>>"""
 
 
 class Runs(NamedTuple):
@@ -64,7 +65,8 @@ class Pieces:
         follows_by_date = visits.date_only[self._bounds[:-1]] & (self.gap_seconds != UNLINKED)
         # Scrambled again, or two pieces would add up to the one piece that they may become.
         own = _scrambled(np.diff(offsets(_scrambled(content))[self._bounds]) + self._goes_on + 2 * follows_by_date)
-        totals = (content[visits.latest] + np.diff(visits.bounds))[self._visit] * ~self._goes_on
+        totals = content[visits.latest] + np.diff(visits.bounds) + (visits.paused_seconds << 32)
+        totals = totals[self._visit] * ~self._goes_on
         return np.where(self._is_tail, _scrambled(own ^ _scrambled(own[self.head] + totals)), own)
 
     def numbers(self, hashes: Ints) -> Ints:
@@ -108,6 +110,7 @@ class Pieces:
             "firsts": self._bounds[pieces] - origin,
             "latest": np.minimum(visits.latest[self._visit[pieces]], self._bounds[pieces + 1] - 1) - origin,
             "gaps": self.gap_seconds[pieces],
+            "pauses": pa.array(pauses := visits.paused_seconds[self._visit[pieces]], mask=pauses == 0),
         }
         of_events = {
             "ids": events["id"],

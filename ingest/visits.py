@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.core.arrays import Flags, Ints
+from lpami.core.arrays import Flags, Ints, offsets
 from lpami.core.spans import DAY, SECOND
 from lpami.store.estimates import is_date_only, is_estimate
 
@@ -45,6 +45,13 @@ class Visits:
     def latest(self) -> Ints:
         """The event of each visit that ends last."""
         return np.asarray(self._latest_so_far[self.bounds[1:] - 1])
+
+    @cached_property
+    def paused_seconds(self) -> Ints:
+        """The time inside each visit that none of its events covers, rounded up."""
+        pauses = np.maximum(self.starts - np.roll(self.ends[self._latest_so_far], 1), 0)
+        pauses[self.bounds[:-1]] = 0
+        return np.asarray(-(-np.diff(offsets(pauses)[self.bounds]) // SECOND))
 
     @cached_property
     def gap_seconds(self) -> Ints:

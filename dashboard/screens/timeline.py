@@ -53,7 +53,11 @@ def _days(life: PersonalTimeline) -> None:
         st.button("Later", disabled=at == len(logged) - 1, on_click=st.session_state.update, args=({key: later},))
     days = life.days(logged[at], "week" if is_week else "day")
     markup.section(f"The week of {long_date(days.since)}" if is_week else long_date(days.since, weekday=True))
-    day_charts.bands(days)
+    if days.bands:
+        day_charts.bands(days)
+    if days.untimed:
+        markup.section("With no time of day")
+        markup.entries((f"{event.date:%a} {event.date.day}", event.label, event.kind) for event in days.untimed)
     if days.battery:
         drops = "; ".join(
             f"{d.points:.0f} points on {d.start:%A} from {d.start:%H:%M} to {d.end:%H:%M}" for d in days.drops
@@ -65,6 +69,9 @@ def _days(life: PersonalTimeline) -> None:
 def _time_spent(life: PersonalTimeline) -> None:
     kinds = sorted(life.tracks, key="activity".__ne__)
     choices = [(kind, label) for kind in kinds for label in sorted(life.tracks[kind].labels)]
+    if not choices:
+        markup.notice("No event has a time of day.")
+        return
     kind, label = st.selectbox(
         "Label", choices, format_func=lambda pair: f"{pair[1]} ({pair[0]})", key="spent on", width=320, **scope.KEPT
     )

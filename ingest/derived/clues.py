@@ -12,7 +12,7 @@ from lpami.core.spans import MINUTE
 from lpami.core.tracks import Track
 from lpami.ingest.derived.contexts import HOLDS_FOR
 from lpami.ingest.derived.tables import other, track_from, track_of
-from lpami.store.estimates import without_estimates
+from lpami.store.estimates import is_date_only, without_estimates
 
 SCENE_LASTS, SIGNAL_LASTS = 20 * MINUTE, 10 * MINUTE
 _COMPANY = ("companion", "companions", "company", "with")
@@ -20,7 +20,7 @@ _COMPANY = ("companion", "companions", "company", "with")
 
 def observations(events: pa.Table) -> Observations:
     """Calls, messages and music are activities with such labels, or columns, as are charging and company."""
-    events = without_estimates(events)
+    events = without_estimates(events.filter(~is_date_only(events)))
     activities = track_of(events, "activity")
     tracks = {
         "place": track_of(events, "place", by_role=True).held(HOLDS_FOR["place"]),

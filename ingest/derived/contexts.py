@@ -20,7 +20,7 @@ HOLDS_FOR: dict[Kind, int] = {"activity": 5 * MINUTE, "place": 60 * MINUTE, "emo
 def find_contexts(events: pa.Table, table: ContextTable | None) -> Track:
     """By the ontology's table, or else by the plain rules. Each distinct combination is looked up once."""
     given = [track_of(events, kind, by_role=True) for kind in HOLDS_FOR]
-    feelings = given[-1]  # one with a date alone says nothing of midnight
+    feelings = given[-1]  # format 1 has those with a date alone at midnight, and does not mark them
     given[-1] = feelings.take((feelings.local_start % DAY > 0) | (feelings.end > feelings.start))
     tracks = [track.held(longest) for track, longest in zip(given, HOLDS_FOR.values(), strict=True)]
     cuts, active = aligned([(track.start, track.end) for track in tracks])

@@ -12,6 +12,7 @@ from lpami.core.events import Kind
 from lpami.core.spans import Span
 from lpami.core.tracks import Track
 from lpami.store.batches import EVENT_SCHEMA
+from lpami.store.estimates import is_date_only
 
 
 def instants(events: pa.Table, column: str) -> Ints:
@@ -23,9 +24,12 @@ def other(events: pa.Table, name: str) -> pa.ChunkedArray:
     return pc.map_lookup(events["other"], pa.scalar(name), "first")
 
 
-def track_of(events: pa.Table, kind: Kind, *, by_role: bool = False) -> Track:
-    """From one person's events. `by_role`, home and work go by those names, whatever the user calls them."""
-    events = events.filter(pc.equal(events["kind"], kind))
+def track_of(events: pa.Table, kind: Kind, *, by_role: bool = False, date_only: bool = False) -> Track:
+    """From one person's events that have a time of day, or else from those that are `date_only`.
+
+    `by_role`, home and work go by those names, whatever the user calls them.
+    """
+    events = events.filter(np.asarray(pc.equal(events["kind"], kind), bool) & (is_date_only(events) == date_only))
     return track_from(events, pc.coalesce(other(events, "role"), events["label"]) if by_role else events["label"])
 
 

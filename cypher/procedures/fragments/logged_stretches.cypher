@@ -5,7 +5,8 @@
 CALL (visits) {
   UNWIND visits AS visit
   WITH visit WHERE visit.end > visit.at
-  UNWIND CASE visit.events WHEN 1 THEN [visit] ELSE [(visit)-[:MADE_OF]->(e) WHERE e.end > e.at | e] END AS event
+  UNWIND CASE WHEN visit.paused_seconds IS NULL THEN [visit]
+              ELSE [(visit)-[:MADE_OF]->(e) WHERE e.end > e.at | e] END AS event
   WITH event.at AS at, event.end.epochMillis AS end ORDER BY at.epochMillis
   RETURN collect(at) AS opens, collect(end) AS closes
 }

@@ -3,6 +3,7 @@
 //   window, label            its window's first day, and its label after grouping
 //   next_window, next_label  the same for the next visit kept
 //   gap                      the seconds until that visit, or null if the two are not linked
+// Visits that have a date and no time come after the others, so that they never stand between two linked ones.
 // include fragments/period
 //   $granularity: granularity = "week"   day, week, month, quarter, year or all
 //   $labels: labels = null      to keep, after grouping
@@ -20,7 +21,8 @@ WITH day,
      CASE $granularity WHEN 'all' THEN '0001-01-01'
      ELSE toString(date.truncate($granularity, day.date)) END AS window
 MATCH (day)-[:INCLUDES]->(v:Visit)
-WHERE v.kind = $kind AND ($estimated OR $kind <> 'scene' OR v.origin IS NULL) AND ($hours IS NULL OR v.at.hour IN $hours)
+WHERE v.kind = $kind AND ($estimated OR $kind <> 'scene' OR v.origin IS NULL)
+  AND ($hours IS NULL OR v.at.hour IN $hours AND v.date_only IS NULL)
 WITH v, window,
      CASE WHEN $group_by IS NULL THEN v.label ELSE coalesce(COLLECT {
        MATCH (v)-[:MADE_OF]->(e:Event) WHERE e[$group_by] IS NOT NULL
@@ -28,7 +30,7 @@ WITH v, window,
      }[0], v.label) END AS name
 WITH v, window, coalesce($groups[name], name) AS label, v.at AS at
 WHERE ($labels IS NULL OR label IN $labels) AND ($without IS NULL OR NOT label IN $without)
-ORDER BY at, v.seq
+ORDER BY v.date_only DESC, at, v.seq
 WITH collect(v) AS visits, collect(window) AS windows, collect(label) AS labels
 UNWIND range(0, size(visits) - 1) AS i
 WITH i, visits[i] AS v, visits[i + 1] AS next,
@@ -37,6 +39,8 @@ OPTIONAL MATCH (v)-[then:THEN]->(neighbour)
 WITH i, v, window, label, next_window, next_label,
      CASE WHEN next = neighbour THEN then.seconds
           WHEN next IS NULL THEN null
+          WHEN next.date_only THEN CASE WHEN $bridge AND EXISTS { (v)-[:THEN]->+(next) }
+            THEN CASE WHEN next.at > v.end THEN 86400 * duration.inDays(date(v.end), date(next.at)).days ELSE 0 END END
           WHEN $bridge OR NOT $estimated AND neighbour.origin IS NOT NULL AND EXISTS {
             (neighbour) (({origin: 'estimated'})-[:THEN]->())+ (next)
           } THEN CASE WHEN next.at > v.end THEN duration.inSeconds(v.end, next.at).seconds ELSE 0 END END AS seconds

@@ -9,13 +9,15 @@
 // and two lists for the few visits that they concern:
 //   end_offsets      [position, offset] where it ends at another offset than it starts
 //   pauses           [position, seconds] where its events leave some of its time uncovered
+// and date_only, which says how many have no time of day. Those come last.
 // include fragments/people
 CALL (p) {
   // include fragments/select_visits
-  WITH i, v, v.at AS at, v.end AS end, label, gap
+  WITH i, v, v.at AS at, v.end AS end, v.paused_seconds AS paused, v.date_only AS date_only, label, gap
   RETURN collect(label) AS labels, collect(at.epochSeconds) AS starts, collect(at.offsetSeconds) AS offsets,
          collect(end.epochSeconds - at.epochSeconds) AS lengths, collect(coalesce(gap, -1)) AS gaps,
          collect(CASE WHEN end.offsetSeconds <> at.offsetSeconds THEN [i, end.offsetSeconds] END) AS end_offsets,
+         collect(CASE WHEN paused IS NOT NULL THEN [i, paused] END) AS pauses, count(date_only) AS date_only,
          collect(v) AS visits
 }
 CALL (visits) {
@@ -24,14 +26,4 @@ CALL (visits) {
     MATCH (v)-[:MADE_OF]->(e:Event) WHERE e.photo IS NOT NULL RETURN e.photo ORDER BY e.at, e.seq
   }) AS photos
 }
-WITH *, visits AS chain
-CALL (chain, lengths) {
-  UNWIND [i IN range(0, size(chain) - 1) WHERE lengths[i] > 0 AND chain[i].events > 1] AS i
-  WITH i, lengths[i] AS length, [chain[i]] AS visits
-  CALL (visits) {
-    // include fragments/logged_stretches
-    RETURN toInteger(round(sum(stop - start) / 1000.0)) AS covered
-  }
-  RETURN collect(CASE WHEN covered < length THEN [i, length - covered] END) AS pauses
-}
-RETURN p.id AS person, labels, starts, offsets, lengths, gaps, photos, end_offsets, pauses
+RETURN p.id AS person, labels, starts, offsets, lengths, gaps, photos, end_offsets, pauses, date_only

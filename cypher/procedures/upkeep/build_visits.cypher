@@ -1,14 +1,14 @@
 // Makes a chunk's visits, chains them, and files each under its local day. These lists have an item for each visit:
-// `firsts` and `sizes` say which events are its own, `latest` which ends last, and `gaps` the seconds since the visit
-// before, or -1 if it is not known to follow that.
+// `firsts` and `sizes` say which events are its own, `latest` which ends last, `pauses` the seconds that they leave
+// uncovered, and `gaps` the seconds since the visit before, or -1 if it is not known to follow that.
 CALL (chunk, person, kind, labels, events) {
   WITH chunk.firsts AS firsts, chunk.sizes AS sizes, chunk.gaps AS gaps WHERE chunk.visit_head IS NULL
   CALL (chunk, person, kind, labels, events, firsts, sizes) {
     UNWIND range(0, size(firsts) - 1) AS i
-    WITH firsts[i] AS start, sizes[i] AS count, events[firsts[i]] AS first, events[chunk.latest[i]] AS latest
+    WITH i, firsts[i] AS start, sizes[i] AS count, events[firsts[i]] AS first, events[chunk.latest[i]] AS latest
     CREATE (v:Visit {
       person: person, kind: kind, label: labels[start], seq: first.seq,
-      at: first.at, end: coalesce(latest.end, latest.at), events: count,
+      at: first.at, end: coalesce(latest.end, latest.at), events: count, paused_seconds: chunk.pauses[i],
       origin: CASE chunk.others[start].origin WHEN 'estimated' THEN 'estimated' END,
       date_only: CASE WHEN chunk.date_only THEN true END
     })
@@ -36,5 +36,5 @@ CALL (chunk, events) {
   WITH v LIMIT 1
   FOREACH (e IN events | CREATE (v)-[:MADE_OF]->(e))
   WITH v WHERE chunk.visit_end IS NOT NULL
-  SET v.end = datetime(chunk.visit_end), v.events = chunk.visit_events
+  SET v.end = datetime(chunk.visit_end), v.events = chunk.visit_events, v.paused_seconds = chunk.pauses[0]
 }

@@ -30,7 +30,7 @@ def advise(
 
     @cache
     def changes() -> list[Change]:
-        kinds = (kind for kind in _KINDS_OF_HABIT if len(life.tracks[kind]))
+        kinds = (kind for kind in _KINDS_OF_HABIT if len(life.tracks[kind]) or len(life.date_only_tracks[kind]))
         return [change for kind in kinds for change in log.view(kind=kind, people=life.person, until=last).changes()]
 
     judge = Judge(life.tracks, last, changes)

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.api.choices import names, require
-from lpami.core.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
+from lpami.core.events import DATE_ONLY, EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
 from lpami.core.selection import parse_dates
 from lpami.core.timeline import Timeline
 from lpami.ingest.derived.graph_events import GraphEvents
@@ -56,6 +56,7 @@ def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
             "seconds": timeline.end - timeline.at,
             "seconds_to_next": pa.array(timeline.gap, mask=timeline.gap < 0),
             "seconds_spent": timeline.spent,
+            DATE_ONLY: timeline.date_only,
             **dict(zip(EXPORTED_OFFSETS, offsets, strict=True)),
         }
     )

@@ -53,10 +53,16 @@ class PersonalTimeline:
         return {kind: track_of(self._events, kind) for kind in BANDS}
 
     @cached_property
+    def date_only_tracks(self) -> dict[Kind, Track]:
+        """Of the events that have no time of day, which `tracks` leaves out."""
+        return {kind: track_of(self._events, kind, date_only=True) for kind in BANDS}
+
+    @cached_property
     def logged_days(self) -> list[date]:
         """A confirmed activity alone does not make a day logged."""
-        tracks = [track for kind, track in self.tracks.items() if len(track) and kind != "timeuse"]
-        days = np.unique(np.concatenate([track.cut().local_start // DAY for track in tracks or self.tracks.values()]))
+        held = [(kind, track) for kind, track in (*self.tracks.items(), *self.date_only_tracks.items()) if len(track)]
+        tracks = [track for kind, track in held if kind != "timeuse"] or [track for _, track in held]
+        days = np.unique(np.concatenate([track.cut().local_start // DAY for track in tracks]))
         return [wall_clock(day * DAY).date() for day in days]
 
     @cached_property
@@ -70,13 +76,16 @@ class PersonalTimeline:
         window = Window("", parse_date(day or self.logged_days[-1]), "day").widened(
             one_of(span, ("day", "week"), "span")
         )
-        return days_of(self.person, window.start, window.end, self.tracks, self._battery)
+        return days_of(self.person, window.start, window.end, self.tracks, self.date_only_tracks, self._battery)
 
     def time_spent(self, label: str, *, kind: Kind | None = None, since: Day = None, until: Day = None) -> TimeSpent:
         """Minutes on each day and in each part of it. By default the kind is the one that has the label most."""
         tracks = [self.tracks[one_of(kind, BANDS, "kind")]] if kind else [*self.tracks.values()]
         known = {name for track in tracks for name in track.labels}
-        require([label := as_known(label, known)], known, "label")
+        untimed = {name for track in self.date_only_tracks.values() for name in track.labels} - known
+        if (label := as_known(label, known | untimed)) in untimed:
+            raise InputError(f"The events of {label!r} have dates and no times, so they take no known time.")
+        require([label], known, "label")
         return time_spent(max(tracks, key=lambda track: len(track.only([label]))), label, *_between(since, until))
 
     def usual_day(

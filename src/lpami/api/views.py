@@ -84,7 +84,7 @@ class View(Answers):
     ) -> ViewDiagram:
         """The strongest part of the view, with the occasions behind it. `merged` sums all windows by label."""
         alignments = self.alignments(limits) if one_of(shape, SHAPES, "shape") == "aligned" else ()
-        return view_diagram(self.timeline, shape, nodes, edges, alignments)
+        return view_diagram((self._timed() if shape == "aligned" else self).timeline, shape, nodes, edges, alignments)
 
     def to_svg(self, labels: int = 14) -> str:
         """A drawing of the merged `diagram`. A notebook shows it for the view."""
@@ -127,8 +127,16 @@ class View(Answers):
 
     def _pattern_occasions(self, pattern: Pattern) -> Occasions:
         if pattern.shape == "aligned":
-            return pattern_occasions(pattern, self.timeline, self.alignments())
+            return pattern_occasions(pattern, self._timed().timeline, self.alignments())
         return super()._pattern_occasions(pattern)
+
+    @property
+    def _timed_selection(self) -> Selection:
+        """Days are aligned by the order within them, so visits with no time of day are left out."""
+        return replace(self.selection, hours=self.selection.hours or tuple(range(24)))
+
+    def _timed(self) -> "View":
+        return View(self._timed_selection, self._setting) if self.timeline.date_only.any() else self
 
     def _read(self, selection: Selection, shape: Shape) -> ViewGraphs:
         return self._db.read(lambda client: read_view(client, selection, shape))
@@ -137,7 +145,7 @@ class View(Answers):
         from lpami.miners.alignment.days import AlignedDays
 
         if self._aligned is None:
-            days = self._read(replace(self.selection, granularity="day"), "sequence")
+            days = self._read(replace(self._timed_selection, granularity="day"), "sequence")
             self._aligned = AlignedDays(days, self.selection.granularity, limits or Limits(), self._progress)
         return self._aligned
 

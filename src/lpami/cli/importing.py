@@ -138,6 +138,7 @@ def _print_source(source: SourceReport, *, as_before: bool) -> None:
         until = f" to {event['end']}" * bool(event["end"])
         place = f", at {event['lat']}, {event['lon']}" * (event["lat"] is not None)
         others = "".join(f", {name} {value[:30]!r}" for name, value in list(event["other"].items())[:6])
+        others += f", and {more} more" if (more := len(event["other"]) - 6) > 0 else ""
         say(f"    row {event['row']}: {event['person']!r}, {event['label']!r}, {event['at']}{until}{place}{others}")
     if source.withdrawn:
         say(f"  Withdrawn, as it no longer has them: {counted(len(source.withdrawn), 'row')} of its earlier version.")
@@ -162,6 +163,8 @@ def _print_photos(report: PhotoReport) -> None:
         say(f"  The events run from {' to '.join(report.period)}. The labels, commonest first, are {commonest}.")
     for photo in [photo for photo in report.photos if photo["status"] == "unreadable"][:5]:
         say(f"  Unreadable: {photo['path']}: {photo['reason']}")
+    if report.unreadable > 5:
+        say(f"  And {report.unreadable - 5:,} more that are unreadable.")
     if report.other_files or report.sidecars:
         say(f"  Not photos: {counted(report.sidecars, 'sidecar')} and {counted(report.other_files, 'other file')}.")
     if report.skipped_folders:

@@ -113,11 +113,10 @@ def _print_result(found: "SearchResult") -> None:
     say(str(found))
     if found.exact:
         latest = sorted(found.visits.tolist(), key=lambda row: -timeline.at[row[0]])[:limit]
-        starts = (
-            (timeline.windows[timeline.window[row[0]]], timeline.start(row[0]), dict.fromkeys(row)) for row in latest
-        )
+        starts = ((timeline.windows[timeline.window[row[0]]], row[0], dict.fromkeys(row)) for row in latest)
         rows = (
-            (w.person, w.name, f"{at:%a %F %H:%M}", ", ".join(map(timeline.name, visits))) for w, at, visits in starts
+            (w.person, w.name, f"{timeline.date(v):%a %F} {timeline.clock(v)}", ", ".join(map(timeline.name, visits)))
+            for w, v, visits in starts
         )
         print_table(("person", "window", "from", "visits"), rows)
         if len(found.visits) > limit:

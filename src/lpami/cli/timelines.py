@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 from datetime import datetime, time
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from click import argument, command, option
@@ -79,12 +78,14 @@ def timeline(
 
 
 def _print_days(days: "Days") -> None:
-    if not days.bands:
+    if not (days.bands or days.untimed):
         say(f"Nothing is logged for {' to '.join(map(long_date, dict.fromkeys((days.since, days.until))))}.")
     with_offsets = len({band.start.utcoffset() for band in days.bands}) > 1
-    for day, bands in groupby(days.bands, key=lambda band: band.start.date()):
+    for day in sorted({*(band.start.date() for band in days.bands), *(event.date for event in days.untimed)}):
         say(long_date(day, weekday=True))
-        rows = ((_hours(b.start, b.end) + f" ({b.start.tzname()})" * with_offsets, b.kind, b.label) for b in bands)
+        bands = (band for band in days.bands if band.start.date() == day)
+        rows = [(_hours(b.start, b.end) + f" ({b.start.tzname()})" * with_offsets, b.kind, b.label) for b in bands]
+        rows += [("no time", event.kind, event.label) for event in days.untimed if event.date == day]
         print_table(("time", "kind", "label"), rows)
         if levels := [level for at, level in days.battery if at.date() == day]:
             say(f"The battery went from {levels[0]:.0f}% to {levels[-1]:.0f}%, and was lowest at {min(levels):.0f}%.")

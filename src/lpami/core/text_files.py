@@ -6,7 +6,7 @@ import re
 from lpami.core.errors import EncodingError
 
 _WESTERN = "cp1252"
-_CODE_PAGES = [*(f"cp{number}" for number in (*range(1250, 1258), 850, 874, 932, 949)), "gb18030", "mac_roman"]
+_CODE_PAGES = [*(f"cp{number}" for number in (*range(1250, 1258), 874, 932, 949)), "gb18030", "mac_roman"]
 _UNICODE = ["utf-8", "utf-16"]
 _CELL = re.compile(rb'[^\x00-\x1f,;"]+')
 _MOST_CELLS = 2_000

@@ -8,10 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.arrays import Ints, run_numbers
+from lpami.core.arrays import Flags, Ints, run_numbers
 from lpami.core.windows import Granularity, Window
+from lpami.core.wording import clock
 
 EPOCH_DAY = date(1970, 1, 1).toordinal()
+NO_TIME = -1  # as the minute of a visit that has a date alone
 
 
 def weekday_of(days: Ints) -> Ints:
@@ -25,7 +27,10 @@ def week_of(days: Ints) -> Ints:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Timeline:
-    """Person p has the visits from `person_start[p]` to `person_start[p + 1]`, in order. Times are in seconds."""
+    """Person p has the visits from `person_start[p]` to `person_start[p + 1]`, in order. Times are in seconds.
+
+    A person's visits that have a date and no time come after the others, in order among themselves.
+    """
 
     people: tuple[str, ...]
     labels: tuple[str, ...]  # sorted
@@ -39,6 +44,7 @@ class Timeline:
     photos: Mapping[int, tuple[str, ...]] = field(default_factory=dict)  # by visit
     end_offsets: Mapping[int, int] = field(default_factory=dict)  # by visit, where it is not `offset`
     pauses: Mapping[int, int] = field(default_factory=dict)  # by visit: the time in it that no event covers, if any
+    date_only_counts: Ints | None = None  # of each person
     weekdays: tuple[int, ...] = tuple(range(7))  # that the view keeps; Monday is 0
     hours: tuple[int, ...] = tuple(range(24))
     days_before_filters: Mapping[str, Ints] | None = None  # of each person, if the view drops labels or hours
@@ -57,15 +63,26 @@ class Timeline:
 
     @cached_property
     def minute(self) -> Ints:
-        """Of the local day."""
-        return (self.at + self.offset) % 86400 // 60
+        """Of the local day, or NO_TIME."""
+        return np.where(self.date_only, NO_TIME, (self.at + self.offset) % 86400 // 60)
+
+    @cached_property
+    def date_only(self) -> Flags:
+        if self.date_only_counts is None or not self.date_only_counts.any():
+            return np.zeros(len(self), bool)
+        return np.asarray(np.arange(len(self)) >= (self.person_start[1:] - self.date_only_counts)[self.person])
+
+    @cached_property
+    def latest_start(self) -> Ints:
+        """A visit comes before another only if this is before the other's `at`."""
+        return self.at + 86399 * self.date_only
 
     @cached_property
     def spent(self) -> Ints:
         """The time that each visit's events cover. Three calls of five minutes in an hour take fifteen."""
         spent = self.end - self.at
         spent[[*self.pauses]] -= np.array([*self.pauses.values()], np.int64)
-        return spent
+        return spent.clip(min=0)
 
     @cached_property
     def window(self) -> Ints:
@@ -123,6 +140,10 @@ class Timeline:
     def date(self, visit: int) -> date:
         return date.fromordinal(int(self.day[visit]))
 
+    def clock(self, visit: int) -> str:
+        """As in 08:15; empty if it has no time of day."""
+        return "" if self.date_only[visit] else clock(self.minute[visit])
+
     def start(self, visit: int) -> datetime:
         zone = timezone(timedelta(seconds=int(self.offset[visit])))
         return datetime.fromtimestamp(int(self.at[visit]), zone)
@@ -135,4 +156,5 @@ class Timeline:
         return tuple(path for visit in visits for path in self.photos.get(visit, ())) if self.photos else ()
 
     def visit_dict(self, visit: int) -> dict[str, Any]:
-        return {"label": self.name(visit), "at": self.start(visit).isoformat(), "photos": [*self.photos_of([visit])]}
+        at = self.date(visit) if self.date_only[visit] else self.start(visit)
+        return {"label": self.name(visit), "at": at.isoformat(), "photos": [*self.photos_of([visit])]}

@@ -8,6 +8,7 @@ from urllib.parse import quote
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lpami.core.events import DATE_ONLY
 from lpami.core.iso_times import iso_text
 
 SYNTAXES = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml", ".owl": "xml", ".jsonld": "json-ld"}
@@ -34,7 +35,7 @@ def event_statements(events: pa.Table) -> Iterator[str]:
             "rdfs:label": _each(_text, part["label"]),
             ":kind": _each(_text, part["kind"]),
             ":origin": _each(_text, origin),
-            **{term: _typed(iso_text(part[name], part[f"{name}.offset"]), "dateTime") for name, term in _TIMES.items()},
+            **{term: _times(part, name) for name, term in _TIMES.items()},
             **{term: _typed(part[name].cast(pa.string()), "double") for name, term in _NUMBERS.items()},
         }
         statements = _joined(
@@ -74,6 +75,14 @@ def in_syntax(turtle: Iterable[str], ending: str) -> Iterable[str]:
     import rdflib
 
     return [rdflib.Graph().parse(data="".join(turtle), format="turtle").serialize(format=SYNTAXES[ending])]
+
+
+def _times(events: pa.Table, name: str) -> pa.ChunkedArray:
+    text = iso_text(events[name], events[f"{name}.offset"])
+    if DATE_ONLY not in events.column_names:
+        return _typed(text, "dateTime")
+    dates = _typed(pc.utf8_slice_codeunits(text, 0, 10), "date")
+    return pc.if_else(events[DATE_ONLY].is_valid(), dates, _typed(text, "dateTime"))
 
 
 def _statement(subject: str, facts: Iterable[tuple[str, str]]) -> str:

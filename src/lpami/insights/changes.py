@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from lpami.core.arrays import Flags, Ints, offsets
-from lpami.core.timeline import week_of, weekday_of
+from lpami.core.timeline import NO_TIME, week_of, weekday_of
 from lpami.core.windows import Window
 from lpami.core.wording import long_date
 from lpami.insights.chance import fisher_evidence, is_convincing, p_value
@@ -21,7 +21,7 @@ from lpami.insights.routines.life import Life
 from lpami.insights.routines.routine import Rhythm, Routine
 from lpami.insights.routines.sharing import own_routine
 from lpami.insights.routines.slots import likeliest_calendar
-from lpami.insights.times_of_day import unwound, usual_time
+from lpami.insights.times_of_day import DAY, apart, unwound, usual_time
 
 LEAST_DAYS = 28  # on each side of a change; anything shorter is a trip or an illness
 LEAST_RATIO = 4  # between the rates on the two sides
@@ -141,9 +141,11 @@ def _shifts(habits: list[Habit], searched: float) -> Iterator[Change]:
     """The series have an item for each occurrence: whether it is on some weekday, or later than some time."""
     days, minutes = (np.concatenate(column) for column in zip(*map(_starts, habits), strict=True))
     order = np.lexsort((minutes, days))
-    days, minutes, weekday = days[order], unwound(minutes[order]), weekday_of(days[order])
+    days, minutes, weekday = days[order], minutes[order], weekday_of(days[order])
     series = [weekday == day for day in np.unique(weekday)]
-    series += [minutes > threshold for threshold in np.unique(np.quantile(minutes, np.linspace(0.15, 0.85, 8)))]
+    if NO_TIME not in minutes:
+        times = unwound(minutes)
+        series += [times > threshold for threshold in np.unique(np.quantile(times, np.linspace(0.15, 0.85, 8)))]
     steps = [step for flags in series for step in _steps(flags, days, searched + log(len(series)))]
     dated: list[int] = []
     for start, at, end, evidence in sorted(steps, key=lambda step: -step.evidence):
@@ -155,8 +157,10 @@ def _shifts(habits: list[Habit], searched: float) -> Iterator[Change]:
             Rhythm(likeliest_calendar(days[side]), usual_time(minutes[side]))
             for side in (slice(start, at), slice(at, end))
         )
-        moved = abs(new.time.middle - old.time.middle) >= LEAST_MINUTES
-        moved &= new.time.early > old.time.late or new.time.late < old.time.early
+        shift = int(apart(np.array(new.time.middle), old.time.middle))
+        turn = old.time.middle + shift - new.time.middle  # a whole day, where the two lie on either side of midnight
+        moved = NO_TIME not in minutes and abs(shift) >= LEAST_MINUTES
+        moved &= new.time.early + turn > old.time.late or new.time.late + turn < old.time.early
         if moved or old.calendar.weekdays != new.calendar.weekdays:
             dated.append(days[at])
             dates = _date(days[at]), _date(days[at - 1])
@@ -178,7 +182,8 @@ def _starts(habit: Habit) -> tuple[Ints, Ints]:
         lead[label] = np.median(diary.minute[step] - diary.minute[habit.whole[:, 0]])
     days, first, steps = np.unique(diary.day[visits], return_index=True, return_counts=True)
     enough = (2 * steps >= len(habit.labels)) | (habit.seed.calendar is None)
-    return days[enough], (diary.minute - lead[diary.label])[visits[first[enough]]]
+    starts = np.where(diary.minute == NO_TIME, NO_TIME, (diary.minute - lead[diary.label]) % DAY)
+    return days[enough], starts[visits[first[enough]]]
 
 
 def _steps(flags: Flags, days: Ints, searched: float) -> list[Step]:

@@ -180,6 +180,7 @@ def _far_apart(a: Doubles, b: Doubles) -> Flags:
 
 def _in_time(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[str, str]) -> Iterator[Difference]:
     """For the labels that keep to a time of day on both sides."""
+    sides = [side & ~timeline.date_only for side in sides]
     tested = np.flatnonzero(
         np.minimum(*(np.bincount(timeline.label[side], minlength=len(timeline.labels)) for side in sides)) >= LEAST_DAYS
     )

@@ -14,7 +14,6 @@ from lpami.core.patterns import Pattern
 from lpami.core.stories import Picture, Story
 from lpami.core.timeline import Timeline
 from lpami.core.view_graphs import ViewGraphs
-from lpami.core.wording import clock
 from lpami.insights.search.networks import Part, occasions_of
 from lpami.insights.stories.narration import pictures
 from lpami.insights.stories.occurrences import occurrence_story
@@ -49,7 +48,7 @@ class Occasions:
         return [
             {
                 "date": timeline.date(row[0]),
-                "time": clock(timeline.minute[row[0]]),
+                "time": timeline.clock(row[0]) or None,
                 "person": timeline.people[timeline.person[row[0]]],
                 "visits": chain_text(map(timeline.name, dict.fromkeys(row))),
                 "minutes": round(timeline.spent[np.unique(row)].sum() / 60),

@@ -9,7 +9,7 @@ import numpy as np
 
 from lpami.core.arrays import Ints
 from lpami.core.notation import chain_text
-from lpami.core.timeline import Timeline, weekday_of
+from lpami.core.timeline import NO_TIME, Timeline, weekday_of
 from lpami.core.wording import clock, counted, long_date, times
 from lpami.insights.changes import spell_in_force, step_days
 from lpami.insights.findings import Findings, not_enough
@@ -89,15 +89,20 @@ def next_label_chances(timeline: Timeline, when: int | None) -> dict[str, float]
 
 
 def _history(timeline: Timeline, when: int | None) -> History:
-    times = timeline.day * 1440 + timeline.minute
-    earlier = slice(None) if when is None else times < when
+    """Visits with no time of day are in no order with the others, so they count only where there are no others."""
+    times = timeline.day * 1440 + np.maximum(timeline.minute, 0)
+    earlier = np.ones(len(times), bool) if when is None else times < when
+    if (earlier & ~timeline.date_only).any():
+        earlier &= ~timeline.date_only
     return History(timeline.label[earlier], times[earlier])
 
 
 def _day_goes_on(diary: Diary) -> bool:
     """Whether most days had a visit later than the last one's time."""
-    later = len(np.unique(diary.day[diary.minute > diary.minute[-1] + 30]))
-    return bool(diary.days[-1] == diary.logged_days[-1] and 2 * later > len(diary.logged_days))
+    if not len(timed := np.flatnonzero(diary.minute != NO_TIME)):
+        return False
+    later = len(np.unique(diary.day[diary.minute > diary.minute[timed[-1]] + 30]))
+    return bool(diary.day[timed].max() == diary.logged_days[-1] and 2 * later > len(diary.logged_days))
 
 
 def _next_visits(diary: Diary, habits: list[Habit], when: int | None) -> Iterator[Suggestion]:
@@ -122,7 +127,7 @@ def _next_visits(diary: Diary, habits: list[Habit], when: int | None) -> Iterato
 
 def _is_about_then(habit: Habit, label: int, minute: int) -> bool:
     time = usual_time(habit.diary.minute[habit.whole[:, habit.labels.index(label)]])
-    return (minute - time.early + 90) % 1440 <= time.spread + 180
+    return any(time) and (minute - time.early + 90) % 1440 <= time.spread + 180
 
 
 def _for_days(diary: Diary, habits: list[Habit], days: list[int]) -> list[Suggestion]:

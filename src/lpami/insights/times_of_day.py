@@ -6,6 +6,7 @@ import numpy as np
 
 from lpami.core.arrays import Ints
 from lpami.core.parts_of_day import PARTS, part_of
+from lpami.core.timeline import NO_TIME
 from lpami.core.wording import clock
 
 DAY = 1440
@@ -27,7 +28,7 @@ class UsualTime(NamedTuple):
         return PARTS[int(part_of(self.middle % DAY))]
 
     def __str__(self) -> str:
-        """Empty if the times are all over the day, or all 00:00 as in a log of dates."""
+        """Empty if the times are all over the day, or if there are none."""
         if not any(self):
             return ""
         if self.spread <= 90:
@@ -38,7 +39,10 @@ class UsualTime(NamedTuple):
 
 
 def usual_time(minutes: Ints) -> UsualTime:
-    ordered = np.sort(unwound(minutes))
+    """All zeros if most of the visits have no time of day."""
+    if 2 * len(timed := minutes[minutes != NO_TIME]) <= len(minutes):
+        return UsualTime(0, 0, 0)
+    ordered = np.sort(unwound(timed))
     last = len(ordered) - 1
     return UsualTime(*(int(ordered[index]) for index in (last // 4, last // 2, last - last // 4)))
 

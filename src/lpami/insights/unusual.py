@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpami.core.arrays import Ints
-from lpami.core.timeline import weekday_of
+from lpami.core.timeline import NO_TIME, weekday_of
 from lpami.core.wording import clock, counted, long_date
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.routines.diary import Diary
@@ -90,11 +90,11 @@ def _rare_labels(had: NDArray[np.bool_], names: list[str]) -> Surprises:
 
 def _odd_times(diary: Diary, day: Ints, names: list[str]) -> Surprises:
     """A visit is near another if their hours are at most two apart."""
-    hour = diary.minute // 60
-    by_hour = np.bincount(diary.label * 24 + hour, minlength=24 * len(names)).reshape(-1, 24)
+    hour, is_timed = diary.minute // 60, diary.minute != NO_TIME
+    by_hour = np.bincount((diary.label * 24 + hour)[is_timed], minlength=24 * len(names)).reshape(-1, 24)
     near = np.sum([np.roll(by_hour, shift, axis=1) for shift in range(-2, 3)], axis=0)[diary.label, hour] - 1
-    others = diary.counts[diary.label] - 1
-    odd = np.flatnonzero((others >= 10) & (near <= 0.02 * others))
+    others = by_hour.sum(axis=1)[diary.label] - 1
+    odd = np.flatnonzero(is_timed & (others >= 10) & (near <= 0.02 * others))
     odd = odd[np.unique(day[odd] << 32 | diary.label[odd], return_index=True)[1]]
 
     def explain(index: int) -> str:

@@ -12,7 +12,6 @@ from lpami.core.diagrams import Diagram, Edge, Node
 from lpami.core.notation import chain_text
 from lpami.core.selection import Shape
 from lpami.core.timeline import Timeline
-from lpami.core.wording import clock
 from lpami.insights.occasions import Occasions, aligned_columns
 
 
@@ -67,7 +66,7 @@ def _nodes(timeline: Timeline, shape: Shape, examples: list[int], counts: list[i
         filled[column] += 1
         if shape == "sequence":
             day = f"{timeline.date(visit):%a} {timeline.date(visit).day}, " * (timeline.granularity != "day")
-            node = node._replace(weight=0, note=day + clock(timeline.minute[visit]), place=(column, 0))
+            node = node._replace(weight=0, note=day + (timeline.clock(visit) or "no time"), place=(column, 0))
         elif shape == "aligned":  # the commonest in the middle, and the rest above and below by turns
             node = node._replace(place=(column, (row + 1) // 2 * (-1) ** row))
         elif shape == "cumulated":

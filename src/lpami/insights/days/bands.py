@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lpami.core.events import Kind
-from lpami.core.local_time import midnight_of, zoned
+from lpami.core.local_time import midnight_of, wall_clock, zoned
 from lpami.core.spans import DAY, HOUR, SECOND
 from lpami.core.tracks import Track
 
@@ -22,6 +22,14 @@ class Band(NamedTuple):
     label: str
     start: datetime
     end: datetime
+
+
+class Untimed(NamedTuple):
+    """An event that has a date and no time."""
+
+    kind: Kind
+    label: str
+    date: date
 
 
 class Level(NamedTuple):
@@ -45,18 +53,25 @@ class Days:
     bands: list[Band]
     battery: list[Level]
     drops: list[Drop]
+    untimed: list[Untimed]
 
     def to_dict(self) -> dict[str, Any]:
         def plain(fields: Mapping[str, Any]) -> dict[str, Any]:
             return {name: value.isoformat() if isinstance(value, date) else value for name, value in fields.items()}
 
-        lists = {
-            name: [plain(item._asdict()) for item in getattr(self, name)] for name in ("bands", "battery", "drops")
-        }
+        names = ("bands", "battery", "drops", "untimed")
+        lists = {name: [plain(item._asdict()) for item in getattr(self, name)] for name in names}
         return plain(vars(self) | lists)
 
 
-def days_of(person: str, since: date, until: date, tracks: Mapping[Kind, Track], battery: np.ndarray) -> Days:
+def days_of(
+    person: str,
+    since: date,
+    until: date,
+    tracks: Mapping[Kind, Track],
+    date_only: Mapping[Kind, Track],
+    battery: np.ndarray,
+) -> Days:
     """`battery` has rows of an instant, a level and an offset, in order."""
     first, beyond, bands = midnight_of(since), midnight_of(until) + DAY, []
     for kind, whole in tracks.items():
@@ -68,7 +83,14 @@ def days_of(person: str, since: date, until: date, tracks: Mapping[Kind, Track],
     local = battery[:, 0] + battery[:, 2] * SECOND
     readings = battery[(local >= first) & (local < beyond)]
     levels = [*map(_level, readings)]
-    return Days(person, since, until, sorted(bands, key=lambda band: band.start), levels, _sharp_drops(readings))
+    untimed = [
+        Untimed(kind, track.labels[label], wall_clock(day).date())
+        for kind, track in date_only.items()
+        for label, start, end in np.column_stack((track.label, track.local_start, track.local_end)).tolist()
+        for day in range(max(start, first), min(end + HOUR + 1, beyond), DAY)  # the clocks may change on the way
+    ]
+    bands.sort(key=lambda band: band.start)
+    return Days(person, since, until, bands, levels, _sharp_drops(readings), sorted(untimed, key=lambda e: e[::-1]))
 
 
 def _level(reading: np.ndarray) -> Level:

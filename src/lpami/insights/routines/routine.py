@@ -40,7 +40,7 @@ class Rhythm(NamedTuple):
             "every_weeks": calendar.cycle,
             "time_of_day": self.time.part_of_day if timed else None,
             "time": clock(self.time.middle) if timed else None,
-            "time_quartiles": [clock(self.time.early), clock(self.time.late)],
+            "time_quartiles": [clock(self.time.early), clock(self.time.late)] if any(self.time) else None,
         }
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lpami.core.arrays import Flags, Ints
-from lpami.core.timeline import week_of, weekday_of
+from lpami.core.timeline import NO_TIME, week_of, weekday_of
 from lpami.insights.calendars import Calendar, almanac
 from lpami.insights.chance import binomial_evidence, is_convincing
 from lpami.insights.routines.diary import Diary
@@ -24,7 +24,9 @@ LEAST_REGULARITY = 0.25  # of the weeks in which the slot came round, from the f
 SLOTS_PER_LABEL = 4
 
 _BANDS = [(0, 24), *((hour, length) for length, step in ((2, 1), (3, 1), (6, 2)) for hour in range(0, 24, step))]
+_NO_HOUR = 24  # of a visit that has a date alone. Only the band of the whole day holds it
 _IN_BAND = np.array([[(hour - start) % 24 < length for start, length in _BANDS] for hour in range(24)], np.float32)
+_IN_BAND = np.vstack((_IN_BAND, _IN_BAND.min(axis=0)))
 _BAND_PRIOR = np.array([{24: 0.3, 2: 0.25 / 24, 3: 0.25 / 24, 6: 0.2 / 12}[length] for _, length in _BANDS])
 
 
@@ -41,9 +43,11 @@ class Seed(NamedTuple):
 
 def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
     """Each label's best slot; then the best for its remaining visits, and so on."""
-    book, hour = almanac(), diary.minute // 60
+    book, hour = almanac(), np.where(diary.minute == NO_TIME, _NO_HOUR, diary.minute // 60)
     kind, everything = book.classes(diary.day), np.zeros(len(diary), np.int64)
-    waking = max(LEAST_WAKING_HOURS, int((np.bincount(hour) > len(diary) / 100).sum())) if diary.minute.any() else 1
+    waking = (
+        max(LEAST_WAKING_HOURS, int((np.bincount(hour)[:24] > len(diary) / 100).sum())) if diary.minute.any() else 1
+    )
     kept_hours, share = [*diary.timeline.hours], book.share_among(diary.timeline.weekdays)
     waking, penalty = min(waking, len(kept_hours)), -np.log(np.outer(book.prior, _BAND_PRIOR))
     clock = np.outer(share, np.minimum(_IN_BAND[kept_hours].sum(axis=0, dtype=float) / waking, 1))
@@ -74,7 +78,8 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
             if is_convincing(evidence):
                 yield Seed(found[:, None], evidence, its_chance * visits[index], book.calendars[calendar], slot, cost)
                 start, length = _BANDS[band]
-                free &= ~(own & on_its_days & ((hour - start + 1) % 24 < length + 2))
+                is_near = ((hour - start + 1) % 24 < length + 2) & (hour != _NO_HOUR)
+                free &= ~(own & (slot | (on_its_days & is_near)))
                 room[labels[index]] -= share[calendar] * min((length + 2) / waking, 1)
                 going_on[index] = room[labels[index]] > 0.1
         labels, chance = labels[going_on], chance[going_on]
@@ -126,8 +131,9 @@ def _slot_counts(row: Ints, kind: Ints, hour: Ints, rows: int) -> NDArray[np.flo
     """[rows, calendars, bands]"""
     present, kind = np.unique(kind, return_inverse=True)
     holds = almanac().holds[:, present]
-    cells = np.bincount((row * holds.shape[1] + kind) * 24 + hour, minlength=rows * holds.shape[1] * 24)
-    return np.asarray(holds @ (cells.astype(np.float32).reshape(-1, 24) @ _IN_BAND).reshape(rows, -1, len(_BANDS)))
+    hours = len(_IN_BAND)
+    cells = np.bincount((row * holds.shape[1] + kind) * hours + hour, minlength=rows * holds.shape[1] * hours)
+    return np.asarray(holds @ (cells.astype(np.float32).reshape(-1, hours) @ _IN_BAND).reshape(rows, -1, len(_BANDS)))
 
 
 def _best_slots(

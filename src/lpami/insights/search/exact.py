@@ -26,12 +26,12 @@ def _in_sequence(index: Index, query: Query) -> Ints:
     From each place at which a match could open, each run goes to its first match after those that it must follow.
     """
     starts = [_run_starts(index, query, run) for run in query.runs]
-    openings = np.unique(joined(starts))
+    openings = _by_moment(index, np.unique(joined(starts)))
     found = np.repeat(openings[:, None], len(query.nodes) + 1, axis=1)  # the last column keeps the opening
     for run, own in zip(query.runs, starts, strict=True):
         found = _with_run(index, query, run, own, found)
     found = found[:, :-1]
-    return np.asarray(found[np.diff(found.max(axis=1), append=-1) != 0])
+    return np.asarray(found[np.diff(index.moment[found].max(axis=1), append=-1) != 0])
 
 
 def _run_starts(index: Index, query: Query, run: list[int]) -> Ints:
@@ -41,18 +41,22 @@ def _run_starts(index: Index, query: Query, run: list[int]) -> Ints:
         starts = starts[index.has(query.nodes[node], starts + step)]
     for source, target, later in query.edges:
         if later and source in run and target in run:
-            starts = starts[index.at[starts + run.index(source)] < index.at[starts + run.index(target)]]
-    return starts
+            starts = starts[index.latest_start[starts + run.index(source)] < index.at[starts + run.index(target)]]
+    return _by_moment(index, starts)
+
+
+def _by_moment(index: Index, places: Ints) -> Ints:
+    return places[np.argsort(index.moment[places], kind="stable")]
 
 
 def _with_run(index: Index, query: Query, run: list[int], starts: Ints, found: Ints) -> Ints:
     """The rows in whose window the run fits, with its places filled in."""
     window, earliest = index.window[found[:, -1]], index.at.min(initial=0)
-    choice = np.searchsorted(starts, found[:, -1])
+    choice = np.searchsorted(index.moment[starts], index.moment[found[:, -1]])
     for source, target, later in query.edges:
         if later and target in run and source not in run:
             keys = index.window[starts] << 40 | index.at[starts + run.index(target)] - earliest
-            after = np.searchsorted(keys, window << 40 | index.at[found[:, source]] - earliest, side="right")
+            after = np.searchsorted(keys, window << 40 | index.latest_start[found[:, source]] - earliest, side="right")
             choice = np.maximum(choice, after)
     fits = np.append(index.window[starts], ABSENT)[choice] == window
     kept: Ints = found[fits]
@@ -86,7 +90,7 @@ def _in_merged(index: Index, query: Query) -> Ints:
 
 def comes_later(index: Index, first: Ints, second: Ints) -> Flags:
     """Whether some visit to the second node starts after some visit to the first."""
-    return index.at[index.first_place[first]] < index.at[index.last_place[second]]
+    return index.first_started[first] < index.last_start[second]
 
 
 def _joining_order(query: Query) -> list[int]:
@@ -106,21 +110,22 @@ def _of_network(index: Index, query: Query, matches: Ints) -> Occurrences:
     parts = []
     for source, target, later in query.edges:
         pairs = matches[:, source] << 32 | matches[:, target]
-        parts.append(_later_steps(index, visits, pairs) if later else linked._replace(wanted=pairs))
+        parts.append(_later_steps(index, pairs) if later else linked._replace(wanted=pairs))
     with_edges = {end for edge in query.edges for end in edge[:2]}
     alone = [visits._replace(wanted=column) for number, column in enumerate(matches.T) if number not in with_edges]
     return Occurrences(occasions_of(parts + alone), [part.steps_with(np.unique(part.wanted)) for part in parts])
 
 
-def _later_steps(index: Index, visits: Part, pairs: Ints) -> Part:
+def _later_steps(index: Index, pairs: Ints) -> Part:
     """For these pairs of nodes: each visit to the second that has one to the first before it, since its own last."""
-    keys = np.unique(pairs)
+    keys, places, times = np.unique(pairs), np.lexsort((index.at, index.node)), np.unique(index.at)
+    visits = Part(keys, index.node[places], places[:, None])
     first, count = visits.ranges(keys >> 32)
     if count.sum() > MOST_CELLS // 8:
         raise LimitError(_TOO_OPEN)
-    key, earlier = np.repeat(keys, count), visits.steps[spans(first, count), 0]
-    target, moment = key & 0xFFFFFFFF, np.unique(index.at, return_inverse=True)[1]
-    following = np.searchsorted(visits.keys << 32 | moment[visits.steps[:, 0]], target << 32 | moment[earlier], "right")
+    key, earlier = np.repeat(keys, count), np.lexsort((index.latest_start, index.node))[spans(first, count)]
+    target, after = key & 0xFFFFFFFF, times.searchsorted(index.latest_start[earlier], "right")
+    following = np.searchsorted(visits.keys << 32 | times.searchsorted(index.at[places]), target << 32 | after)
     is_last = (np.diff(key, append=-1) != 0) | (np.diff(following, append=-1) != 0)
     kept = is_last & (np.append(visits.keys, ABSENT)[following] == target)
-    return Part.of(pairs, key[kept], earlier[kept], visits.steps[following[kept], 0])
+    return Part.of(pairs, key[kept], earlier[kept], places[following[kept]])

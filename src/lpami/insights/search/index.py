@@ -17,7 +17,10 @@ ABSENT = -1
 
 
 class Index:
-    """A *place* is a position among the visits sorted by window. A *node* is one label in one window."""
+    """A *place* is a position among the visits sorted by window. A *node* is one label in one window.
+
+    A window's visits that have a date and no time come last, so only `moment` is sure to follow the clock.
+    """
 
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
@@ -27,6 +30,7 @@ class Index:
             timeline.label[self.visit],
             timeline.at[self.visit],
         )
+        self.latest_start = timeline.latest_start[self.visit]
         self.windows = int(self.window.max(initial=-1)) + 1
         self.window_start = offsets(np.bincount(self.window))
         self.linked = timeline.gap[self.visit] >= 0  # to the next place
@@ -35,25 +39,35 @@ class Index:
         self._labels = max(len(timeline.labels), 1)
 
     @cached_property
-    def _nodes(self) -> tuple[Ints, Ints, Ints, Ints]:
-        keys, first, node = np.unique(self.window * self._labels + self.label, return_index=True, return_inverse=True)
-        last = np.empty_like(first)
-        last[node] = np.arange(len(node))
-        return keys, node, first, last
+    def moment(self) -> Ints:
+        """By place: its rank among all, by window and then by time."""
+        if not self.timeline.date_only.any():
+            return np.arange(len(self.at))
+        return np.argsort(np.lexsort((self.at, self.window)))
+
+    @cached_property
+    def _nodes(self) -> tuple[Ints, Ints]:
+        keys, node = np.unique(self.window * self._labels + self.label, return_inverse=True)
+        return keys, node
 
     @property
     def node(self) -> Ints:
         """By place."""
         return self._nodes[1]
 
-    @property
-    def first_place(self) -> Ints:
-        """By node."""
-        return self._nodes[2]
+    @cached_property
+    def first_started(self) -> Ints:
+        """By node: the time by which one of its visits has surely started."""
+        times = np.full(len(self._nodes[0]), np.iinfo(np.int64).max)
+        np.minimum.at(times, self.node, self.latest_start)
+        return times
 
-    @property
-    def last_place(self) -> Ints:
-        return self._nodes[3]
+    @cached_property
+    def last_start(self) -> Ints:
+        """By node: the time before which one of its visits has surely not started."""
+        times = np.full(len(self._nodes[0]), np.iinfo(np.int64).min)
+        np.maximum.at(times, self.node, self.at)
+        return times
 
     @cached_property
     def node_start(self) -> Ints:

@@ -116,7 +116,11 @@ def _edge_difference(index: Index, window: int, a: str | None, b: str | None, la
     if a == b:
         return f"{a} comes only once"
     nodes = [index.node_of(np.array([window]), label) for label in (b, a)]
-    return f"{b} comes {'before' if comes_later(index, *nodes)[0] else 'at the same time as'} {a}, not after"
+    if comes_later(index, *nodes)[0]:
+        return f"{b} comes before {a}, not after"
+    if (index.first_started > index.last_start)[np.concatenate(nodes)].any():
+        return f"{a} and {b} are on one day, in no known order"
+    return f"{b} comes at the same time as {a}, not after"
 
 
 def compare_pattern(query: Query, pattern: Pattern) -> NearPattern:

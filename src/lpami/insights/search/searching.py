@@ -62,7 +62,8 @@ class SearchResult:
     @cached_property
     def visits(self) -> Ints:
         """In the timeline, a row per occurrence, in order of time."""
-        return np.sort(self.searcher.index.visit[self._occurrences.rows], axis=1)
+        index, rows = self.searcher.index, self._occurrences.rows
+        return index.visit[np.take_along_axis(rows, np.argsort(index.moment[rows], axis=1), axis=1)]
 
     @property
     def steps(self) -> list[Ints]:

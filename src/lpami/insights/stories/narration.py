@@ -1,12 +1,13 @@
 """Tells some visits one after another. A label is never bent to fit a sentence, and never opens one."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
 
 from lpami.core.stories import Picture, Scene, Tile
 from lpami.core.timeline import Timeline
-from lpami.core.wording import clock, counted, duration, long_date
+from lpami.core.wording import counted, duration, long_date, some_of
 
 STRAIGHT_AFTER = 15 * 60
 MOST_PICTURES = 8
@@ -27,26 +28,43 @@ _OTHER_DAY = ("{days} came {what}, at {when}.", "{days} there was {what}, at {wh
 
 
 def scene_of(timeline: Timeline, heading: str, visits: Sequence[int], variety: int) -> Scene:
-    tiles = tuple(Tile(timeline.name(visit), clock(timeline.minute[visit])) for visit in visits[: MOST_TOLD + 1])
+    tiles = tuple(Tile(timeline.name(visit), timeline.clock(visit) or "no time") for visit in visits[: MOST_TOLD + 1])
     return Scene(heading, narrate(timeline, visits, variety), pictures(timeline, visits), tiles)
 
 
 def narrate(timeline: Timeline, visits: Sequence[int], variety: int = 0) -> tuple[str, ...]:
-    """`visits` are one person's, in order. `variety` chooses among the ways of saying each thing."""
+    """`visits` are one person's, in order. `variety` chooses among the ways of saying each thing.
+
+    Those that have a date and no time are named apart, in no order within their day.
+    """
+    timed = [visit for visit in visits if not timeline.date_only[visit]]
+    sentences = _in_order(timeline, timed, variety, is_all=len(timed) == len(visits))
+    is_one_day = len({timeline.day[visit] for visit in visits}) == 1
+    if timed and len(timed) < len(visits) and not is_one_day:
+        first_day = long_date(timeline.date(timed[0]), weekday=True)
+        sentences[0] = f"On {first_day}, {sentences[0][0].lower()}{sentences[0][1:]}"
+    for day, own in groupby((visit for visit in visits if timeline.date_only[visit]), key=timeline.date):
+        what = some_of(sorted(map(timeline.name, own)), MOST_TOLD)
+        when = "That day" if is_one_day else long_date(day, weekday=True)
+        sentences.append(f"{when} {'also ' * bool(timed and is_one_day)}had {what}, with no time given.")
+    return tuple(sentences)
+
+
+def _in_order(timeline: Timeline, visits: Sequence[int], variety: int, *, is_all: bool) -> list[str]:
+    """Unless these are all, there is no saying that the first of them came first."""
     sentences, seen = [], set()
+    openings = _OPENINGS if is_all and len(visits) > 1 else _ALONE
     for place, visit in enumerate(visits[:MOST_TOLD] if len(visits) > MOST_TOLD + 1 else visits):
         what = timeline.name(visit) + " again" * (timeline.name(visit) in seen) + _how_long(timeline, visit)
-        forms, gap, days = (
-            _way_on(timeline, visits[place - 1], visit) if place else (_OPENINGS if len(visits) > 1 else _ALONE, "", "")
-        )
+        forms, gap, days = _way_on(timeline, visits[place - 1], visit) if place else (openings, "", "")
         form = forms[(variety + place) % len(forms)]
-        sentences.append(form.format(what=what, when=clock(timeline.minute[visit]), gap=gap, days=days))
+        sentences.append(form.format(what=what, when=timeline.clock(visit), gap=gap, days=days))
         seen.add(timeline.name(visit))
     if len(sentences) < len(visits):
         last = visits[-1]
         more = counted(len(visits) - len(sentences), "more visit")
-        sentences.append(f"There were {more}, ending with {timeline.name(last)} at {clock(timeline.minute[last])}.")
-    return tuple(sentences)
+        sentences.append(f"There were {more}, ending with {timeline.name(last)} at {timeline.clock(last)}.")
+    return sentences
 
 
 def _how_long(timeline: Timeline, visit: int) -> str:

@@ -61,7 +61,8 @@ def _summary(timeline: Timeline, rows: Ints, windows: int) -> Iterator[str]:
 
 
 def _pace(timeline: Timeline, pairs: Ints, directed: bool) -> Iterator[str]:
-    """How long one edge takes, if all its steps have the same two labels."""
+    """How long one edge takes, if all its steps have the same two labels. A time and a date have no gap."""
+    pairs = pairs[timeline.date_only[pairs[:, 0]] == timeline.date_only[pairs[:, 1]]]
     earlier, later = pairs.T
     labels = timeline.label[pairs] if directed else np.sort(timeline.label[pairs], axis=1)
     if len(pairs) < 3 or np.ptp(labels, axis=0).any():
