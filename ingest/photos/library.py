@@ -25,7 +25,7 @@ from lpami.recognition.photos.dating import Dater
 from lpami.recognition.scenes.recogniser import Recogniser
 from lpami.store.checksums import is_whole
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry, Gap, new_entry, now
+from lpami.store.ledger import PHOTOS, Entry, Gap, Ledger, new_entry, now
 from lpami.store.photo_cache import photo_cache
 from lpami.store.photo_library import deleted_contents, library_table, read_library
 
@@ -70,9 +70,9 @@ class Library:
                     raise
                 self.folder.commit(ledger.changed(entries=tuple(e for e in ledger.entries if e.content != PHOTOS)))
 
-    def add(self, scan: Scan) -> tuple[list[Entry], PhotoReport]:
-        """Call it while `folder.writing`, and commit the entries that it returns."""
-        ledger, history = self.folder.ledger(), History(read_library(self.folder))
+    def add(self, scan: Scan, ledger: Ledger) -> tuple[Ledger, PhotoReport]:
+        """Call it while `folder.writing`, and commit the ledger that it returns."""
+        history = History(read_library(self.folder))
         seen = list(map(self._seer(scan.options, history), scan.files, scan.files.values()))
         allowed = [photo for photo in seen if not _is_forgotten(photo, ledger.gaps)]
         before, choice = history.library, remembered_choice(self.folder).changed_by(scan.labels, scan.model)
@@ -90,7 +90,9 @@ class Library:
             roots = _roots(entry.roots, scan.found.photo_roots, after)
             entries = [replace(entry, roots=roots)] if entries or roots != entry.roots else []
         zone, forgotten = self.folder.settings().home_zone, len(seen) - len(allowed)
-        return entries, photo_report(scan.found.photos, before, after, description, zone, forgotten)
+        if entries:
+            ledger = replace(ledger.with_entries(entries), unscrubbed=ledger.unscrubbed or len(kept) < len(before))
+        return ledger, photo_report(scan.found.photos, before, after, description, zone, forgotten)
 
     def update(
         self, before: Sequence[Photo], photos: Sequence[Photo], choice: Choice, renames: Mapping[str, str]

@@ -103,6 +103,5 @@ class Corrections:
         if photos:
             entries, after, _ = self._library.update(before, photos, remembered_choice(self._folder), renames)
             ledger = ledger.with_entries(entries) if entries else ledger
-        self._folder.commit(ledger if renames == ledger.renames else ledger.changed(renames=dict(renames)))
-        self._db.sync()
+        self._db.commit(ledger if renames == ledger.renames else ledger.changed(renames=dict(renames)))
         return relabel_report(before, after, named, renames)

@@ -105,9 +105,8 @@ class Imports:
             logs = self._logs(self._folder, options, replace, self._db.check_ready)
             ledger, report = self._place_logs(found, logs, dry_run=False)
             if scan:
-                entries, photo_report = library.add(scan)
+                ledger, photo_report = library.add(scan, ledger)
                 report = with_photos(report, photo_report, self._folder)
-                ledger = ledger.with_entries(entries) if entries else ledger
             if report.forgotten and not (report.stored or report.already_known) and ledger == self._folder.ledger():
                 raise InputError("All of it lies in a forgotten period. To import it, use `lpami forget --lift`.")
             self._db.commit(ledger)
