@@ -94,7 +94,7 @@ class Logs:
                 entries[entry.content] = entry.also_at(*entries.get(entry.content, entry).paths, name)
                 continue
             if replaced := entries.pop(entry.content, None):
-                must_scrub |= self._held_prose(replaced) or entry.options.get("text_column") is not None
+                must_scrub |= self._held_prose(replaced) or _keeps_less_text(entry, replaced)
             entries[entry.content] = entry
         after = replace(self._ledger, entries=tuple(entries.values()), unscrubbed=must_scrub)
         return after if _sources_of(after) == _sources_of(self._ledger) else after.changed()
@@ -206,6 +206,11 @@ class Logs:
         if source.is_named:
             raise InputError(f"Cannot import {source.name}: {error}") from error
         self.passed_over[source.name] = str(error)
+
+
+def _keeps_less_text(entry: Entry, earlier: Entry) -> bool:
+    kept, kept_before = (set(each.options.get("keep_column", ())) for each in (entry, earlier))
+    return "text_column" in entry.options or bool(kept_before - kept)
 
 
 def _sources_of(ledger: Ledger) -> set[tuple[str, bool]]:

@@ -46,7 +46,7 @@ class ReadPlan:
     photo: PhotoColumns | None = None
     confidence: int | None = None
     id: int | None = None  # a column of ids that LPaMI gave
-    has_prose: bool = False  # which may have slipped into any cell of a rejected row, so those keep nothing
+    prose: frozenset[int] = frozenset()  # the columns that are left out
 
 
 def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_zone: str) -> ReadPlan:
@@ -107,7 +107,7 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
         coordinates=coordinates,
         other=other,
         assumed=assumed,
-        has_prose=bool(prose),
+        prose=frozenset(prose),
         decimal_commas=frozenset(
             column for column in other.values() if table.decimal_commas and _has_decimal_commas(decoded, column)
         ),

@@ -197,11 +197,14 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
         "photo": f"nullif({cell_name(plan.photo.path)}, '')" if plan.photo else _cell(None),
         "other": f"map_filter(cast(map({pairs}) as map<string, string>), (key, value) -> value IS NOT NULL)",
     }
-    cells = ", ".join(f"coalesce({cell_name(column)}, '')" for column in range(plan.width))
-    text = f"if(rejected IS NULL, null, coalesce(raw, concat_ws(',', {cells})))"
-    if plan.has_prose:
-        event = {name: f"if(rejected IS NULL, {value}, null)" for name, value in event.items()}
-        text = "cast(null as string)"
+    cells = ", ".join(
+        "''" if column in plan.prose else f"coalesce({cell_name(column)}, '')" for column in range(plan.width)
+    )
+    text = f"coalesce(raw, concat_ws(',', {cells}))"
+    if plan.prose:  # where a row has no time in its place, the prose may have slipped into any cell
+        event = {name: f"if(start IS NULL, null, {value})" for name, value in event.items()}
+        text = f"if(start IS NULL, '', concat_ws(',', {cells}))"
+    text = f"if(rejected IS NULL, null, {text})"
     rows = rows.selectExpr("source", "row", *_named(event), "rejected", f"{text} AS text")
     hashed = ", ".join("map_entries(other)" if name == "other" else f"`{name}`" for name in event)
     return _add(rows, digest=f"xxhash64({hashed})")

@@ -62,7 +62,7 @@ def bands(log, day, kind):
 
 
 def test_emotions_are_stored_and_their_text_is_not(life, cypher, write):
-    with pytest.raises(InputError, match=r"Ann, Bo\. Say which is you"):
+    with pytest.raises(InputError, match=r"Ann and Bo\. Say which is you"):
         life.imports.add(chat := write(CHAT, "WhatsApp Chat.txt"))
     assert life.imports.add(chat, sender="ann").sources[0].reasons == {
         "a notice": 1,
@@ -74,11 +74,11 @@ def test_emotions_are_stored_and_their_text_is_not(life, cypher, write):
     assert not files_holding(life.path, "Zq~")
 
 
-def test_a_diary_that_was_stored_as_a_log_loses_its_text_when_read_as_notes(life, write):
+def test_a_diary_whose_text_was_kept_loses_it_when_another_column_is_kept_instead(life, write):
     diary = write("date,mood,note\n2024-06-01 12:00,good,Zq~ secret\n", "diary.csv")
-    assert "The text in 'note' is stored too" in repr(life.imports.add(diary))
+    life.imports.add(diary, keep_column="note")
     assert files_holding(life.path, "Zq~")
-    life.imports.add(diary, text_column="note")
+    life.imports.add(diary, text_column="note", keep_column="mood")
     assert not files_holding(life.path, "Zq~")
 
 

@@ -11,12 +11,12 @@ from lpami.store.folder import DataFolder
 def test_the_format_and_the_home_zone_are_recorded(tmp_path):
     DataFolder(tmp_path).create()
     settings = json.loads((tmp_path / "lpami.json").read_text())
-    assert (settings["format"], settings["home_zone"]) == (1, "Europe/Paris")
+    assert (settings["format"], settings["home_zone"]) == (2, "Europe/Paris")
     assert stat.S_IMODE(tmp_path.stat().st_mode) == 0o700
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "lpami.json").write_text('{"format": 2}')
+    (tmp_path / "lpami.json").write_text('{"format": 3}')
     with pytest.raises(LpamiError, match="Upgrade LPaMI"):
         DataFolder(tmp_path).ledger()
 

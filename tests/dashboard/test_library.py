@@ -84,3 +84,23 @@ def test_a_corrected_photo_shows_and_is_found_by_its_correction(page, log, write
         page.get_by_role("option", name="<b>*gift*</b>").click()
         expect(page.locator(".lp-photo b")).to_have_text(["<b>*gift*</b>"] * 2)
     assert [Path(photo.path).stem for photo in log.photos.find(label="<b>*gift*</b>")] == ["3", "undated"]
+
+
+def test_an_upload_is_corrected_and_damage_is_found_and_forgotten(page, log, write):
+    rows = "time,mood,note\n" + "".join(f"2024-07-1{day} 09:00,calm,secret\n" for day in range(6))
+    with serve(log, free_port()) as dashboard:
+        for text, told in ((rows.replace("12 09:00,calm", "12 09:00,clam"), "is left out"), (rows, "has them: 1 row")):
+            page.goto(dashboard.url)
+            go(page, "Library")
+            page.locator("input[type=file]").set_input_files(write(text))
+            press(page, "Import the upload")
+            sees(page, told)
+        assert log.contents()[0].labels == ("calm",)
+
+        [part] = log.path.glob("batches/*/part*")
+        part.write_bytes(part.read_bytes()[:-9])
+        page.get_by_role("tab", name="Sources").click()
+        press(page, "Check the data")
+        sees(page, "The stored rows of upload:log.csv are damaged")
+        press(page, f"Forget {log.imports.all()[0].id} for good")
+        sees(page, "Nothing has been imported")

@@ -37,7 +37,7 @@ def labels(log):
 
 def test_nothing_forgotten_is_left_in_the_data_folder(managed, write):
     source = write(LOG)
-    managed.text("import", source)
+    managed.text("import", source, "--keep-column", "note")
     managed.text("db", "stop")
     assert any(file.startswith("neo4j/") for file in files_holding(managed.folder, CLINIC))
     assert "removes 1 event and 2 rejected rows for good. Add --yes" in managed.error("forget", "--period", "2024-07")

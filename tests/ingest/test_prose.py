@@ -55,11 +55,12 @@ def test_phrases_and_lists_of_synonyms_are_labels():
 def test_a_diary_keeps_its_moods_and_not_its_text(log, write, heading):
     rows = [f'2024-01-0{day} 21:00,sad,7,"{text}"' for day, text in enumerate(DIARY, start=1)]
     broken = ["never,sad,7,zeppelin", "2024-01-05 21:00,sad,7,oh, zeppelin", "and then,zeppelin,zeppelin,zeppelin"]
+    broken.append("2024-01-06 21:00,,7,zeppelin")
     file = write("\n".join([f"time,mood,sleep,{heading}", *rows, *broken]) + "\n")
     [source] = log.imports.add(file).sources
     assert f"The free text in {heading!r} is left out. To store it, use --keep-column." in source.assumed
     assert [(event["label"], event["sleep"]) for event in stored(log)] == [("sad", "7")] * 3
-    assert [row.row for row in log.imports.rejected()] == [5, 6, 7]
+    assert [row.text for row in log.imports.rejected()] == ["", "", "", "2024-01-06 21:00,,7,"]
     assert files_holding(log.path, "zeppelin") == []
 
     log.imports.add(file, keep_column=heading)

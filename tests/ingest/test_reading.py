@@ -234,7 +234,7 @@ def test_bad_input_names_its_cause_and_stores_nothing(log, write, content, name,
 
 
 @pytest.mark.parametrize(
-    ("encoding", "labels"), [("cp1251", ["школа", "рынок"]), ("cp1250", ["książka", "ćwiczenia"]), ("cp932", ["自宅"])]
+    ("encoding", "labels"), [("cp1251", ["дом"]), ("cp1250", ["książka", "ćwiczenia"]), ("cp932", ["自宅"])]
 )
 def test_another_code_page_is_never_stored_as_garbage(log, write, encoding, labels):
     rows = "".join(f"2024-01-0{day} 10:00,{label}\n" for day, label in enumerate(labels, start=1))

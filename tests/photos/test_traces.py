@@ -11,6 +11,7 @@ import pytest
 import lpami
 from lpami.core.settings import cache_folder
 from lpami.recognition.scenes.vocabulary import bare_term, built_in
+from lpami.store.checksums import seal
 from lpami.store.folder import DataFolder
 from lpami.store.photo_library import CATALOGUE, read_library
 from tests.graphs import files_holding
@@ -113,6 +114,7 @@ def test_a_library_without_the_newer_columns_opens(two_people):
     [catalogue] = folder.batches.glob(f"*/{CATALOGUE}")
     whole = read_library(folder)
     pq.write_table(pq.read_table(catalogue).drop_columns("renamed_from"), catalogue)
+    seal(catalogue.parent)
     assert read_library(folder) == whole
 
 
