@@ -69,10 +69,9 @@ def are_prose_labels(labels: Sequence[str]) -> bool:
 
 
 def _are_distinct_sentences(values: Sequence[str], least_words: float) -> bool:
-    distinct = set(values)
-    return 2 * len(distinct) > len(values) and 2 * sum(is_sentence(each, least_words) for each in distinct) > len(
-        values
-    )
+    """Whether at least half of them are."""
+    distinct, half = set(values), max(len(values) / 2, 1)
+    return len(distinct) >= half and sum(is_sentence(each, least_words) for each in distinct) >= half
 
 
 def _words(heading: str) -> list[str]:

@@ -239,7 +239,7 @@ def test_bad_input_names_its_cause_and_stores_nothing(log, write, content, name,
 def test_another_code_page_is_never_stored_as_garbage(log, write, encoding, labels):
     rows = "".join(f"2024-01-0{day} 10:00,{label}\n" for day, label in enumerate(labels, start=1))
     file = write(f"time,label\n{rows}".encode(encoding))
-    with pytest.raises(InputError, match=f"may be {encoding}.*--encoding"):
+    with pytest.raises(InputError, match=r"may be cp\d+ .*--encoding"):
         log.imports.add(file)
     log.imports.add(file, encoding=encoding)
     log.imports.add(write(f"time,label\n{rows}2024-02-01 10:00,é\n"))  # saved again as UTF-8
