@@ -38,6 +38,7 @@ FEATURES: Features = {
     f"export view view.graphml {PLACES}": lambda log: log.export.view("view.graphml", log.view(kind="place")),
     "export rdf life.ttl": lambda log: log.export.rdf("life.ttl"),
     "backup backup.zip --replace": lambda log: log.backup("backup.zip", replace=True),
+    "check": lambda log: log.check(),
     "relabel --from canteen --to lunch": None,
     "forget --period 2023-01-20 --yes": None,
     "infer": None,

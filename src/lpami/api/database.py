@@ -1,12 +1,11 @@
 """`log.db`: the server, and reads that never see half an import."""
 
-import shutil
-import threading
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
+from lpami.api.connections import Connections
 from lpami.core.errors import (
     BrokenDatabaseError,
     DamageError,
@@ -22,17 +21,15 @@ from lpami.core.reports import GraphState
 from lpami.core.settings import Connection, environment_for
 from lpami.cypher.server import ManagedServer
 from lpami.ingest.spark.runner import Spark
+from lpami.store.checksums import is_whole, verified
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger
 
 if TYPE_CHECKING:
     from lpami.api.rows import Rows
     from lpami.cypher.client import Client
-    from lpami.cypher.marker import Marker
 
 Result = TypeVar("Result")
-
-_ROOM_TO_REBUILD = 50 << 20  # bytes. With less, a failure is the full disk's, and emptying Neo4j would mend nothing
 
 
 @dataclass(frozen=True)
@@ -68,9 +65,7 @@ class Database:
         self._server = ManagedServer(folder.server)
         self._spark = spark
         self._progress = progress
-        self._client: Client | None = None
-        self._client_pid: int | None = None
-        self._connecting = threading.Lock()
+        self._connections = Connections(folder, external, self._server, progress)
 
     def query(
         self, cypher: str, parameters: Mapping[str, Any] | None = None, **options: Unpack[QueryOptions]
@@ -130,7 +125,7 @@ class Database:
         try:
             self._server.start(self._progress, port, browser=browser)
         except BrokenDatabaseError:
-            self._mended(lambda: self._server.start(self._progress, port, browser=browser))
+            self._connections.mended(lambda: self._server.start(self._progress, port, browser=browser))
         warm_up(self.client())
         return self.status()
 
@@ -170,18 +165,11 @@ class Database:
         return environment_for(self._folder.path, self._external)
 
     def close(self) -> None:
-        if self._client:
-            self._client.close()
-        self._client = None
+        self._connections.close()
 
     def client(self) -> "Client":
         """A connection to a database that is this folder's, or free. LPaMI's own server is started or mended."""
-        try:
-            return self._connected()
-        except DatabaseError:
-            if self._external or not self._server.has_started:
-                raise
-        return self._mended(self._connected)
+        return self._connections.client()
 
     def read(self, reader: Callable[["Client"], Result]) -> Result:
         """Call `reader` on the complete graph. A running import is waited for, an interrupted one finished."""
@@ -209,8 +197,6 @@ class Database:
         A change that the graph cannot take is taken back, or it would fail every later command. One that was only
         interrupted stays, for the next command to finish.
         """
-        from lpami.store.checksums import is_whole
-
         if (before := self._folder.ledger()) == ledger:
             return self.sync()
         self._folder.commit(ledger, undoable=True)
@@ -221,7 +207,7 @@ class Database:
                 dropped = {entry.batch for entry in before.entries} - {entry.batch for entry in ledger.entries}
                 if not all(is_whole(self._folder.batches / batch) for batch in dropped):
                     raise DamageError(f"That is mended, but there is more damage. {error}") from error
-            elif not self._is_answering():
+            elif not self._connections.is_answering():
                 raise
             self._folder.commit(before)
             with suppress(LpamiError):
@@ -252,7 +238,7 @@ class Database:
         with self._folder.writing(self._progress):
             if not self._external:
                 self._wipe_server()
-            elif self._marker(client := self.client()):
+            elif self._connections.marker(client := self.client()):
                 self.check_ready()
                 client.write("upkeep/condemn")
             self.sync()
@@ -261,11 +247,8 @@ class Database:
     def sync(self) -> None:
         """Bring the graph in line with the store. Call it while the folder is `writing`."""
         if (ledger := self._folder.ledger()).unscrubbed:
-            from lpami.store.checksums import verified
             from lpami.store.photo_library import scrub_cache
 
-            for entry in ledger.entries:  # the graph is not emptied unless it can be built again
-                verified(self._folder.batches / entry.batch)
             scrub_cache(self._folder)
             self._wipe_server()
         try:
@@ -273,7 +256,7 @@ class Database:
         except BrokenDatabaseError:
             if self._external:
                 raise
-            self._mended(self._sync_graph)
+            self._connections.mended(self._sync_graph)
         if ledger.unscrubbed:
             self._folder.commit(replace(ledger, unscrubbed=False))
 
@@ -283,57 +266,13 @@ class Database:
             from lpami.ingest.sync import sync
 
             self.check_ready()
-            try:
-                sync(self._folder, client, self._spark, self._progress)
-            except LpamiError:
-                self._client_pid = None  # connect anew, which restarts a server that has failed
-                raise
+            sync(self._folder, client, self._spark, self._progress)
             warm_up(client)
 
-    def _connected(self) -> "Client":
-        with self._connecting:
-            is_live = self._external or (self._client_pid is not None and self._client_pid == self._server_pid())
-            if self._client is None or not is_live:
-                self.close()
-                self._client = self._connect()
-                self._client_pid = self._server_pid()
-            return self._client
-
-    def _mended(self, action: Callable[[], Result]) -> Result:
-        """Try an action again on LPaMI's own server: after a restart, and then with its files emptied."""
-        with self._folder.locked(self._progress):
-            self._server.kill()
-            try:
-                return action()
-            except DatabaseError:
-                if not self._folder.ledger().entries or shutil.disk_usage(self._folder.path).free < _ROOM_TO_REBUILD:
-                    raise
-            self._progress("Neo4j's files are damaged, so the graph will be built again")
-            self._server.wipe()
-            return action()
-
-    def _is_answering(self) -> bool:
-        """Whether the server that was in use still works. It starts none."""
-        with suppress(DatabaseError):
-            if self._client:
-                self._marker(self._client)
-                return True
-        return False
-
-    def _connect(self) -> "Client":
-        from lpami.cypher.client import Client
-
-        self._folder.settings()
-        client = Client(self._external or self._server.start(self._progress), managed=not self._external)
-        try:
-            self._marker(client)
-        except DatabaseError:
-            client.close()
-            raise
-        return client
-
     def _wipe_server(self) -> None:
-        """Neo4j keeps deleted values in its files."""
+        """Neo4j keeps deleted values in its files. They are not emptied unless the graph can be built again."""
+        for entry in self._folder.ledger().entries:
+            verified(self._folder.batches / entry.batch)
         if self._server.home.exists():
             self._progress("Emptying Neo4j's files")
             self._server.wipe()
@@ -346,21 +285,12 @@ class Database:
                 raise
             return False  # it is being replaced
 
-    def _marker(self, client: "Client") -> "Marker | None":
-        from lpami.cypher.marker import read_marker
-
-        return read_marker(client, self._folder.settings().id)
-
     def _completed_syncs(self, client: "Client") -> int | None:
         """None unless the graph holds the store's current revision."""
-        marker = self._marker(client)
+        marker = self._connections.marker(client)
         if marker is None:  # reading alone does not bind a database
             return None if self._folder.ledger().entries else 0
         return marker.syncs if marker.holds(self._folder.revision()) else None
-
-    def _server_pid(self) -> int | None:
-        process = self._server.process()
-        return process.pid if process else None
 
     def _require_managed(self, action: str) -> None:
         if self._external:
