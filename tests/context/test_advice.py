@@ -16,8 +16,11 @@ from lpami.insights.advice.rules import BUILT_IN, read_rules
 LAST = date(2024, 3, 31)
 
 
-def outcomes(name, *plan, long_ago=()):
-    """Each of `plan` is a label, and the hours of its start and end. `long_ago` is the plan of one earlier day."""
+def outcomes(name, *plan, long_ago=(), apart=()):
+    """Each of `plan` is a label, and the hours of its start and end. `long_ago` is the plan of one earlier day.
+
+    The labels in `apart` come from a source of their own.
+    """
     labels = [label for label, *_ in (*plan, *long_ago)]
     rows = [
         (
@@ -32,7 +35,10 @@ def outcomes(name, *plan, long_ago=()):
     activities = Track(labels, *np.array(rows).T)
     tracks = dict.fromkeys(KINDS, activities.take(activities.label < 0)) | {"activity": activities}
     [rule] = (each for each in read_rules(BUILT_IN) if each.name == name)
-    return [getattr(each, "evidence", "unknown") for each in Judge(tracks, LAST, list).judge(rule)]
+    return [
+        getattr(each, "evidence", "unknown")
+        for each in Judge(tracks, [set(labels) - set(apart), apart], LAST, list).judge(rule)
+    ]
 
 
 def test_a_day_of_which_only_the_sleep_is_known_is_not_inactive():
@@ -44,7 +50,7 @@ def test_a_day_of_which_only_the_sleep_is_known_is_not_inactive():
 def test_only_a_log_that_can_show_exercise_can_show_a_lack_of_it():
     at_home, hike = [("relax", 8, 12), ("outdoors", 12, 14), ("cooking", 18, 19)], ("hiking", 15, 17)
     assert outcomes("active minutes", *at_home) == ["unknown"]
-    assert outcomes("active minutes", *at_home, long_ago=[hike]) == ["unknown"]
+    assert outcomes("active minutes", *at_home, long_ago=[at_home[0], hike], apart=["hiking"]) == ["unknown"]
     assert "come to 0 minutes" in outcomes("active minutes", *at_home, long_ago=[at_home[0], hike])[0]
 
 

@@ -33,7 +33,7 @@ def advise(
         kinds = (kind for kind in _KINDS_OF_HABIT if len(life.tracks[kind]) or len(life.date_only_tracks[kind]))
         return [change for kind in kinds for change in log.view(kind=kind, people=life.person, until=last).changes()]
 
-    judge = Judge(life.tracks, last, changes)
+    judge = Judge(life.tracks, life.activities_by_source, last, changes)
     found = [(rule.name, outcome) for rule in read_rules(path) for outcome in judge.judge(rule)]
     advice = [outcome for _, outcome in found if isinstance(outcome, Advice)]
     return Counsel(

@@ -14,6 +14,7 @@ from lpami.core.labels import as_known
 from lpami.core.local_time import midnight_of, wall_clock
 from lpami.core.selection import one_of, parse_date, parse_dates, parse_weekdays
 from lpami.core.spans import DAY
+from lpami.core.timeline import NO_TIMES
 from lpami.core.tracks import Track
 from lpami.core.windows import Window
 from lpami.ingest.derived.battery import battery_levels
@@ -45,6 +46,7 @@ class PersonalTimeline:
         self.person = as_known(str(person or (DEFAULT_PERSON if len(people) > 1 else min(people))), people)
         require([self.person], people, "person")
         self._events = without_estimates(everything.of([self.person]))
+        self.activities_by_source = everything.live.labels_by_source(self.person, "activity")
         if not len(self._events):
             raise InputError(f"The times of all of {self.person!r}'s events are estimates.")
 
@@ -92,6 +94,8 @@ class PersonalTimeline:
         self, weekdays: str | Iterable[int | str] = "mon-fri", *, since: Day = None, until: Day = None
     ) -> Findings[Interval]:
         """The place and the activity that at least half of such days have, a quarter of an hour at a time."""
+        if not any(map(len, self.tracks.values())):
+            return Findings("intervals", [], NO_TIMES)
         return usual_day(self.tracks, parse_weekdays(weekdays), *_between(since, until))
 
     @cached_property

@@ -14,6 +14,7 @@ from lpami.core.wording import clock
 
 EPOCH_DAY = date(1970, 1, 1).toordinal()
 NO_TIME = -1  # as the minute of a visit that has a date alone
+NO_TIMES = "That takes times of day, and no event here has one."
 
 
 def weekday_of(days: Ints) -> Ints:

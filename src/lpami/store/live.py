@@ -47,6 +47,14 @@ class LiveEvents:
             person for _, summary in self._summaries if [kind, label] in summary.labels for person in summary.people
         }
 
+    def labels_by_source(self, person: str, kind: str) -> list[set[str]]:
+        """As they are shown, for each source that has the person."""
+        return [
+            {self.shown_labels.get((kind, label), label) for its_kind, label in summary.labels if its_kind == kind}
+            for _, summary in self._summaries
+            if person in summary.people
+        ]
+
     def in_groups(self, people: list[str]) -> Iterator[list[str]]:
         """As many at a time as fit in memory."""
         group_of = np.cumsum([self.rows[person] for person in people]) // ROWS_IN_MEMORY

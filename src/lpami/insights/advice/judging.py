@@ -2,7 +2,7 @@
 
 import re
 import statistics
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -52,7 +52,15 @@ class Counsel:
 
 
 class Judge:
-    def __init__(self, tracks: Mapping[Kind, Track], until: date, changes: Callable[[], Sequence[Change]]) -> None:
+    def __init__(
+        self,
+        tracks: Mapping[Kind, Track],
+        sources: Sequence[Collection[str]],
+        until: date,
+        changes: Callable[[], Sequence[Change]],
+    ) -> None:
+        """`sources` has the labels of the activities in each of the person's sources."""
+        self._sources = [{label.casefold() for label in labels} for labels in sources]
         self.since, self._until, self._changes = date.fromordinal(max(until.toordinal() - DAYS + 1, 1)), until, changes
         self._first, beyond = midnight_of(self.since), midnight_of(until) + DAY
         self._logged = {kind: tracks[kind].take(tracks[kind].local_start < beyond) for kind in _KINDS}
@@ -82,7 +90,7 @@ class Judge:
         active = [*rule.labels, *rule.twice]
         doings = [self._spells(labels, _KINDS_OF_DOING) for labels in (active, rule.twice)]
         minutes = np.add(*map(self._by_day, doings))
-        is_known = self._by_day(self._logged_beside(doings[0], rule.without)) >= max(rule.hours * 60, 1)
+        is_known = self._by_day(self._logged_beside(active, rule.without)) >= max(rule.hours * 60, 1)
         if not len(doings[0]):
             yield f"The log has none of its labels, such as {rule.labels[0]}, so it may not record them."
         elif self._lack_lengths(active):
@@ -144,16 +152,13 @@ class Judge:
         )
         return Track([""], np.zeros_like(start), start, end, offset).take(np.argsort(start, kind="stable")).flat()
 
-    def _logged_beside(self, spells: Track, without: Sequence[str]) -> Track:
-        """The activities whose label has ever shared a day with one of these spells.
+    def _logged_beside(self, labels: Sequence[str], without: Sequence[str]) -> Track:
+        """The activities of the sources that have any of these labels.
 
-        Whatever logs the others, such as the sensors in a home, may be unable to see what the spells are of.
+        Whatever logs the others, such as the sensors in a home, may be unable to see such things.
         """
-        activities = self._tracks["activity"]
-        pieces = activities.cut()
-        beside = np.unique(pieces.label[np.isin(pieces.local_start // DAY, spells.cut().local_start // DAY)])
-        labels = {activities.labels[label].casefold() for label in beside} - {*map(str.casefold, without)}
-        return activities.only([*labels]).flat()
+        able = (source for source in self._sources if not source.isdisjoint(map(str.casefold, labels)))
+        return self._tracks["activity"].only([*set[str]().union(*able) - {*map(str.casefold, without)}]).flat()
 
     def _lack_lengths(self, labels: Sequence[str]) -> bool:
         """Whether most recent events with these labels have no end, and are not samples in quick succession either."""
