@@ -13,7 +13,8 @@ def hint(patterns: Patterns, query: Query, highest: int) -> str:
         if not in_view:
             return "The graphs have no edges, so no support gives a pattern."
         if not patterns.windows:
-            return "No visit passes the view's filters. Widen them."
+            which = "with a time of day " if getattr(patterns.corpus.graphs, "shape", None) == "aligned" else ""
+            return f"No visit {which}passes the view's filters. Widen them."
         return "No window has two linked visits, so no support gives a pattern. Try a longer --granularity."
     if least is not None and least > highest:
         if patterns.unit == "image":

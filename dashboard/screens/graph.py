@@ -6,6 +6,7 @@ from lpami.api.answers import Occasions
 from lpami.api.views import ViewDiagram
 from lpami.core.limits import Limits
 from lpami.core.selection import Shape
+from lpami.core.timeline import NO_TIMES
 from lpami.core.wording import counted
 from lpami.dashboard import canvas, charts, colours, data, markup, scope, storyboard
 
@@ -46,6 +47,9 @@ def show() -> None:
     if name != "Summary":
         view = scope.step_through(view, JOINED_WINDOWS if shape == "cumulated" else 1)
     diagram = data.kept(lambda: view.diagram(shape, most, EDGES_PER_NODE * most, LIMITS), view, shape, most)
+    if not diagram.nodes:
+        markup.notice(NO_TIMES)
+        return
     _figures(diagram)
     clicked = canvas.explore(diagram, "view", "given" if is_fixed else layout, 440 if is_fixed else 560)
     markup.legend(colours.current().legend([node.label for node in diagram.nodes]))

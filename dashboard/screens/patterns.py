@@ -10,6 +10,7 @@ from lpami.core.algorithms import PatternOrder
 from lpami.core.diagrams import pattern_diagram
 from lpami.core.limits import Limits
 from lpami.core.selection import Shape
+from lpami.core.timeline import NO_TIMES
 from lpami.core.wording import counted
 from lpami.dashboard import canvas, comparison, data, details, markup, scope
 
@@ -65,7 +66,9 @@ def _choose(view: lpami.View) -> None:
     )
     highest, usual = data.kept(lambda: _supports(view, shape), view, "supports", shape)
     if not highest:
-        markup.notice("No window has two linked visits, so there are no patterns. Try a longer window.")
+        lacks_times = shape == "aligned" and view.timeline.date_only.all()
+        advice = NO_TIMES if lacks_times else "Try a longer window."
+        markup.notice(f"No window has two linked visits, so there are no patterns. {advice}")
         return
     left, middle, right = st.columns([4, 4, 3], gap="medium")
     unit = "times" if algorithm == "single" else f"{view.selection.granularity}s".replace("alls", "people")

@@ -6,7 +6,10 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from lpami import InputError
+from lpami.api.dashboard import serve
+from lpami.core.ports import free_port
 from tests.conftest import Command
+from tests.dashboard.acts import go, sees, segment
 from tests.lives import random_query
 
 DAYS = [date(2024, 1, 1) + timedelta(day) for day in range(84)]
@@ -108,3 +111,21 @@ def test_search_and_its_cypher_agree_on_any_mix_of_dates_and_times(log, write):
         found += len(result.exact)
         assert view.story(result).scenes
     assert found > 100
+
+
+def test_a_diary_of_dates_answers_what_it_can_and_says_what_it_cannot(log, write, page):
+    rows = "".join(f"{day},{'gym' if day.weekday() == 1 else 'tv'}\n" for day in DAYS)
+    log.imports.add(write("date,activity\n" + rows))
+    assert "time of day" in log.view().mine(shape="aligned").hint
+    assert "times of day" in log.timeline().usual_day().hint
+    assert "It falls on those days" in log.view().routines()[0].evidence()
+    with serve(log, free_port()) as dashboard:
+        page.goto(dashboard.url)
+        go(page, "Graph")
+        segment(page, "Aligned")
+        sees(page, "That takes times of day")
+    tuesday = datetime(2024, 3, 5)
+    before = log.view().predict(tuesday + timedelta(hours=18))
+    assert before == log.view(until="2024-03-04").predict(tuesday + timedelta(hours=18))
+    log.imports.add(write("time,activity\n2024-01-03 12:00,dentist\n", "timed.csv"))
+    assert log.view().predict(tuesday + timedelta(hours=18)) == before

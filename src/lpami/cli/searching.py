@@ -110,12 +110,16 @@ def story(
 
 def _print_result(found: "SearchResult") -> None:
     timeline, limit = found.timeline, found.limit
+
+    def named(visit: int) -> str:
+        return timeline.name(visit) + (" (no time)" if timeline.date_only[visit] else "")
+
     say(str(found))
     if found.exact:
         latest = sorted(found.visits.tolist(), key=lambda row: -timeline.at[row[0]])[:limit]
         starts = ((timeline.windows[timeline.window[row[0]]], row[0], dict.fromkeys(row)) for row in latest)
         rows = (
-            (w.person, w.name, f"{timeline.date(v):%a %F} {timeline.clock(v)}", ", ".join(map(timeline.name, visits)))
+            (w.person, w.name, f"{timeline.date(v):%a %F} {timeline.clock(v)}", ", ".join(map(named, visits)))
             for w, v, visits in starts
         )
         print_table(("person", "window", "from", "visits"), rows)

@@ -38,6 +38,8 @@ def view(options: ViewOptions, shape: Shape, max_seconds: float, max_memory: int
     elif alignments:
         for alignment in alignments:
             _print_alignment(alignment)
+    elif shape == "aligned":
+        say("No visit with a time of day passes the view's filters.")
     else:
         header = ("person", "window", "from", "to", "count", "median gap")
         print_table(header, (row for graph in graphs for row in _edge_rows(graph)))

@@ -89,11 +89,10 @@ def next_label_chances(timeline: Timeline, when: int | None) -> dict[str, float]
 
 
 def _history(timeline: Timeline, when: int | None) -> History:
-    """Visits with no time of day are in no order with the others, so they count only where there are no others."""
-    times = timeline.day * 1440 + np.maximum(timeline.minute, 0)
-    earlier = np.ones(len(times), bool) if when is None else times < when
-    if (earlier & ~timeline.date_only).any():
-        earlier &= ~timeline.date_only
+    """Visits with a time of day and those with none are in no order together, so the commoner sort stands for all."""
+    times, date_only = timeline.day * 1440 + np.maximum(timeline.minute, 0), timeline.date_only
+    earlier = np.ones(len(times), bool) if when is None else times + 1439 * date_only < when
+    earlier &= date_only == (2 * date_only[earlier].sum() > earlier.sum())
     return History(timeline.label[earlier], times[earlier])
 
 

@@ -114,7 +114,8 @@ class Routine:
 
     @property
     def against_chance(self) -> str:
-        what = "It falls at those times" if self.basis == "rhythm" else "That order comes"
+        when = "at those times" if any(self.rhythm.time) else "on those days"
+        what = f"It falls {when}" if self.basis == "rhythm" else "That order comes"
         significance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         return f"{what} {self.lift:.1f} times as often as by chance ({significance})."
 
