@@ -5,7 +5,7 @@ They also repeat the camera's time, at times in another zone. This module tells 
 """
 
 from dataclasses import dataclass
-from datetime import timedelta, timezone
+from datetime import UTC, timedelta, timezone
 from zoneinfo import ZoneInfo
 
 from lpami.recognition.photos.metadata import Clue, XmpTimes
@@ -62,18 +62,18 @@ class Evidence:
         if said.precision == "day":
             return None if said.time.date() == camera.time.date() else said
         if said.in_utc:
-            return None if _offset_between(camera, said) else said
+            return None if self._repeats(said, camera) else said
         if _same_clock(said, camera):
             is_rezoned = said.time.tzinfo and camera.time.tzinfo and said.time.utcoffset() != camera.time.utcoffset()
             return said if is_rezoned else None
         return None if self._is_outdated(said) or self._is_restated(said, camera) else said
 
     def _fixed_in_google(self) -> Clue | None:
-        """Google gives an instant. One that fits the file's wall clock in some zone is no correction."""
+        """Google gives an instant, whether or not anyone changed it."""
         instant, camera = self.takeout.time, self.of_camera()
         if not (instant and camera and self.takeout.may_correct):
             return None
-        if any(_offset_between(clue, instant) for clue in self._in_file()):
+        if any(self._repeats(instant, clue) for clue in self._in_file()):
             return None
         offset = None if camera.in_utc else camera.time.utcoffset()
         if offset is None or offset == camera.time.astimezone(self.home).utcoffset():
@@ -88,7 +88,19 @@ class Evidence:
         said = xmp.original or (None if xmp.digitised and _same_clock(xmp.digitised, exif) else xmp.created)
         if said is None or said.precision == "day" or _same_clock(said, exif) or self._is_outdated(said):
             return None
-        return None if (said.in_utc and _offset_between(exif, said)) or self._is_restated(said, exif) else said
+        return None if (said.in_utc and self._repeats(said, exif)) or self._is_restated(said, exif) else said
+
+    def _repeats(self, instant: Clue, wall_clock: Clue) -> bool:
+        """Whether an instant in UTC is that wall clock, read in some zone.
+
+        Where the photo tells its zone, a program has read it in that, or else in the home zone or in UTC. Any other
+        difference is a correction.
+        """
+        if not (zone := _offset_between(wall_clock, instant)):
+            return False
+        own = [*filter(None, (None if wall_clock.in_utc else wall_clock.time.tzinfo, zone_at(self.position)))]
+        usual = {instant.time.astimezone(each).utcoffset() for each in (*own, self.home, UTC)}
+        return not own or wall_clock.precision == "day" or zone.utcoffset(None) in usual
 
     def _is_outdated(self, said: Clue) -> bool:
         """Whether it is EXIF that was corrected: `said` is the time of digitising, which EXIF has moved away from."""
