@@ -25,9 +25,12 @@ def relabel_report(
             followed = sum(capture_of(photo) in relabelled for photo in others)
             outcomes.append(OccasionOutcome(first.person, start, label, len(others), followed))
             outvoted += sum(photo.tag != label for photo in own)
+    unnamed = [(old, new) for old, new in pairs if capture_of(new) not in named]
     return RelabelReport(
         named=len(named),
-        others_changed=sum(old.tag != new.tag and capture_of(new) not in named for old, new in pairs),
+        others_changed=sum(old.tag != new.tag for old, new in unnamed),
+        others_left=sum(old.label is not None and new.label is None for old, new in unnamed),
+        others_entered=sum(old.label is None and new.label is not None for old, new in unnamed),
         photo_events_changed=len(changed),
         outvoted=outvoted,
         renames=dict(renames),

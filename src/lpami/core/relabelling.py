@@ -30,6 +30,8 @@ class OccasionOutcome:
 class RelabelReport:
     named: int  # captures
     others_changed: int  # other photos whose own tag changed
+    others_left: int  # the graph, as the recogniser is no longer sure of them
+    others_entered: int
     photo_events_changed: int
     outvoted: int  # named photos whose occasion's other photos have another label
     renames: dict[str, str]
@@ -41,6 +43,10 @@ class RelabelReport:
         if self.others_changed:
             lines[0] += f" The guess for {counted(self.others_changed, 'similar photo')} changed too."
         lines[0] += f" {counted(self.photo_events_changed, 'event')} in the graph changed."
+        if self.others_left:
+            lines.append(f"{counted(self.others_left, 'other photo')} left the graph, being no longer sure.")
+        if self.others_entered:
+            lines.append(f"{counted(self.others_entered, 'other photo')} came into the graph.")
         lines += map(str, self.occasions[:MOST_TOLD])
         if untold := self.occasions[MOST_TOLD:]:
             changed = counted(sum(occasion.changed for occasion in untold), "other photo")
