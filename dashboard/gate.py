@@ -91,7 +91,7 @@ class Gate:
     def _log_in(self, request: Request, role: str) -> Response:
         token, response = secrets.token_urlsafe(32), _page_again(request)
         self._logins[token] = Login(role)
-        is_https = request.scope["scheme"] == "https"
+        is_https = "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto"))
         response.set_cookie(_cookie_name(request), token, secure=is_https, httponly=True, samesite="lax")
         return response
 

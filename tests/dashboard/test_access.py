@@ -223,6 +223,13 @@ def test_with_no_password_the_owners_own_browser_needs_no_link(visitor, private,
     assert ask(private.url, story_path(visitor)).status == 403
 
 
+def test_a_forwarding_header_does_not_hide_the_owners_account(visitor, private):
+    visitor.set_extra_http_headers({"X-Forwarded-For": "192.0.2.7"})
+    visitor.goto(private.owner_url)
+    go(visitor, "Library")
+    assert_is_owner(visitor)
+
+
 def test_with_no_password_another_account_is_kept_out(stranger, private):
     for url in (private.url, private.owner_url, private.sign_in_url):
         assert stranger.goto(url).status == 403

@@ -19,6 +19,7 @@ from lpami.core.settings import dashboard_password
 
 USUAL_PORT = 8501
 _FOLDER = files("lpami") / "dashboard"
+_NO_TRUSTED_PROXY = {"FORWARDED_ALLOW_IPS": ""}  # or a header could stand in for the socket whose account is checked
 _OPTIONS = (
     "--server.headless=true",
     "--server.showEmailPrompt=false",
@@ -60,7 +61,10 @@ def serve(log: Lifelog, port: int | None = None, host: str = LOOPBACK) -> Iterat
             [sys.executable, "-P", "-m", "streamlit", "run", str(_FOLDER / "server.py"), *where, *_OPTIONS],
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
-            env=os.environ | log.db.environment() | {SECRET_VARIABLE: secret, SIGN_IN_VARIABLE: sign_in_url},
+            env=os.environ
+            | log.db.environment()
+            | {SECRET_VARIABLE: secret, SIGN_IN_VARIABLE: sign_in_url}
+            | _NO_TRUSTED_PROXY,
         )
         try:
             while not _answers(reached_at, port):
