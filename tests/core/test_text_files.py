@@ -2,6 +2,7 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from lpami import InputError
 from lpami.core.text_files import decode_text
 
 
@@ -23,7 +24,19 @@ def test_windows_1252_is_read(letter, rest):
 
 
 @pytest.mark.parametrize(
-    "cells", ["Bäckerei,Straße", "théâtre,Noël,cœur", "açúcar,avó", "año,jardín", "smørrebrød", "Tom\u2019s,12 €,30°"]
+    "cells",
+    [
+        "Bäckerei,Straße",
+        "théâtre,Noël,cœur",
+        "açúcar,avó",
+        "año,jardín",
+        "smørrebrød",
+        "Università,Caffè",
+        "Lunedì",
+        "à la maison",
+        "£",
+        "Tom\u2019s,12 €,30°",
+    ],
 )
 def test_a_few_western_words_among_many_rows_are_windows_1252(cells):
     text = "time,label\n" + "2024-01-01 10:00,office\n" * 500 + f"2024-01-02 10:00,{cells}\n"
@@ -33,3 +46,8 @@ def test_a_few_western_words_among_many_rows_are_windows_1252(cells):
 def test_enough_text_settles_another_code_page():
     text = "работа,магазин продуктов,прогулка в парке,дорога домой,спортивный зал\n"
     assert decode_text(text.encode("cp1251")) == (text, "cp1251")
+
+
+def test_a_file_in_two_encodings_is_refused():
+    with pytest.raises(InputError, match="UTF-8"):
+        decode_text("Büro\nKüche\n".encode() + "Bäckerei,Frühstück,Straße\n".encode("cp1252"))

@@ -9,6 +9,11 @@ _WESTERN = "cp1252"
 _CODE_PAGES = [*(f"cp{number}" for number in (*range(1250, 1258), 874, 932, 949)), "gb18030", "mac_roman"]
 _UNICODE = ["utf-8", "utf-16"]
 _CELL = re.compile(rb'[^\x00-\x1f,;"]+')
+# What chardet takes for Czech or Russian when it stands alone: a vowel at the end of a word, as in caffè, and £ € °.
+_WESTERN_ONLY = re.compile(
+    rb"(?:[\0-\x7f]|[\xe0\xe8\xe9\xec\xf2\xf9\xa3](?![A-Za-z\x80-\xff])|[\x80\xb0](?![\x80-\xff]))*"
+)
+_UTF_8_LETTER = re.compile(rb"\xc3[\x80-\xbf]")
 _MOST_CELLS = 2_000
 
 
@@ -47,9 +52,13 @@ def _encoding(content: bytes, named: str | None) -> str:
     for name, guess in zip(names, guesses, strict=False):
         chances.setdefault(sample.decode(name, "replace"), guess["confidence"])
     best, runner_up, *_ = *chances.values(), 0.0
-    if chances.get(sample.decode(_WESTERN, "replace"), 0) >= 0.6 * best:
+    if chances.get(sample.decode(_WESTERN, "replace"), 0) >= 0.6 * best or _WESTERN_ONLY.fullmatch(sample):
+        if _UTF_8_LETTER.search(sample):
+            raise EncodingError("a part of it is UTF-8, and a part is not. Save all of it as UTF-8.")
         return _WESTERN
     if best >= max(0.15, 5 * runner_up):
         return names[0]
-    readings = (f"{name} ({cells[0].decode(name, 'replace')[:30]!r})" for name in (names[0], _WESTERN))
+    rivals = names[0], _WESTERN
+    telling = max(cells, key=lambda cell: len({cell.decode(name, "replace") for name in rivals}), default=b"")
+    readings = (f"{name} ({telling.decode(name, 'replace')[:30]!r})" for name in rivals)
     raise EncodingError(f"its encoding is not Unicode, and may be {' or '.join(readings)}. Save it as UTF-8.")
