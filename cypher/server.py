@@ -72,7 +72,9 @@ class ManagedServer:
         return self._has_started.exists()
 
     def connection(self) -> Connection:
-        return Connection(f"bolt://{LOOPBACK}:{self._recorded('port')}", "neo4j", self._password.read_text())
+        return Connection(
+            f"bolt://{LOOPBACK}:{self._recorded('port')}", "neo4j", self._password.read_text(errors="replace")
+        )
 
     def browser_url(self) -> str | None:
         """Where the running server serves Neo4j Browser, if it was started so."""
@@ -169,7 +171,7 @@ class ManagedServer:
         ports = {"port": port, "browser_port": choose_port(None, 7474) if browser else 0}
         java = [str(java_home(progress) / "bin" / "java"), "-cp", os.pathsep.join(jars)]
         progress("Starting Neo4j")
-        if is_new := not (self._has_started.exists() and self._password.exists() and self._is_as_it_was_left()):
+        if is_new := not (self._has_started.exists() and self._has_password() and self._is_as_it_was_left()):
             self._remove_files()  # they are damaged, or the first start was cut short
         self._checksums.unlink(missing_ok=True)
         megabytes = min(max(psutil.virtual_memory().total // 12 >> 20, 1024), 8192)
@@ -198,9 +200,12 @@ class ManagedServer:
         write_json(self._state, state | {"pid": child.pid})
         return child
 
+    def _has_password(self) -> bool:
+        return self._password.exists() and len(password := self._password.read_bytes()) >= 8 and password.isalnum()
+
     def _set_password(self, java: list[str]) -> None:
         # Passed in a file, because other users can read a command line.
-        if not self._password.exists():
+        if not self._has_password():
             write_text(self._password, secrets.token_hex(24))
         tool = ["-XX:TieredStopAtLevel=1", "org.neo4j.cli.AdminTool"]
         result = subprocess.run(

@@ -47,6 +47,10 @@ def test_one_handle_outlives_a_death_in_a_sync_and_every_sort_of_damage(managed,
             file.write_bytes(b"rot")
         assert log.db.query(LABELS) == EXPECTED
 
+        log.db.stop()
+        (server.home / "password").write_text("")
+        assert log.db.query(LABELS) == EXPECTED
+
         with connected(server.connection()) as cypher:
             cypher("MATCH (e:Event {label: 'cinema'}) SET e.label = 'cknema'")
         assert (log.check().graph, log.db.query(LABELS)) == ("rebuilt", EXPECTED)
