@@ -32,7 +32,7 @@ def account(
     stored = unseen_events([batch for batch in earlier if people_in[batch] & concerned], list(new.values()))
     stored_by_name = dict(zip((each.name for each in changed), stored, strict=True))
     known, everyone, reports = set(known_before), set[str](), []
-    for name, entry, outcome, assumed, forgotten, revisions in placed:
+    for name, entry, outcome, assumed, forgotten, revisions, _ in placed:
         summary = read_summary(batch := folder.batches / entry.batch)
         reports.append(
             SourceReport(

@@ -87,12 +87,14 @@ def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) 
         eraser = Eraser([Gap(str(period), None if person is None else digest(person), copies)])
         eraser = replace(eraser, ids=joined(eraser.find(log).ids for log in logs))
     found = [(entry, eraser.find(batch)) for batch, entry in logs.items()]
-    dropped = [entry for entry, finding in found if not finding.left]
+    # An emptied log stays if only its options say whose it is. Else its rows could come back as somebody else's.
+    named = {"person", "person_prefix"} if period and person else set()
+    dropped = [entry for entry, finding in found if not finding.left and named.isdisjoint(entry.options)]
     events = len(np.unique(joined(finding.ids for _, finding in found)))
     rejected = sum(finding.rejected + finding.blanked for _, finding in found)
     report = ForgetReport(events + sum(photo.status == "used" for photo in photos), rejected, len(photos), len(dropped))
     return Loss(
-        report, dropped, [entry for entry, finding in found if finding.left and finding.changes], eraser, photos
+        report, dropped, [entry for entry, finding in found if finding.changes and entry not in dropped], eraser, photos
     )
 
 

@@ -1,25 +1,27 @@
 """Turns event logs into batches, and works out the ledger that lists them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.errors import InputError, LpamiError
+from lpami.core.errors import DamageError, InputError, LpamiError
 from lpami.core.reports import Outcome
-from lpami.core.wording import counted
 from lpami.ingest.drafts import Draft, Drafts, Request
 from lpami.ingest.finding import Source
 from lpami.ingest.options import ImportOptions, as_flags
 from lpami.ingest.sources import content_hash
 from lpami.ingest.stored_prose import stored_prose
-from lpami.ingest.versions import Revision, revision_of
+from lpami.ingest.versions import Revision, notes_on, revision_of
 from lpami.store import batches
 from lpami.store.checksums import is_whole
 from lpami.store.erasing import Eraser
 from lpami.store.ledger import Entry, Ledger, new_entry, new_name
+
+_MOST_TRIED = 4  # sets of earlier options, each of which costs a reading of the file
 
 
 class Placed(NamedTuple):
@@ -31,6 +33,7 @@ class Placed(NamedTuple):
     assumed: list[str]
     forgotten: int = 0  # rows
     revisions: Sequence[Revision] = ()  # of the earlier imports that it is a new version of
+    obsolete: Sequence[Entry] = ()  # earlier imports that are damaged or empty, and go whole
 
 
 @dataclass
@@ -78,11 +81,11 @@ class Logs:
     def ledger_with(self, placed: Sequence[Placed]) -> Ledger:
         """It has a new revision only if some event changed."""
         entries, must_scrub = dict(self._known), self._ledger.unscrubbed
-        for name, entry, outcome, _, _, revisions in placed:
+        for name, entry, outcome, _, _, revisions, obsolete in placed:
             if not batches.read_summary(self._folder.batches / entry.batch).events:
                 continue
-            for damaged in self._damaged(name) if outcome != "unchanged" else ():
-                entries.pop(damaged.content, None)
+            for earlier in obsolete:
+                entries.pop(earlier.content, None)
             for revision in revisions:
                 if (content := revision.earlier.content) in self._contents.values():
                     continue  # another of these files still has just that content
@@ -111,27 +114,23 @@ class Logs:
         """What else was imported from its path, the oldest first."""
         return [entry for entry in self._at_path.get(source.name, ()) if entry.content != self._contents[source.name]]
 
-    def _options_for(self, source: Source) -> ImportOptions:
+    def _options_to_try(self, source: Source) -> list[ImportOptions]:
+        """Changed content may be a version of any of the latest imports from its path. Else it takes the given ones."""
         if known := self._known.get(self._contents[source.name]):
-            return self.given.over(known.options)
-        earlier = self._earlier(source)
-        return self.given.over(earlier[-1].options | {"start": None}) if earlier else self.given
+            return [self.given.over(known.options)]
+        inherited = (self.given.over(entry.options | {"start": None}) for entry in reversed(self._earlier(source)))
+        distinct = {repr(options): options for options in inherited if options != self.given}
+        return [*[*distinct.values()][:_MOST_TRIED], self.given]
 
     def _read(self, sources: Sequence[Source]) -> dict[str, Placed]:
-        """Changed content is tried with its path's earlier options, and read again without if it is another file."""
-        placed, again = dict[str, Placed](), list[Request]()
-
-        def is_on_trial(request: Request) -> bool:
-            return request.options != self.given and self._contents[request.source.name] not in self._known
+        """Each is read with one set of options after another, until it proves a version or has no more to try."""
+        placed, untried = dict[str, Placed](), {source: self._options_to_try(source) for source in sources}
 
         def on_error(request: Request, error: InputError) -> None:
-            if is_on_trial(request):
-                again.append(request._replace(options=self.given))
-            else:
+            if not untried[request.source]:
                 self._blame(request.source, error)
 
-        requests = [Request(source, self._options_for(source)) for source in sources]
-        while requests:
+        while requests := [Request(source, options.pop(0)) for source, options in untried.items() if options]:
             drafts = self.drafts.make(requests, on_error)
             for request in (each for each in requests if each.source.name in drafts):
                 try:
@@ -139,11 +138,8 @@ class Logs:
                 except InputError as error:
                     on_error(request, error)
                     continue
-                if is_on_trial(request) and not (result.revisions or self._damaged(request.source.name)):
-                    again.append(request._replace(options=self.given))
-                else:
-                    placed[request.source.name] = result
-            requests, again[:] = [*again], []
+                if result.outcome != "new" or not untried[request.source]:
+                    placed[request.source.name], untried[request.source] = result, []
         return placed
 
     def _place(self, request: Request, draft: Draft) -> Placed:
@@ -162,41 +158,49 @@ class Logs:
             raise _all_rejected(summary)
         earlier = [each for each in self._earlier(source) if is_whole(folder.batches / each.batch)]
         compared = (revision_of(each, batch, folder, withdraw_all=self.withdraw_all) for each in earlier)
-        revisions = [*filter(None, compared)]
-        assumed = [*draft.plan.assumed, *self._about_earlier(request, revisions)]
+        revisions, damaged = [*filter(None, compared)], self._damaged_version(source, summary)
+        # What it shares with its earlier version may be just the rows that were forgotten.
+        is_version = bool(revisions or damaged or (forgotten and any(each.cut_by for each in earlier)))
+        assumed = [*draft.plan.assumed, *self._about_earlier(request, is_version), *notes_on(revisions)]
+        if damaged:
+            assumed.append("It takes the place of its earlier import, whose stored rows were damaged.")
         known = self._known.get(entry.content)
         is_news = any(len(r.withdrawn) or len(r.restated) or not r.earlier.superseded for r in revisions)
         if known and not (is_news or known.superseded) and _hold_the_same(folder.batches / known.batch, batch):
             entry = replace(entry, batch=known.batch, source=known.source, imported_at=known.imported_at)
             return Placed(source.name, entry, "unchanged", assumed, forgotten)
-        outcome: Outcome = "replaced" if known else "updated" if revisions else "new"
-        return Placed(source.name, entry, outcome, assumed, forgotten, revisions)
+        outcome: Outcome = "replaced" if known else "updated" if is_version else "new"
+        emptied = [each for each in earlier if not batches.read_summary(folder.batches / each.batch).events]
+        return Placed(source.name, entry, outcome, assumed, forgotten, revisions, damaged + emptied * is_version)
 
-    def _about_earlier(self, request: Request, revisions: Sequence[Revision]) -> list[str]:
+    def _about_earlier(self, request: Request, is_version: bool) -> list[str]:
         notes, earlier, stated = [], self._earlier(request.source), request.options.stated()
         if inherited := as_flags({name: value for name, value in stated.items() if name not in self.given.stated()}):
             notes.append(f"It keeps its earlier options: {inherited}.")
-        if self._damaged(request.source.name):
-            notes.append("It takes the place of its earlier import, whose stored rows were damaged.")
-        elif earlier and not revisions and self._contents[request.source.name] not in self._known:
+        if earlier and not is_version and self._contents[request.source.name] not in self._known:
             unused = as_flags({name: value for name, value in earlier[-1].options.items() if name not in stated})
             notes.append(
-                f"It is not a version of what was imported from this path before. That stays, as {earlier[-1].id}."
+                "It is not a version of what was imported from this path before. "
+                f"That stays, until `lpami forget {earlier[-1].id}`."
                 + (f" Its options were not used: {unused}." if unused else "")
             )
-        if kept := len({name for each in revisions for name in each.kept["id"].to_pylist()}):
-            notes.append(
-                f"It lacks {counted(kept, 'row')} that its earlier version had in the same period. That is too much "
-                "for a correction, so they are kept. To withdraw them, import it again with --replace."
-            )
-        if outside := max((each.outside for each in revisions), default=0):
-            notes.append(f"What its earlier version had outside its period is kept: {counted(outside, 'row')}.")
         return notes
 
-    def _damaged(self, name: str) -> list[Entry]:
-        """The latest import from this path, if it is damaged. The file takes its place, changed or not."""
-        latest = self._at_path.get(name, [])[-1:]
-        return [entry for entry in latest if not is_whole(self._folder.batches / entry.batch)]
+    def _damaged_version(self, source: Source, new: batches.Summary) -> list[Entry]:
+        """The latest import from its path, if that is damaged and the changed file may take its place.
+
+        The rows cannot be compared, so it must cover the same people, labels and days, or the user must say so.
+        """
+        latest = [each for each in self._at_path.get(source.name, [])[-1:] if each in self._earlier(source)]
+        if not latest or is_whole(batch := self._folder.batches / latest[0].batch):
+            return []
+        with suppress(DamageError):
+            if self.withdraw_all or new.covers(batches.read_summary(batch)):
+                return latest
+        raise InputError(
+            "the stored rows of its earlier import are damaged, and the file has changed since, so it may lack some. "
+            "Add --replace to lose those, or restore a backup."
+        )
 
     def _held_prose(self, entry: Entry) -> bool:
         """Neo4j keeps deleted values in its files, so they must be emptied when such an import goes."""

@@ -23,6 +23,16 @@ def zones_at(latitudes: pa.Array, longitudes: pa.Array) -> pa.Array:
     return zones.take(pa.array(chosen, mask=~is_located))
 
 
+def with_those_of_the_day(zones: pa.Array, people: pa.Array, times: pa.Array) -> pa.Array:
+    """A row with no position takes the zone of one that has the same person, and whose time begins with its date."""
+    if zones.null_count in (0, len(zones)):
+        return zones
+    dates = pc.struct_field(pc.extract_regex(times, r"^\s*(?P<date>\d+[-/.]\d+[-/.]\d+)"), "date")
+    days = pc.binary_join_element_wise(people.fill_null(""), dates, " ")
+    known = pc.and_(zones.is_valid(), days.is_valid())
+    return pc.coalesce(zones, zones.filter(known).take(pc.index_in(days, days.filter(known))))
+
+
 def _degrees(cells: pa.Array) -> np.ndarray:
     """With a decimal comma or a typeset minus, too."""
     text = pc.replace_substring(pc.replace_substring(pc.utf8_trim_whitespace(cells), ",", "."), "\u2212", "-")

@@ -4,33 +4,38 @@ Prose is a chat's lines, a column headed as notes, or one that is mostly of dist
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 # Words that make a heading one of notes, wherever they stand in it.
 _NOTES = re.compile(
     r"(?:note|thought|comment|remark|memo|reflection|feedback|nota|commentaire|remarque|comentario|comentário)s?"
-    r"|text|message|journal|diary|shout|notiz(?:en)?|(?:bemerkung|anmerkung|opmerking)(?:en)?|kommentare?r?|gedanken"
+    r"|text|message|msg|tagebuch|dagboek|diario|observa(?:tions?|ci[oó]n(?:es)?|ção|ções)|journal|diary|shout"
+    r"|notiz(?:en)?|(?:bemerkung|anmerkung|opmerking)(?:en)?|kommentare?r?|gedanken"
     r"|notities?|notatk[ai]|uwagi|poznámk[ay]|anteckning(?:ar)?|comment[io]|заметк[аи]|комментари[йи]|примечани[ея]"
     r"|メモ|備考|日記|コメント|备注|備註|笔记|日记|메모|비고"
 )
-_NOTES_IF_ALONE = {"body", "content", "entry"}
+_NOTES_IF_ALONE = {"body", "content", "entry", "内容", "內容", "내용"}
 # Words that make it the heading of something about a note, as in `note_title`, or of a name.
 _ABOUT = {"id", "type", "count", "counts", "length", "number", "date", "time", "url", "language", "status"}
 _NAMES = {"name", "title", "subject", "address", "venue", "album", "track", "artist", "song", "path", "file"}
 
+_LABEL_WORDS = 5  # that make a label a sentence
 _BETWEEN_CLAUSES = re.compile(r"""[,;|/"\[\]{}()]""")
 _WORD = re.compile(r"[^\W\d_][^\s\d_<>=@$]*")
-_CLOSING = re.compile(r"[.!?…।؟]\W{0,3}$|[a-z][.!?] [A-Z]")
+_CLOSING = re.compile(r"[.!?…।؟]\W{0,3}$|[다요]$|[a-z][.!?] [A-Z]")
 _FIRST_PERSON = re.compile(r"(?:^|[a-z] )I(?:['\u2019]\w+)? [a-z]")
 # Chinese, Japanese and Thai have no spaces: their sentences show by punctuation, by grammar or by length.
 _UNSPACED = re.compile(
     r"[\u3040-\u9fff]{3}.*[。\uff01\uff1f\uff0c]|(?:[\u3041-\u309f][^ ]*?){5}|[\u4e00-\u9fff]{14}|[\u0e01-\u0e5b]{30}"
+    r"|(?=.*[我你他她很了想吗嗎])[\u4e00-\u9fff]{6}"
 )
-_SPEAKER = re.compile(r"\W{0,3}(?:<[^<>]{1,80}> |[^:\uff1a]{1,80}(?:: |\uff1a))\S")
+_SPEAKER = re.compile(
+    r"\W{0,3}?(?:<[^<>]{1,80}> |\[[^\[\]]{1,80}\] |- .{1,80}? - |[^:\uff1a]{1,80}(?:: |\uff1a|:(?=[^\W\d]\S* )))\S"
+)
 
 
 def is_message(line: str) -> bool:
-    """As in `Kim: see you` or `<kim> see you`."""
+    """As in `Kim: see you`, `<kim> see you`, `[Kim] see you` or `- Kim - see you`."""
     return _SPEAKER.match(line) is not None
 
 
@@ -50,22 +55,28 @@ def is_sentence(text: str, least_words: float = 4) -> bool:
     return False
 
 
-def is_headed_as_notes(heading: str) -> bool:
-    words = _words(heading.rpartition(".")[2] or heading)  # JSON's entry.body
-    if len(words) == 1 and words[0] in _NOTES_IF_ALONE:
-        return True
-    return any(map(_NOTES.fullmatch, words)) and words[-1] not in _ABOUT | _NAMES
-
-
 def is_prose(heading: str, values: Sequence[str]) -> bool:
-    """Of a column that would become a property. `values` are a sample of its filled cells."""
-    is_of_names = not _NAMES.isdisjoint(_words(heading)[-1:])
-    return is_headed_as_notes(heading) or (not is_of_names and _are_distinct_sentences(values, 4))
+    """Of a column that would become a property. `values` are a sample of its filled cells.
+
+    A heading that only mentions notes, as `feedback_score` or `notes.morning` does, counts if some value is a phrase.
+    """
+    words, innermost = _words(heading), _words(heading.rpartition(".")[2])
+    if innermost and (_NOTES.fullmatch(innermost[-1]) or " ".join(innermost) in _NOTES_IF_ALONE):
+        return True
+    mentions_notes = any(map(_NOTES.fullmatch, words))
+    if words and words[-1] in _ABOUT | _NAMES and not (mentions_notes and len(words) > 2):
+        return words[-1] in _ABOUT and _are_distinct_sentences(values, 4)
+    return (mentions_notes and any(" " in each for each in values)) or _are_distinct_sentences(values, 4)
+
+
+def lone_sentences(labels: Mapping[str, int]) -> set[str]:
+    """From how often each label comes. A phrase that comes again is a name for something."""
+    return {label for label, count in labels.items() if count == 1 and is_sentence(label, _LABEL_WORDS)}
 
 
 def are_prose_labels(labels: Sequence[str]) -> bool:
     """A label may be a phrase, as in `walking the dog`, so it takes more words, and more than two such labels."""
-    return _are_distinct_sentences(labels, 5 if len(labels) > 2 else float("inf"))
+    return _are_distinct_sentences(labels, _LABEL_WORDS if len(labels) > 2 else float("inf"))
 
 
 def _are_distinct_sentences(values: Sequence[str], least_words: float) -> bool:

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lpami.core.errors import InputError, NotALogError
 from lpami.core.progress import Progress
@@ -21,7 +22,7 @@ from lpami.ingest.notes import RECOGNISED, as_emotions, text_column
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.own_exports import is_own_export, plan_for_export, unguarded
 from lpami.ingest.plan import ReadPlan, make_plan
-from lpami.ingest.position_zones import zones_at
+from lpami.ingest.position_zones import with_those_of_the_day, zones_at
 from lpami.ingest.readers.formats import read_table
 from lpami.ingest.readers.parquet import partition_values
 from lpami.ingest.readers.raw_lines import storable_text
@@ -104,8 +105,13 @@ def _zones(block: pa.RecordBatch, header: list[str], options: ImportOptions) -> 
     columns = find_columns(header, options)
     if options.timezone or columns.latitude is None or columns.longitude is None:
         return None
-    names = cell_name(columns.latitude), cell_name(columns.longitude)
-    return zones_at(*(block[name] for name in names)) if set(names) <= set(block.schema.names) else None
+
+    def cells(column: int | None) -> pa.Array:
+        is_there = column is not None and cell_name(column) in block.schema.names
+        return block[cell_name(column or 0)] if is_there else pa.nulls(len(block), pa.string())
+
+    zones = zones_at(cells(columns.latitude), cells(columns.longitude))
+    return with_those_of_the_day(zones, cells(columns.person), pc.coalesce(cells(columns.date), cells(columns.time)))
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from lpami.core.arrays import offsets
 from lpami.core.files import private_folder
 from lpami.core.reports import StoredProse
 from lpami.ingest.own_exports import IS_AN_EXPORT
-from lpami.ingest.prose import are_prose_labels, is_message, is_prose
+from lpami.ingest.prose import are_prose_labels, is_message, is_prose, is_sentence, lone_sentences
 from lpami.ingest.readers.raw_lines import storable_text
 from lpami.store.batches import BATCH_SCHEMA, read_events, read_rejected, scan
 from lpami.store.folder import DataFolder
@@ -60,13 +60,16 @@ def _prose_properties(events: pa.Table) -> dict[str, int]:
 
 
 def _prose_labels(events: pa.Table) -> set[str]:
-    """All of them, if they are mostly sentences. Else those that are messages, where the file was read as raw lines."""
-    labels = set(pc.unique(events["label"]).to_pylist())
-    if are_prose_labels(_sample(events["label"])):
-        return labels
-    is_raw = pc.unique(events["kind"]).to_pylist() == ["scene"] and not len(_properties(events)[0])
-    messages = set(filter(is_message, labels)) if is_raw else set()
-    return labels if 2 * len(messages) > len(labels) else messages  # the rest of a chat is its notices
+    """The sentences, where most labels are. In what was read as raw lines, messages and lone sentences too."""
+    counts = {each["values"]: each["counts"] for each in pc.value_counts(events["label"]).to_pylist()}
+    found = (
+        {label for label in counts if is_sentence(label, 3)} if are_prose_labels(_sample(events["label"])) else set()
+    )
+    if pc.unique(events["kind"]).to_pylist() == ["scene"] and not len(_properties(events)[0]):
+        messages = set(filter(is_message, counts))
+        found |= set(counts) if 2 * len(messages) > len(counts) else messages  # the rest of a chat is its notices
+        found |= lone_sentences(counts)
+    return found
 
 
 def _without_properties(events: pa.Table, unwanted: list[str]) -> pa.Table:

@@ -45,7 +45,7 @@ class TimePlanner:
         """None if the column is empty. An end column is given the plan of its `start`."""
         values = self._decoded.sample(time)
         if not len(values):
-            return None
+            return None if start or date in (None, time) else self.plan(date, None)
         name = self._header[time]
         columns: tuple[int, ...] = (time,)
         if count_matches(values, CLOCK_ONLY) * 2 > len(values):
@@ -67,7 +67,7 @@ class TimePlanner:
         columns = [plan.columns for plan in plans if plan]
         reads = (self._decoded.sample, self._decoded.values)  # the sample nearly always says no, and is quick
         values = (read(*each) for read in reads for each in columns)
-        return all(count_matches(each, r"[ T]00:00:00(\.0+)?$") == len(each) for each in values)
+        return all(count_matches(each, r"(?i)[ T]00:00:00(\.0+)?$| 12:00:00 AM$") == len(each) for each in values)
 
     def refuse_lost_clock(self, start: TimePlan, end: int | None) -> None:
         """With bare dates, a column of clock times that goes unused would put every event at midnight."""

@@ -4,6 +4,7 @@ It is if it holds most of the earlier rows in the period that both cover. The ro
 *missing*. A few were corrected or deleted, and are withdrawn. Many suggest a filtered export, and stay.
 """
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -12,6 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.core.arrays import Flags
+from lpami.core.wording import counted, listed
+from lpami.ingest.visits import ints
 from lpami.store.batches import id_numbers, local_times, place, read_events
 from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
@@ -29,11 +32,11 @@ class Revision:
     withdrawn: pa.Table
     kept: pa.Table  # missing, but too many to be withdrawn unasked, or a whole person's
     restated: pa.Table  # held by the new version under another id, as when the zone was corrected
-    outside: int  # rows that it lacks, outside the period that both cover
+    outside: pa.Table  # lacking, but outside the period that both cover
 
     def entry_left(self, folder: DataFolder) -> Entry | None:
         """None if the new version holds all that is to stay. Call it while `folder.writing`."""
-        if not (self.outside or len(self.kept)):
+        if not (len(self.outside) or len(self.kept)):
             return None
         entry = replace(self.earlier, superseded=True)
         if not len(gone := pa.concat_tables([self.withdrawn, self.restated])):
@@ -51,23 +54,47 @@ def revision_of(earlier: Entry, batch: Path, folder: DataFolder, *, withdraw_all
     old_ids, new_ids = id_numbers(old), id_numbers(new)
     lacking, added = old.filter(~np.isin(old_ids, new_ids)), new.filter(~np.isin(new_ids, old_ids))
     is_restated = np.asarray(pc.is_in(_as_written(lacking), _as_written(added).combine_chunks()), bool)
-    is_missing = _in_period_of(new, lacking) & ~is_restated
+    is_missing = _in_period_of(new, lacking) & ~is_restated & ~_may_be_cut_off(lacking, new)
     missing, held = lacking.filter(is_missing), len(old) - len(lacking) + int(is_restated.sum())
     in_common = new.filter(_in_period_of(old, new))
     is_version = held > len(missing)
-    if not (is_version or 2 * held > len(in_common)):  # or else it is a small selection of the earlier rows
+    if not held or (held < len(missing) and 2 * held <= len(in_common)):  # nor is it a selection of the earlier rows
         return None
     are_few = is_version and len(missing) <= max(FEW_ROWS, FEW_SHARE * (held + len(missing)))
     is_still_there = np.asarray(pc.is_in(missing["person"], pc.unique(in_common["person"])), bool)
     goes = (is_still_there & are_few) | withdraw_all
-    outside = int((~is_missing & ~is_restated).sum())
+    outside = lacking.filter(~is_missing & ~is_restated)
     return Revision(earlier, missing.filter(goes), missing.filter(~goes), lacking.filter(is_restated), outside)
+
+
+def notes_on(revisions: Sequence[Revision]) -> Iterator[str]:
+    """About the earlier rows that stay."""
+    if kept := len({name for each in revisions for name in each.kept["id"].to_pylist()}):
+        yield (
+            f"It lacks {counted(kept, 'row')} that its earlier version had in the same period. It may be a filtered "
+            "export, so nothing of that is withdrawn unless you import it again with --replace."
+        )
+    for revision in revisions:
+        if 0 < len(rows := revision.outside) <= FEW_ROWS:
+            pairs = zip(rows["label"].to_pylist(), local_times(rows).to_pylist(), strict=True)
+            yield (
+                f"An earlier version also had {listed(f'{label!r} on {at:%Y-%m-%d %H:%M}' for label, at in pairs)}. "
+                f"That is outside its period, so it stays, until `lpami forget {revision.earlier.id}`."
+            )
+    if any(len(revision.outside) > FEW_ROWS for revision in revisions):
+        yield "What its earlier versions had outside its period stays."
 
 
 def _as_written(events: pa.Table) -> pa.ChunkedArray:
     """Who did what, and when by the wall clock."""
     when = local_times(events).cast(pa.string())
     return pc.binary_join_element_wise(events["person"], events["kind"], pc.utf8_lower(events["label"]), when, "\x1f")
+
+
+def _may_be_cut_off(lacking: pa.Table, new: pa.Table) -> Flags:
+    """An export of the latest rows may begin among those of one instant, or of one date."""
+    at, first = ints(lacking["at"]), ints(new["at"]).min()
+    return np.asarray((at == first) & (at < first).any())
 
 
 def _in_period_of(source: pa.Table, events: pa.Table) -> Flags:

@@ -24,7 +24,7 @@ def read_delimited(text: TextFile, options: ImportOptions) -> TextTable:
     candidates = [(at, separator) for at in range(len(head)) if not raw[at] for separator in _SEPARATORS]
     scores = [headers.header_score(_record(head[at:], separator)[0], options) for at, separator in candidates]
     if max(scores, default=(0, 0))[0] == 0 and sum(raw) * 4 >= headers.filled(head):
-        return read_raw_lines(text)
+        return read_raw_lines(text, options)
     at, separator = candidates[headers.best_header(scores)]
     header, height = _record(head[at:], separator)
     check_width(len(header))

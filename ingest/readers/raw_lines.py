@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from lpami.core.errors import NotALogError
-from lpami.ingest.prose import is_message, is_sentence
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.prose import is_message, is_sentence, lone_sentences
 from lpami.ingest.readers.streams import TextFile
 from lpami.ingest.readers.table import Row, TextTable, blocks_of
 
@@ -26,11 +27,15 @@ _ERROR_WORDS = re.compile(
 _ERROR_OPENING = re.compile(
     r"\W*(WARN|WARNING|INFO|DEBUG|FATAL|SEVERE|Traceback|\S*(ERROR|Error|Exception)|Failed to|Unable to|Could not)\b"
 )
-_A_MESSAGE = "a message"
+_A_MESSAGE, _A_SENTENCE, _OTHER_LINE = "a message", "a sentence", "not a label and a timestamp"
 
 
-def read_raw_lines(text: TextFile) -> TextTable:
-    blocks = blocks_of(_rows(text.lines()))
+def read_raw_lines(text: TextFile, options: ImportOptions) -> TextTable:
+    """Messages and sentences are rejected, unless the user asks for the column `label`."""
+    sentences = None
+    if "label" not in (options.label_column, *(options.keep_column or ())):
+        sentences = lone_sentences(Counter(match["label"] for match in map(match_raw_line, text.lines()) if match))
+    blocks = blocks_of(_rows(text.lines(), sentences))
     return TextTable("lines of a label and a timestamp", ["label", "time"], blocks, text.assumed, kind="scene")
 
 
@@ -45,27 +50,29 @@ def storable_text(line: str) -> str:
     return line if _ERROR_OPENING.match(rest) or not (is_message(rest) or is_sentence(rest)) else ""
 
 
-def _rows(lines: Iterable[str]) -> Iterator[Row]:
+def _rows(lines: Iterable[str], sentences: set[str] | None) -> Iterator[Row]:
     flaws = Counter[str | None]()
     for number, line in enumerate(lines, start=1):
         if not (text := line.strip()):
             continue
         match = match_raw_line(text)
-        flaws[flaw := _flaw(match["label"] if match else text, match is not None)] += 1
+        flaws[flaw := _flaw(match["label"] if match else text, match is not None, sentences)] += 1
         if match and not flaw:
             yield number, None, text, match["label"].strip('"'), re.sub(r"[,;|]", " ", match["time"])
         else:
             yield number, flaw, text
-    if flaws[_A_MESSAGE] > 4 * flaws[None]:  # its other lines are then the chat's notices
+    # The rest of a chat is its notices. One that puts each message below its sender has a line with no time for each.
+    prose = flaws[_A_MESSAGE] + flaws[_A_SENTENCE]
+    if sentences is not None and (prose > flaws[None] or prose + flaws[_OTHER_LINE] >= max(flaws[None], 4)):
         raise NotALogError(
-            "its lines are messages, as in a chat, and not labels. A chat is read only as WhatsApp exports it, "
-            "or as a table with the columns time, sender and text."
+            "many of its lines are messages or sentences, and not labels. A chat is read only as WhatsApp exports it, "
+            "or as a table with the columns time, sender and text. To store it all the same, use --keep-column label."
         )
 
 
-def _flaw(text: str, is_label: bool) -> str | None:
+def _flaw(text: str, is_label: bool, sentences: set[str] | None) -> str | None:
     if _ERROR_WORDS.search(text):
         return "an error message"
-    if is_message(text):
-        return _A_MESSAGE
-    return None if is_label else "not a label and a timestamp"
+    if sentences is not None and (is_message(text) or text in sentences):
+        return _A_SENTENCE if text in sentences else _A_MESSAGE
+    return None if is_label else _OTHER_LINE

@@ -51,7 +51,7 @@ def _tidy_cells(plan: ReadPlan) -> dict[str, str]:
         "person": f"concat({_literal(plan.person_prefix)}, {person})",
         "kind": _cell(plan.kind) if isinstance(plan.kind, int) else _literal(plan.kind),
         "label": _name(plan.label),
-        "start_text": _time_text(*plan.start.columns),
+        "start_text": _start_text(plan.start.columns),
         "finish_text": _time_text(*plan.end.columns) if plan.end else _cell(None),
         "offset_text": _offset_text(plan.offset),
         "latitude": _number(latitude),
@@ -230,6 +230,12 @@ def _time_text(*columns: int | None) -> str:
     *days, time = map(_cell, columns)
     days = [f"regexp_replace({day}, {_literal(MIDNIGHT)}, '') || ' ' || " for day in days]
     return "".join(days) + f"if(lower({time}) IN {NO_VALUES}, null, {time})"
+
+
+def _start_text(columns: tuple[int, ...]) -> str:
+    """A day whose time of day is missing stands alone."""
+    day = f"regexp_replace({_cell(columns[0])}, {_literal(MIDNIGHT)}, '')"
+    return f"coalesce({_time_text(*columns)}, {day})" if columns[1:] else _time_text(*columns)
 
 
 def _tidy(text: str) -> str:

@@ -30,6 +30,11 @@ def stored(log):
         ("misc", ["Ich habe furchtbare Angst vor morgen.", "Die Party war super, die Kinder waren froh"], True),
         ("misc", ["母が亡くなって、とても悲しい", "今天我和妈妈吵架了。"], True),
         ("misc", ['[{"text": "see you at the station tonight"}]'], True),
+        ("Thoughts at the time", ["so tired"], True),
+        ("notes.morning", ["cried a lot"], True),
+        ("misc", ["今天心情很差想辞职", "병원에서 진단을 받았다"], True),
+        ("feedback_score", ["5", "4"], False),
+        ("text_color", ["red"], False),
         ("note_title", DIARY, False),
         ("message_id", ["a1"], False),
         ("body_weight", ["70"], False),
@@ -95,7 +100,17 @@ def test_a_chat_gives_emotions_however_it_writes_its_times(log, write, opening):
 
 
 @pytest.mark.parametrize(
-    "line", ["{time}:00 - 花子: zeppelin {n}", "{time} <kim> zeppelin {n}", "{time} {text}", "{text},{time}"]
+    "line",
+    [
+        "{time} [Kim] zeppelin {n}",
+        "{time} - Kim - zeppelin {n}",
+        "{time} Kim:the zeppelin",
+        "Kim {time}\nzeppelin {n}\nok",
+        "{time}:00 - 花子: zeppelin {n}",
+        "{time} <kim> zeppelin {n}",
+        "{time} {text}",
+        "{text},{time}",
+    ],
 )
 def test_messages_and_sentences_do_not_pass_for_raw_lines(log, write, line):
     texts = [text.replace(",", "") for text in DIARY]
@@ -120,3 +135,12 @@ def test_sentences_are_labels_only_if_the_user_chooses_them_and_an_export_brings
 def test_notes_can_keep_their_text_beside_their_emotion(log, write):
     log.imports.add(write("time,note,tags\n2024-01-01 21:00,I am so happy today!,x\n"), keep_column="note")
     assert [(e["label"], e["note"], e.get("tags")) for e in stored(log)] == [("joy", "I am so happy today!", None)]
+
+
+def test_a_stray_sentence_among_raw_lines_is_stored_only_if_asked_for(log, write):
+    labels = ["beach", "walking the dog in the park", "walking the dog in the park", DIARY[2]]
+    file = write("".join(f"2024-03-1{day} 13:10 {label}\n" for day, label in enumerate(labels)), "log.txt")
+    log.imports.add(file)
+    assert ([event["label"] for event in stored(log)], files_holding(log.path, "zeppelin")) == (labels[:3], [])
+    log.imports.add(file, keep_column="label")
+    assert [event["label"] for event in stored(log)] == labels

@@ -261,3 +261,23 @@ def test_an_unusable_file_among_others_is_passed_over_and_named(log, write, tmp_
     report = log.imports.add(tmp_path / pattern)
     assert (report.stored, set(report.passed_over)) == (1, files)
     assert "--date-order" in report.passed_over[str(tmp_path / "ambiguous.csv")]
+
+
+def test_a_row_with_no_position_takes_the_zone_of_its_persons_day(log, write):
+    rows = "a,2024-07-13 08:00,35.68,139.76,x\na,2024-07-13 09:00,,,x\na,2024-07-20 09:00,,,x\nb,2024-07-13 09:00,,,x\n"
+    log.imports.add(write("user,time,lat,lon,label\n" + rows))
+    assert [time[-6:] for time in times(log)] == ["+09:00", "+09:00", "+02:00", "+02:00"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "date,time,label\n2024-01-22,,x\n2024-01-23,10:00,y\n",
+        "date,time,label\n2024-01-22,,x\n",
+        "date,label\n1/22/2024 12:00:00 AM,x\n",
+        "utc_time,label\n2024-01-22,x\n",
+    ],
+)
+def test_a_date_with_no_time_stays_on_its_day(log, write, content):
+    log.imports.add(write(content), timezone="America/New_York")
+    assert [(e["label"], e["at"][:10]) for e in events(log) if e.get("date_only")] == [("x", "2024-01-22")]

@@ -120,3 +120,34 @@ def test_after_any_small_edits_the_graph_is_that_of_the_last_version(log, cypher
             person, label, at, end = events[index]
             edits = [[], [(person, "other", at, end)], [(person, label, at - timedelta(minutes=7), end)]]
             events[index : index + 1] = chance.choice([*edits, [(person, label, at, at + timedelta(hours=1))]])
+
+
+@pytest.mark.parametrize("period", ["2024-01", "2024-01-06..2024-01-31"], ids=["all of it", "all that they share"])
+def test_a_forgotten_period_does_not_come_back_as_somebody_elses(log, write, period):
+    log.imports.add(write(table(ROWS)), person="ann")
+    log.forget(person="ann", period=period)
+    report = log.imports.add(write(table([*ROWS[10:], "2024-02-01 10:00,work"])))
+    assert (people(log), report.stored, report.forgotten) == (["ann"], 1, 10)
+    assert all(each.events for each in log.imports.all())
+
+
+def test_each_of_two_files_that_share_a_path_keeps_its_own_options(log, write):
+    log.imports.add(write(table(ROWS[:-1])), person="ann")
+    log.imports.add(write(table(["2024-01-05 12:00,lunch"])), person="bo")
+    assert (log.imports.add(write(table(ROWS))).stored, people(log)) == (1, ["ann", "bo"])
+
+
+def test_the_latest_rows_may_begin_within_a_date(log, write):
+    rows = [f"2024-01-{day:02},{label}" for day in range(1, 9) for label in "abc"]
+    log.imports.add(write(table(rows)))
+    assert (log.imports.add(write(table(rows[5:]))).sources[0].withdrawn, len(held(log))) == ([], 24)
+
+
+def test_a_row_that_is_left_beyond_the_end_is_shown(log, write):
+    log.imports.add(write(table([*ROWS, "2042-01-11 10:00,work"])))
+    [source] = log.imports.add(write(table(rows := [*ROWS, "2024-01-11 10:00,work"]))).sources
+    earlier = log.imports.all()[0].id
+    assert "'work' on 2042-01-11 10:00" in source.assumed[-1]
+    assert f"lpami forget {earlier}" in source.assumed[-1]
+    log.forget(earlier)
+    assert held(log) == rows

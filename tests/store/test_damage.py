@@ -95,13 +95,30 @@ def test_the_other_sources_go_on_and_the_damaged_one_can_be_forgotten(log, neo4j
 def test_two_damaged_sources_are_mended_in_turn_even_if_a_file_has_grown(log, write):
     first, second = write(ANN, "ann.csv"), write(BO.replace("bo,", "ann,"), "more.csv")
     log.imports.add(first, second)
-    for name in ("ann.csv", "more.csv"):
-        delete(batch_of(log, name) / "_summary.json")
+    cut(*batch_of(log, "ann.csv").glob("part*"))
+    delete(batch_of(log, "more.csv") / "_summary.json")
     first.write_text(ANN + "ann,2024-01-03 09:00,pool\n")
     with pytest.raises(LpamiError, match=r"That is mended.*more\.csv"):
         log.imports.add(first)
     log.forget(second)
     assert labels(log) == ["cinema", "office", "pool"]
+
+
+def test_a_file_that_may_lack_the_damaged_rows_takes_their_place_only_if_told_to(log, write):
+    log.imports.add(write(ANN))
+    cut(*batch_of(log, "log.csv").glob("part*"))
+    with pytest.raises(LpamiError, match="Add --replace"):
+        log.imports.add(other := write(BO))
+    assert labels(log) == ["cinema", "office"]
+    log.imports.add(other, replace=True)
+    assert (log.check().whole, labels(log)) == (True, ["harbour"])
+
+
+def test_settings_that_make_no_sense_reach_no_backup(log, write, tmp_path):
+    log.imports.add(write(ANN))
+    (settings := log.path / "lpami.json").write_text(settings.read_text().replace("Paris", "Parks"))
+    with pytest.raises(LpamiError, match=r"lpami\.json cannot be read"):
+        log.backup(tmp_path / "backup.zip")
 
 
 @pytest.mark.parametrize(("name", "label"), [("part*", "pond"), ("_photos.parquet", "temple")])

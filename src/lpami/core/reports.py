@@ -116,9 +116,10 @@ class StoredProse:
 
     def __str__(self) -> str:
         parts = [f"the column {name!r} of {counted(count, 'event')}" for name, count in self.properties.items()]
-        parts += [f"the labels of {counted(self.labels, 'event')}"] if self.labels else []
         parts += [f"the text of {counted(self.rejected, 'rejected row')}"] if self.rejected else []
-        return f"Notes or messages from {self.source} are stored: {listed(parts)}."
+        parts += [f"the labels of {counted(self.labels, 'event')}"] if self.labels else []
+        warning = " Removing a label removes its event." if self.labels else ""
+        return f"Notes or messages from {self.source} are stored: {listed(parts)}.{warning}"
 
 
 @dataclass(frozen=True)

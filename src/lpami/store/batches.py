@@ -60,6 +60,12 @@ class Summary:
     def rejected(self) -> int:
         return sum(self.reasons.values())
 
+    def covers(self, other: "Summary") -> bool:
+        """Whether it has the other's period, all its labels, and as many rows of each of its people."""
+        has_days = bool(self.period) and all(self.period[0] <= day <= self.period[1] for day in other.period)
+        has_rows = all(self.people.get(person, 0) >= rows for person, rows in other.people.items())
+        return has_days and has_rows and {*map(tuple, other.labels)} <= {*map(tuple, self.labels)}
+
 
 def finish(draft: Path) -> None:
     """Make what was written readable as a batch."""

@@ -66,6 +66,11 @@ def damage_message(entry: Entry) -> str:
             f"The stored library of photos is damaged. To mend it, run `{command}`. "
             f"`lpami forget {PHOTOS}` drops it. Only a backup brings back corrections that were lost."
         )
+    if entry.superseded:
+        return (
+            f"The stored rows of an earlier version of {entry.source} are damaged. To mend them, import a copy of "
+            f"that version, or restore a backup. `lpami forget {entry.id}` drops those that no later version has."
+        )
     return (
         f"The stored rows of {entry.source} are damaged. To mend them, import that file again. "
         f"`lpami forget {entry.id}` drops them."

@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
+from zoneinfo import ZoneInfo
 
 from filelock import FileLock, Timeout
 
@@ -35,6 +36,7 @@ class Settings:
     def __post_init__(self) -> None:
         if not self.merge_gap_minutes >= 0:
             raise ValueError("merge_gap_minutes must not be negative")
+        ZoneInfo(self.home_zone)  # raises a KeyError unless there is such a zone
 
     @property
     def merge_gap(self) -> int:
