@@ -18,14 +18,12 @@ CALL (visits) {
   RETURN date(v.at) AS date, 0 AS millis, 1 AS starts
   UNION ALL
   // include fragments/logged_stretches
-  WITH start + 1000 * offset AS start, stop + 1000 * offset AS stop
-  WITH start, stop, datetime({epochMillis: start}) AS opening
-  UNWIND range(0, (stop - 1 - datetime.truncate('day', opening).epochMillis) / 86400000) AS later
-  WITH start, stop, datetime.truncate('day', opening) + duration({days: later}) AS midnight
-  RETURN date(midnight) AS date,
-         CASE WHEN stop < midnight.epochMillis + 86400000 THEN stop ELSE midnight.epochMillis + 86400000 END
-           - CASE WHEN start > midnight.epochMillis THEN start ELSE midnight.epochMillis END AS millis,
-         0 AS starts
+  // From here on, times are local and count from the year 1, so that whole division gives their day.
+  WITH start + 1000 * offset + 62135596800000 AS start, stop + 1000 * offset + 62135596800000 AS stop
+  UNWIND range(start / 86400000, (stop - 1) / 86400000) AS day
+  WITH day, sum(CASE WHEN stop < (day + 1) * 86400000 THEN stop ELSE (day + 1) * 86400000 END
+                - CASE WHEN start > day * 86400000 THEN start ELSE day * 86400000 END) AS millis
+  RETURN date(datetime({epochSeconds: (day - 719162) * 86400})) AS date, millis, 0 AS starts
 }
 WITH p, label, date, millis, starts WHERE $since <= date <= $until
 WITH p, label, CASE $granularity WHEN 'all' THEN date('0001-01-01') ELSE date.truncate($granularity, date) END AS window,
