@@ -6,7 +6,7 @@ Prose is a chat's lines, a column headed as notes, or one that is mostly of dist
 import re
 from collections.abc import Mapping, Sequence
 
-# Words that make a heading one of notes, wherever they stand in it.
+# Words for notes, as they stand in headings.
 _NOTES = re.compile(
     r"(?:note|thought|comment|remark|memo|reflection|feedback|nota|commentaire|remarque|comentario|comentário)s?"
     r"|text|message|msg|tagebuch|dagboek|diario|observa(?:tions?|ci[oó]n(?:es)?|ção|ções)|journal|diary|shout"
