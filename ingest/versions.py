@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from lpami.core.arrays import Flags
 from lpami.core.wording import counted, listed
-from lpami.ingest.visits import ints
+from lpami.ingest.derived.tables import instants
 from lpami.store.batches import id_numbers, local_times, place, read_events
 from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
@@ -93,7 +93,7 @@ def _as_written(events: pa.Table) -> pa.ChunkedArray:
 
 def _may_be_cut_off(lacking: pa.Table, new: pa.Table) -> Flags:
     """An export of the latest rows may begin among those of one instant, or of one date."""
-    at, first = ints(lacking["at"]), ints(new["at"]).min()
+    at, first = instants(lacking, "at"), instants(new, "at").min()
     return np.asarray((at == first) & (at < first).any())
 
 

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 
 from lpami.core.arrays import Flags, Ints, offsets
 from lpami.core.spans import DAY, SECOND
+from lpami.ingest.derived.tables import instants
 from lpami.store.estimates import is_date_only, is_estimate
 
 UNLINKED = -1
@@ -32,8 +33,7 @@ class Visits:
             events, self.date_only = events.take(order), self.date_only[order]
         self.events = events
         self.opens_chain = changes(2 * self._series + self.date_only)
-        self.starts = ints(events["at"])
-        self.ends = ints(pc.coalesce(events["end"], events["at"]))
+        self.starts, self.ends = instants(events, "at"), instants(events, "end")
 
     @cached_property
     def bounds(self) -> Ints:

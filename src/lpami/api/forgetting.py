@@ -82,10 +82,11 @@ class Forgetting:
     def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> forgetting.Loss:
         if source is not None:
             return self._import(fspath(source))
-        person = person and as_known(person, LiveEvents(self._folder).rows)
+        logged = LiveEvents(self._folder).rows if person is not None else ()
+        person = person and as_known(person, logged)
         loss = forgetting.loss_of_life(self._folder, person, None if period is None else parse_period(period))
         if person is not None and not (loss.report.events or loss.report.photos):
-            known = {*LiveEvents(self._folder).rows, *(photo.person for photo in read_library(self._folder))}
+            known = {*logged, *(photo.person for photo in read_library(self._folder))}
             if not loss.report.rejected or person.casefold() in map(str.casefold, known):
                 require([person], known, "person")
         return loss

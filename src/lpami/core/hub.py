@@ -1,12 +1,12 @@
 """Downloads a pretrained model into the Hugging Face cache once, and verifies each file before it is used."""
 
-import hashlib
 import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from lpami.core.errors import LpamiError
+from lpami.core.files import checksum
 from lpami.core.progress import Progress
 from lpami.core.settings import cache_folder
 
@@ -21,24 +21,23 @@ def model_folder(model: HubModel, title: str, progress: Progress) -> Path:
     """The folder that holds the model's files. Only those that are missing or damaged are downloaded."""
     from huggingface_hub import try_to_load_from_cache
 
-    for name, checksum in model.checksums.items():
+    for name, expected in model.checksums.items():
         cached = try_to_load_from_cache(model.name, name, revision=model.revision)
-        if not (isinstance(cached, str) and _verify_or_delete(file := Path(cached), checksum)):
+        if not (isinstance(cached, str) and _verify_or_delete(file := Path(cached), expected)):
             progress(f"Downloading {title}")
             file = _download(model, name)
     return file.parents[name.count("/")]
 
 
-def _verify_or_delete(file: Path, checksum: str) -> bool:
+def _verify_or_delete(file: Path, expected: str) -> bool:
     """Return whether the file is intact. Hashing takes seconds, so an empty file records that this copy passed."""
     status = file.stat()
-    record = cache_folder() / "verified" / f"{checksum}-{status.st_ino}-{status.st_size}-{status.st_ctime_ns}"
+    record = cache_folder() / "verified" / f"{expected}-{status.st_ino}-{status.st_size}-{status.st_ctime_ns}"
     if not record.exists():
-        with file.open("rb") as content:
-            if hashlib.file_digest(content, "sha256").hexdigest() != checksum:
-                file.resolve().unlink()  # the hub's cache links each name to its content
-                file.unlink(missing_ok=True)
-                return False
+        if checksum(file) != expected:
+            file.resolve().unlink()  # the hub's cache links each name to its content
+            file.unlink(missing_ok=True)
+            return False
         record.parent.mkdir(exist_ok=True)
         record.touch()
     return True
