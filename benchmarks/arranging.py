@@ -18,11 +18,11 @@ from scipy.stats import kendalltau
 
 import lpami
 from benchmarks import arranging_days
-from lpami.core.arrays import Ints
-from lpami.core.parts_of_day import part_of
-from lpami.core.photos import Photo
-from lpami.ingest.photos.choice import Choice
-from lpami.ingest.photos.corrections import content_of
+from lpami.ingest.media.choice import Choice
+from lpami.ingest.media.corrections import content_of
+from lpami.model.arrays import Ints
+from lpami.model.photos import Photo
+from lpami.model.time.parts_of_day import part_of
 from lpami.recognition.arranging.arranger import arrange
 from lpami.recognition.arranging.retrieval import Past, Sights
 from lpami.store.folder import DataFolder

@@ -11,10 +11,10 @@ import time
 from pyspark.sql import SparkSession, Window
 from pyspark.sql import functions as sql
 
-from lpami.core.progress import silent
-from lpami.core.settings import connection_from_environment
 from lpami.cypher.client import Client
 from lpami.ingest.spark.launch import prepare_launch
+from lpami.runtime.progress import silent
+from lpami.runtime.settings import connection_from_environment
 
 _TUNED = ("spark.driver.extraJavaOptions", "spark.sql.codegen.wholeStage")  # it gets the defaults
 

@@ -10,14 +10,14 @@ from scipy.special import softmax
 from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from benchmarks.commands import lpami, scratch_data_folder
-from lpami.context.timeuse.activities import ACTIVITIES, CLASS_OF, NAMED
-from lpami.context.timeuse.cases import CLUES, Cases, Observations
-from lpami.context.timeuse.evidence import NEIGHBOURS
-from lpami.context.timeuse.model import Model
-from lpami.core.machine import on_all_cores
-from lpami.core.progress import silent
-from lpami.core.tracks import Track
+from lpami.derive.timeuse.activities import ACTIVITIES, CLASS_OF, NAMED
+from lpami.derive.timeuse.cases import CLUES, Cases, Observations
+from lpami.derive.timeuse.evidence import NEIGHBOURS
+from lpami.derive.timeuse.model import Model
+from lpami.model.time.tracks import Track
 from lpami.recognition.emotion.classifier import EMOTIONS, EmotionRecogniser
+from lpami.runtime.machine import on_all_cores
+from lpami.runtime.progress import silent
 from scripts import fit_emotion, time_use
 
 IN_CLASS = pd.get_dummies([*CLASS_OF.values()]).to_numpy()

@@ -19,7 +19,7 @@ from benchmarks.commands import scratch_data_folder
 from benchmarks.event_logs import event_log, saved
 from benchmarks.two_years import write_lives
 from lpami.api.dashboard import serve
-from lpami.core.ports import free_port
+from lpami.runtime.ports import free_port
 
 PAGES = ("Library", "Timeline", "Graph", "Patterns", "Search", "Stories", "Cypher", "Overview")
 VIEWERS = 10

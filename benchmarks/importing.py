@@ -20,8 +20,8 @@ import psutil
 import lpami as api
 from benchmarks.commands import lpami, scratch_data_folder
 from benchmarks.event_logs import event_log, more_rows, saved
-from lpami.core.settings import environment_for
 from lpami.cypher.library import procedure
+from lpami.runtime.settings import environment_for
 
 _LINK_EVENTS = """
 MATCH (earlier:LPaMIChunk {key: item[0]})-[:LAST]->(e)
@@ -64,7 +64,7 @@ def events_alone(source: Path) -> float:
 
     began: dict[str, float] = {}
     with (
-        patch("lpami.ingest.sync.procedure", without_visits),
+        patch("lpami.ingest.sync.steps.procedure", without_visits),
         patch("lpami.cypher.client.procedure", without_visits),
         api.open(progress=lambda stage, *_: began.setdefault(stage, time.perf_counter())) as log,
     ):

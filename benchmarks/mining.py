@@ -15,7 +15,7 @@ import networkx as nx
 from benchmarks import peers
 from benchmarks.workloads import PUBLISHED, Files, Workload
 from lpami import miners
-from lpami.core.graphs import Graphs
+from lpami.model.graphs.labelled import Graphs
 
 TARGETS = [
     *(Workload("merged 50000", support) for support in (3000, 350)),

@@ -13,9 +13,9 @@ import pyarrow.csv
 from scipy.spatial.transform import Rotation
 from sklearn.metrics import f1_score
 
-from lpami.core.arrays import Floats
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.sensors.events import sensor_events
+from lpami.model.arrays import Floats
 from lpami.recognition.motion.activities import window_chances
 from lpami.recognition.motion.features import WINDOW
 from lpami.recognition.motion.fitting import fit

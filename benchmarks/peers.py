@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from lpami.core.machine import cores
+from lpami.runtime.machine import cores
 
 
 class Run(NamedTuple):

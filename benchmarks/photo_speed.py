@@ -17,8 +17,7 @@ import torch
 from PIL import Image
 from transformers import AutoImageProcessor, AutoModel
 
-from lpami.core.progress import silent
-from lpami.ingest.photos.examining import Examiner
+from lpami.ingest.media.examining import Examiner
 from lpami.recognition.photos.pixels import PhotoFile
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.glac import GlacEncoder
@@ -27,6 +26,7 @@ from lpami.recognition.scenes.recogniser import Lessons, encode_files
 from lpami.recognition.scenes.trained import train_glac
 from lpami.recognition.scenes.zero_shot import ZeroShot, cosines_with
 from lpami.recognition.siglip.graph import build
+from lpami.runtime.progress import silent
 from lpami.store.photo_cache import photo_cache
 
 BATCH, ROUNDS = 8, 3

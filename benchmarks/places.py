@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.commands import lpami, scratch_data_folder
-from lpami.core.spans import SECOND
-from lpami.recognition.places.fixes import Fixes, trusted
-from lpami.recognition.places.stays import find_stays
+from lpami.derive.places.fixes import Fixes, trusted
+from lpami.derive.places.stays import find_stays
+from lpami.model.time.spans import SECOND
 
 START = 1_400_000_000
 

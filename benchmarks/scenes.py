@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 
 import lpami
-from lpami.core.progress import silent
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.forest import TREES
 from lpami.recognition.scenes.glac import GlacEncoder
 from lpami.recognition.scenes.model_files import open_siglip
 from lpami.recognition.scenes.recogniser import Encoder, Lessons, encode_files
 from lpami.recognition.scenes.zero_shot import ZeroShot, cosines_with
+from lpami.runtime.progress import silent
 
 TRIALS = 10
 

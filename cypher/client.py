@@ -9,9 +9,9 @@ from typing import Any
 import neo4j
 from neo4j import exceptions
 
-from lpami.core.errors import BrokenDatabaseError, DatabaseError
-from lpami.core.settings import Connection
 from lpami.cypher.library import procedure
+from lpami.model.errors import BrokenDatabaseError, DatabaseError
+from lpami.runtime.settings import Connection
 
 Row = dict[str, Any]
 

@@ -16,10 +16,10 @@ import neo4j
 import psutil
 from neo4j import exceptions
 
-from lpami.core.errors import InputError, LimitError, RunawayQueryError
-from lpami.core.limits import QueryLimits
 from lpami.cypher.client import Client
 from lpami.cypher.quick_times import use_quick_times
+from lpami.model.errors import InputError, LimitError, RunawayQueryError
+from lpami.model.limits import QueryLimits
 
 # These count as reading, yet reach files, the network or the server's other clients.
 _REFUSED_OPERATORS = ("LoadCSV", "ShowSettings", "ShowTransactions", "TerminateTransactions")

@@ -13,9 +13,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from lpami.core.errors import InputError
-from lpami.core.text_files import decode_text
 from lpami.cypher.literals import literal
+from lpami.model.errors import InputError
+from lpami.runtime.text_files import decode_text
 
 _BUILT_IN = Path(str(files(__package__))) / "procedures"
 _PARAMETER = re.compile(

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from lpami.core.errors import DatabaseError
 from lpami.cypher.client import Client
+from lpami.model.errors import DatabaseError
 
 # Raise it when the graph's layout changes: every graph is then rewritten from its store.
 GRAPH_VERSION = 2

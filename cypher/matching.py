@@ -1,10 +1,10 @@
 """Writes a query as Cypher that can be pasted into any client, and returns the windows that match."""
 
-from lpami.core.queries import Query
-from lpami.core.selection import Selection
 from lpami.cypher.library import filled_in, procedure
 from lpami.cypher.literals import Verbatim, literal
 from lpami.cypher.views import view_parameters
+from lpami.model.graphs.queries import Query
+from lpami.model.selection import Selection
 
 
 def query_cypher(query: Query, selection: Selection, directed: bool = True, induced: bool = False) -> str:

@@ -14,13 +14,13 @@ from string import Template
 import psutil
 from filelock import FileLock
 
-from lpami.core.errors import BrokenDatabaseError, DatabaseError
-from lpami.core.files import checksum, private_folder, write_json, write_text
-from lpami.core.jars import jar_folder
-from lpami.core.java import THRIFTY_COMPILER, java_home
-from lpami.core.ports import LOOPBACK, choose_port
-from lpami.core.progress import Progress
-from lpami.core.settings import Connection
+from lpami.model.errors import BrokenDatabaseError, DatabaseError
+from lpami.runtime.files import checksum, private_folder, write_json, write_text
+from lpami.runtime.jars import jar_folder
+from lpami.runtime.java import THRIFTY_COMPILER, java_home
+from lpami.runtime.ports import LOOPBACK, choose_port
+from lpami.runtime.progress import Progress
+from lpami.runtime.settings import Connection
 
 START_SECONDS = 600  # recovery after a crash replays the transaction log
 STOP_SECONDS = 120

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.arrays import Ints, offsets
-from lpami.core.graphs import number_alphabetically
-from lpami.core.machine import cores, on_all_cores
-from lpami.core.selection import Selection, Shape
-from lpami.core.timeline import EPOCH_DAY, Timeline
-from lpami.core.view_graphs import ViewGraphs, view_graphs
-from lpami.core.windows import Window
 from lpami.cypher.client import Client, Row
+from lpami.model.arrays import Ints, offsets
+from lpami.model.graphs.labelled import number_alphabetically
+from lpami.model.graphs.view_graphs import ViewGraphs, view_graphs
+from lpami.model.selection import Selection, Shape
+from lpami.model.time.windows import Window
+from lpami.model.timeline import EPOCH_DAY, Timeline
+from lpami.runtime.machine import cores, on_all_cores
 
 
 def view_parameters(selection: Selection) -> dict[str, Any]:

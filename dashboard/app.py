@@ -4,8 +4,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from lpami.core.errors import DatabaseError, LpamiError
 from lpami.dashboard import access, data, jobs, markup, navigation, scope
+from lpami.model.errors import DatabaseError, LpamiError
 
 HERE = Path(__file__).parent
 

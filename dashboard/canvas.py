@@ -7,9 +7,9 @@ from zlib import crc32
 
 import streamlit as st
 
-from lpami.core import queries
-from lpami.core.diagrams import Diagram
 from lpami.dashboard import colours
+from lpami.drawing.diagrams import Diagram
+from lpami.model.graphs import queries
 
 Layout = Literal["forces", "flow", "circle", "rings", "given"]
 LAYOUTS: tuple[Layout, ...] = ("forces", "flow", "circle", "rings")

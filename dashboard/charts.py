@@ -7,9 +7,9 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
-from lpami.core.alignments import WindowAlignment
-from lpami.core.wording import long_date
 from lpami.dashboard import colours
+from lpami.model.graphs.alignments import WindowAlignment
+from lpami.model.wording import long_date
 
 MOST_ALIGNED_DAYS, MOST_COLUMNS = 62, 40
 

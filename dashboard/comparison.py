@@ -5,9 +5,9 @@ from datetime import date, timedelta
 import streamlit as st
 
 import lpami
-from lpami.core.notation import chain_text
-from lpami.core.periods import Period
 from lpami.dashboard import charts, data, markup, scope
+from lpami.model.graphs.notation import chain_text
+from lpami.model.time.periods import Period
 
 Sides = tuple[str | list[str], str | list[str]]
 

@@ -8,8 +8,8 @@ import streamlit as st
 import lpami
 from lpami.api.answers import Findings, Routine
 from lpami.api.timelines import PersonalTimeline
-from lpami.core.contents import Contents
-from lpami.core.progress import Progress
+from lpami.model.reports.contents import Contents
+from lpami.runtime.progress import Progress
 
 Value = TypeVar("Value")
 _KEPT_FOR = "1h"

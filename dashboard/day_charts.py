@@ -7,8 +7,8 @@ import altair as alt
 import streamlit as st
 
 from lpami.api.timelines import BANDS, Days, TimeSpent
-from lpami.core.parts_of_day import PARTS
 from lpami.dashboard import colours, markup
+from lpami.model.time.parts_of_day import PARTS
 
 MOST_BANDS = 4000
 _PART_COLOURS = ("#f2b64a", "#22aad6", "#9b6cf0", "#3b4a8c")

@@ -6,7 +6,7 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import Routine
-from lpami.core.patterns import Pattern
+from lpami.api.views import Pattern
 from lpami.dashboard import markup, navigation, storyboard
 
 

@@ -17,11 +17,11 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from lpami.core.local_users import is_from_this_user
-from lpami.core.owner_links import SECRET_PARAMETER, SECRET_VARIABLE, SIGN_IN_VARIABLE
-from lpami.core.settings import dashboard_password
 from lpami.dashboard import gate_pages
 from lpami.dashboard.access import OWNER, ROLE_HEADER, VIEWER
+from lpami.runtime.local_users import is_from_this_user
+from lpami.runtime.owner_links import SECRET_PARAMETER, SECRET_VARIABLE, SIGN_IN_VARIABLE
+from lpami.runtime.settings import dashboard_password
 
 # Scripts, fonts and icons, which are the same for everyone; and the word "ok".
 PUBLIC_PATHS = ("/static/", "/app/static/", "/favicon.", "/_stcore/health")

@@ -4,7 +4,7 @@ import json
 
 from starlette.responses import HTMLResponse
 
-from lpami.core.ports import LOOPBACK
+from lpami.runtime.ports import LOOPBACK
 
 _HEAD = """<!doctype html>
 <html lang="en">

@@ -7,11 +7,11 @@ import streamlit as st
 
 from lpami.api.time_use import ACTIVITIES, Occasion
 from lpami.api.timelines import PersonalTimeline
-from lpami.core.inference import Proposal
-from lpami.core.periods import Period
-from lpami.core.stories import Picture
-from lpami.core.wording import listed
 from lpami.dashboard import access, data, jobs, markup, scope, storyboard
+from lpami.model.inference import Proposal
+from lpami.model.stories import Picture
+from lpami.model.time.periods import Period
+from lpami.model.wording import listed
 
 MOST_PROPOSALS = 6
 _COMPANIONS = ("alone", "partner", "children", "family", "friends", "colleagues", "others")

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 import lpami
-from lpami.core.progress import Progress
 from lpami.dashboard import access, data, markup
+from lpami.runtime.progress import Progress
 
 
 @dataclass

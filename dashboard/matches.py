@@ -6,9 +6,8 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import Listing, NearPattern, NearWindow, SearchResult
-from lpami.core.diagrams import pattern_diagram
-from lpami.core.wording import counted
 from lpami.dashboard import canvas, details, markup, storyboard
+from lpami.model.wording import counted
 
 _MARKS = {"not there (dotted)": "#ef4444", "later, not straight after": "#f59e0b", "not in the query": "#10b981"}
 
@@ -63,7 +62,7 @@ def _containing(view: lpami.View, result: SearchResult) -> None:
     for place, pattern in enumerate(result.patterns):
         with cards.container(border=True, height="stretch"):
             markup.card_title(str(pattern), f"Support {pattern.support:,}")
-            canvas.still(pattern_diagram(pattern), f"containing {place}")
+            canvas.still(pattern.diagram(), f"containing {place}")
             if st.button("Story and days", key=f"containing {place}", type="tertiary"):
                 details.show(view, pattern)
     _say_if_cut(result, "patterns", "patterns")

@@ -9,11 +9,11 @@ import streamlit as st
 
 import lpami
 from lpami.api.timelines import PersonalTimeline
-from lpami.core.contents import Contents
-from lpami.core.events import Kind
-from lpami.core.periods import Period
-from lpami.core.windows import GRANULARITIES
 from lpami.dashboard import data, markup, welcome
+from lpami.model.events import Kind
+from lpami.model.reports.contents import Contents
+from lpami.model.time.periods import Period
+from lpami.model.time.windows import GRANULARITIES
 
 IN_URL: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
 KEPT: dict[str, Any] = {"persist_state": "session"}  # from one visit to a page to the next

@@ -7,10 +7,10 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import Occasions
-from lpami.core.stories import Picture, Scene, Story
-from lpami.core.wording import counted
 from lpami.dashboard import charts, colours, data, markup
 from lpami.dashboard.markup import Html, tag
+from lpami.model.stories import Picture, Scene, Story
+from lpami.model.wording import counted
 
 MOST_LISTED = 500
 

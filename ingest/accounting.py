@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lpami.core.arrays import Ints, joined, offsets
-from lpami.core.errors import DamageError
-from lpami.core.events import DATE_ONLY
-from lpami.core.reports import Counts, ImportReport, PhotoReport, RejectedRow, SourceReport
 from lpami.ingest.logs import Placed
-from lpami.store.batches import EXAMPLES, IS_EVENT, id_numbers, read_summary, scan
+from lpami.model.arrays import Ints, joined, offsets
+from lpami.model.errors import DamageError
+from lpami.model.event_tables import id_numbers
+from lpami.model.events import DATE_ONLY
+from lpami.model.reports.imports import Counts, ImportReport, PhotoReport, RejectedRow, SourceReport
+from lpami.store.batches import EXAMPLES, IS_EVENT, read_summary, scan
 from lpami.store.folder import DataFolder
 
 

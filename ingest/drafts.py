@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from lpami.core.errors import InputError
-from lpami.core.files import private_folder
-from lpami.core.progress import Progress
-from lpami.ingest.decoded import Decoded
 from lpami.ingest.finding import Source
+from lpami.ingest.formats.sniffing import RECORDINGS, sensor_format
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.plan import ReadPlan
-from lpami.ingest.sensors.sniffing import RECORDINGS, sensor_format
 from lpami.ingest.sources import decode
 from lpami.ingest.spark.jobs import CleanJob
 from lpami.ingest.spark.recordings import RecogniseJob
 from lpami.ingest.spark.runner import Spark
+from lpami.ingest.text.decoded import Decoded
+from lpami.ingest.text.plan import ReadPlan
+from lpami.model.errors import InputError
+from lpami.runtime.files import private_folder
+from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import new_name
 

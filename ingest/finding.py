@@ -7,13 +7,13 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
 
-from lpami.core.errors import InputError
-from lpami.core.files import user_path
-from lpami.core.uploads import Upload
+from lpami.ingest.formats.bundles import bundle_around, bundle_roots
+from lpami.ingest.formats.sniffing import sensor_format
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.sensors.bundles import bundle_around, bundle_roots
-from lpami.ingest.sensors.sniffing import sensor_format
+from lpami.model.errors import InputError
+from lpami.model.uploads import Upload
 from lpami.recognition.photos.folders import Listing, list_photos, looks_like_photo
+from lpami.runtime.files import user_path
 
 _TABLE = r"[^.~].*\.(csv|tsv|tab|jsonl|ndjson|xlsx|xlsm|xlsb|xls|ods|xes|parquet|gpx|rec)(\.gz)?"
 _OTHER_TEXT = r"(?!readme|licen[cs]e|changelog)[^._~].*\.(txt|log|json)(\.gz)?|part-[\w-]+(\.gz)?"

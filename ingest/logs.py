@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.errors import DamageError, InputError, LpamiError
-from lpami.core.reports import Outcome
 from lpami.ingest.drafts import Draft, Drafts, Request
 from lpami.ingest.finding import Source
+from lpami.ingest.forget.stored_prose import stored_prose
 from lpami.ingest.options import ImportOptions, as_flags
 from lpami.ingest.sources import content_hash
-from lpami.ingest.stored_prose import stored_prose
 from lpami.ingest.versions import Revision, notes_on, revision_of
+from lpami.model.errors import DamageError, InputError, LpamiError
+from lpami.model.reports.imports import Outcome
 from lpami.store import batches
 from lpami.store.checksums import is_whole
 from lpami.store.erasing import Eraser

@@ -8,10 +8,10 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any, Literal, get_args
 
-from lpami.core.errors import InputError
-from lpami.core.events import KINDS, Kind
-from lpami.core.selection import one_of
-from lpami.core.wording import did_you_mean
+from lpami.model.errors import InputError
+from lpami.model.events import KINDS, Kind
+from lpami.model.selection import one_of
+from lpami.model.wording import did_you_mean
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 

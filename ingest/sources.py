@@ -13,21 +13,21 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.core.errors import InputError, NotALogError
-from lpami.core.progress import Progress
-from lpami.ingest.columns import find_columns, kept_columns
-from lpami.ingest.decoded import Decoded, as_meant
 from lpami.ingest.finding import Source
-from lpami.ingest.notes import RECOGNISED, as_emotions, text_column
+from lpami.ingest.formats.bundles import files_of
+from lpami.ingest.formats.parquet import partition_values
+from lpami.ingest.formats.raw_lines import storable_text
+from lpami.ingest.formats.table_formats import read_table
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.own_exports import is_own_export, plan_for_export, unguarded
-from lpami.ingest.plan import ReadPlan, make_plan
-from lpami.ingest.position_zones import with_those_of_the_day, zones_at
-from lpami.ingest.readers.formats import read_table
-from lpami.ingest.readers.parquet import partition_values
-from lpami.ingest.readers.raw_lines import storable_text
-from lpami.ingest.readers.table import cell_name
-from lpami.ingest.sensors.bundles import files_of
+from lpami.ingest.reading.table import cell_name
+from lpami.ingest.text.columns import find_columns, kept_columns
+from lpami.ingest.text.decoded import Decoded, as_meant
+from lpami.ingest.text.notes import RECOGNISED, as_emotions, text_column
+from lpami.ingest.text.own_exports import is_own_export, plan_for_export, unguarded
+from lpami.ingest.text.plan import ReadPlan, make_plan
+from lpami.ingest.text.position_zones import with_those_of_the_day, zones_at
+from lpami.model.errors import InputError, NotALogError
+from lpami.runtime.progress import Progress
 
 
 def content_hash(path: Path, sheet: str | None = None) -> str:

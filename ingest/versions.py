@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.core.arrays import Flags
-from lpami.core.wording import counted, listed
-from lpami.ingest.derived.tables import instants
-from lpami.store.batches import id_numbers, local_times, place, read_events
+from lpami.model.arrays import Flags
+from lpami.model.event_tables import id_numbers, instants, local_times
+from lpami.model.wording import counted, listed
+from lpami.store.batches import place, read_events
 from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, new_name

@@ -12,10 +12,10 @@ as "5%"; with none, the 30 commonest patterns are found. The other options are t
 
 from typing import TYPE_CHECKING, Unpack
 
-from lpami.core.algorithms import Support
 from lpami.miners.miner import Miner
 from lpami.miners.options import Options
 from lpami.miners.results import Patterns
+from lpami.model.graphs.algorithms import Support
 
 if TYPE_CHECKING:
     from lpami.miners.miner import AnyGraphs

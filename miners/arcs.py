@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Bytes, Ids
-from lpami.core.compiled import kernel
 from lpami.miners.kinds import Edges, Kinds, arc_kind
 from lpami.miners.sorting import group_by
+from lpami.model.arrays import Bytes, Ids
+from lpami.runtime.compiled import kernel
 
 
 class Arcs(NamedTuple):

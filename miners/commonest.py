@@ -2,10 +2,10 @@
 
 from bisect import bisect_left
 
-from lpami.core.limits import Limits
 from lpami.miners.query import ALL, INDUCED, NEVER, Query
 from lpami.miners.ranking import Ranking
 from lpami.miners.running import Budget, Engine, Found, search
+from lpami.model.limits import Limits
 
 FEW = 20_000  # patterns that are quicker to list than to bisect among
 

@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lpami.core.arrays import Ids, ids
-from lpami.core.errors import InputError
-from lpami.core.graphs import Graphs
 from lpami.miners.engines.paths import PathEngine
 from lpami.miners.kinds import edges_of, find_kinds
 from lpami.miners.running import Engine
+from lpami.model.arrays import Ids, ids
+from lpami.model.errors import InputError
+from lpami.model.graphs.labelled import Graphs
 
 if TYPE_CHECKING:
     from lpami.miners.arcs import Arcs

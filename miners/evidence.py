@@ -6,13 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.algorithms import Algorithm
-from lpami.core.arrays import Ids, Ints
-from lpami.core.compiled import bound, kernel
-from lpami.core.graphs import Graphs
-from lpami.core.limits import Limits
-from lpami.core.patterns import Occurrence
-from lpami.core.view_graphs import ViewGraphs
 from lpami.miners.arcs import Arcs, find_arc
 from lpami.miners.corpus import Corpus
 from lpami.miners.kinds import Kinds
@@ -29,7 +22,14 @@ from lpami.miners.matching import (
     plan,
     skip,
 )
+from lpami.miners.pattern import Occurrence
 from lpami.miners.running import Budget
+from lpami.model.arrays import Ids, Ints
+from lpami.model.graphs.algorithms import Algorithm
+from lpami.model.graphs.labelled import Graphs
+from lpami.model.graphs.view_graphs import ViewGraphs
+from lpami.model.limits import Limits
+from lpami.runtime.compiled import bound, kernel
 
 SEED, LAST_SEED, LAST_GRAPH, DONE = 3, 4, 5, 6  # the rest of `Match.state`
 EFFORT_AT_A_TIME = 1 << 20

@@ -1,9 +1,9 @@
 """What to try when a search finds nothing."""
 
-from lpami.core.view_graphs import ViewGraphs
-from lpami.core.wording import counted
 from lpami.miners.query import Query
 from lpami.miners.results import Patterns
+from lpami.model.graphs.view_graphs import ViewGraphs
+from lpami.model.wording import counted
 
 
 def hint(patterns: Patterns, query: Query, highest: int) -> str:

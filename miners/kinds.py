@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, Ints, ids
-from lpami.core.compiled import kernel
-from lpami.core.graphs import Graphs
+from lpami.model.arrays import Ids, Ints, ids
+from lpami.model.graphs.labelled import Graphs
+from lpami.runtime.compiled import kernel
 
 SCRAMBLE = 0x2545F4914F6CDD1D
 

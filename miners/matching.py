@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Bytes, Ids, Ints
-from lpami.core.compiled import kernel
 from lpami.miners.arcs import Arcs, find_arc, first_arc, is_arc
 from lpami.miners.kinds import Kinds, reverse
+from lpami.model.arrays import Bytes, Ids, Ints
+from lpami.runtime.compiled import kernel
 
 FOUND, EXHAUSTED, UNFINISHED = 0, 1, 2
 NODES, DEPTH, EFFORT = 0, 1, 2  # what `Match.state` holds

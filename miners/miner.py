@@ -4,11 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Unpack
 
-from lpami.core.algorithms import Algorithm, Support, algorithm_named
-from lpami.core.graphs import Graphs
-from lpami.core.limits import Limits
-from lpami.core.progress import Progress, silent
-from lpami.core.view_graphs import ViewGraphs
 from lpami.miners.commonest import commonest, everything
 from lpami.miners.corpus import Corpus
 from lpami.miners.formats.networkx_graphs import from_networkx
@@ -19,6 +14,11 @@ from lpami.miners.ranking import Ranking
 from lpami.miners.results import Patterns
 from lpami.miners.running import ADVICE, Budget
 from lpami.miners.support import resolve_support
+from lpami.model.graphs.algorithms import Algorithm, Support, algorithm_named
+from lpami.model.graphs.labelled import Graphs
+from lpami.model.graphs.view_graphs import ViewGraphs
+from lpami.model.limits import Limits
+from lpami.runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
     import networkx as nx

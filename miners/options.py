@@ -6,13 +6,13 @@ from typing import TypedDict
 
 import numpy as np
 
-from lpami.core.algorithms import Algorithm, SupportBy
-from lpami.core.errors import InputError
-from lpami.core.graphs import Label
-from lpami.core.limits import Limits
-from lpami.core.wording import did_you_mean
 from lpami.miners.corpus import Corpus
 from lpami.miners.query import ALL, CLOSED, INDUCED, MAXIMAL, NEVER, Query
+from lpami.model.errors import InputError
+from lpami.model.graphs.algorithms import Algorithm, SupportBy
+from lpami.model.graphs.labelled import Label
+from lpami.model.limits import Limits
+from lpami.model.wording import did_you_mean
 
 DEFAULT_NODES = 3
 MOST_REQUIRED = 62

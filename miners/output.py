@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpami.core.arrays import Ids, Ints
-from lpami.core.compiled import fetch_and_add, kernel, peek
-from lpami.core.machine import cores
+from lpami.model.arrays import Ids, Ints
+from lpami.runtime.compiled import fetch_and_add, kernel, peek
+from lpami.runtime.machine import cores
 
 # The counters that the threads share. Those that change often are a cache line apart.
 STOP, MOST_PATTERNS, MOST_BYTES, ROWS, PATTERNS, BYTES, TAKEN, OFFERED, FINISHED = 0, 1, 2, 8, 9, 10, 16, 17, 24

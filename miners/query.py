@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from lpami.core.arrays import Ints
-from lpami.core.compiled import kernel
+from lpami.model.arrays import Ints
+from lpami.runtime.compiled import kernel
 
 NEVER = (1 << 31) - 2  # a support or a size that no pattern has
 ALL, CLOSED, MAXIMAL, INDUCED = range(4)

@@ -4,9 +4,9 @@ import threading
 
 import numpy as np
 
-from lpami.core.arrays import Ids
 from lpami.miners.running import Engine, Found
 from lpami.miners.sorting import group_by
+from lpami.model.arrays import Ids
 
 
 class Ranking:

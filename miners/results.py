@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 
-from lpami.core.algorithms import Algorithm, PatternOrder
-from lpami.core.arrays import Ids, offsets
-from lpami.core.limits import Limits
-from lpami.core.patterns import Notation, Pattern
-from lpami.core.progress import Progress, silent
-from lpami.core.wording import counted
 from lpami.miners import shapes
 from lpami.miners.corpus import Corpus
+from lpami.miners.pattern import Notation, Pattern
 from lpami.miners.ranking import Ranking
+from lpami.model.arrays import Ids, offsets
+from lpami.model.graphs.algorithms import Algorithm, PatternOrder
+from lpami.model.limits import Limits
+from lpami.model.wording import counted
+from lpami.runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -63,7 +63,7 @@ class Patterns(Sequence[Pattern]):
         return f"<{counted(len(self), self.algorithm + ' pattern')} in {counted(self.windows, 'graph')}>"
 
     def _repr_svg_(self) -> str:
-        from lpami.core.drawings import patterns_svg
+        from lpami.miners.pattern import patterns_svg
 
         return patterns_svg(self, 10)
 

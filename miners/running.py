@@ -9,14 +9,14 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lpami.core.arrays import Ids, Ints
-from lpami.core.compiled import compiling_seconds
-from lpami.core.errors import LimitError
-from lpami.core.limits import Limits
-from lpami.core.progress import Progress, silent
 from lpami.miners import output
 from lpami.miners.output import Output, Table
 from lpami.miners.query import Query
+from lpami.model.arrays import Ids, Ints
+from lpami.model.errors import LimitError
+from lpami.model.limits import Limits
+from lpami.runtime.compiled import compiling_seconds
+from lpami.runtime.progress import Progress, silent
 
 ADVICE = "Raise --support, set --max-edges, or ask for only the commonest with --limit"
 QUIET_SECONDS = 0.5

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lpami.core.arrays import Ids
-from lpami.core.compiled import kernel
 from lpami.miners.kinds import Kinds
+from lpami.model.arrays import Ids
+from lpami.runtime.compiled import kernel
 
 NONE = -1
 

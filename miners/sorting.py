@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lpami.core.arrays import Ids, ids
-from lpami.core.compiled import kernel
+from lpami.model.arrays import Ids, ids
+from lpami.runtime.compiled import kernel
 
 
 def group_by(keys: NDArray[Any], bound: int) -> tuple[Ids, Ids]:

@@ -2,8 +2,8 @@
 
 import re
 
-from lpami.core.algorithms import Support
-from lpami.core.errors import InputError
+from lpami.model.errors import InputError
+from lpami.model.graphs.algorithms import Support
 
 
 def resolve_support(support: Support, total: int) -> int:

@@ -9,10 +9,10 @@ import numpy as np
 from PIL import Image
 
 from lpami import miners
-from lpami.core.view_graphs import view_graphs
-from lpami.core.windows import Window
-from lpami.recognition.places.fixes import Fixes
-from lpami.recognition.places.stays import find_stays
+from lpami.derive.places.fixes import Fixes
+from lpami.derive.places.stays import find_stays
+from lpami.model.graphs.view_graphs import view_graphs
+from lpami.model.time.windows import Window
 from lpami.recognition.scenes.glac import GlacEncoder
 
 PATH, BACKWARDS = ([0, 1], [0], [1]), ([0, 1], [1], [0])  # labels, sources, targets

@@ -14,10 +14,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 from sklearn.neural_network import MLPClassifier
 
-from lpami.core.machine import on_all_cores
-from lpami.core.progress import silent
 from lpami.recognition.emotion.classifier import EMOTIONS, PARAMETERS, term_matrix
 from lpami.recognition.emotion.encoder import Encoded, TextEncoder
+from lpami.runtime.machine import on_all_cores
+from lpami.runtime.progress import silent
 
 RESTRAINT_ON_STATES, RESTRAINT_ON_TERMS = 250, 0.2
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from lpami.core.arrays import Floats
+from lpami.model.arrays import Floats
 from lpami.recognition.motion.windows import STEP, Samples, Windows, cut_windows
 
 LABELS = {

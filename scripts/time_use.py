@@ -11,10 +11,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, softmax
 
-from lpami.context.timeuse import evidence as nodes
-from lpami.context.timeuse.activities import ACTIVITIES, activity_of
-from lpami.context.timeuse.evidence import PLACES, STOPS, Evidence
-from lpami.context.timeuse.network import PARAMETERS, Network, context_keys
+from lpami.derive.timeuse import evidence as nodes
+from lpami.derive.timeuse.activities import ACTIVITIES, activity_of
+from lpami.derive.timeuse.evidence import PLACES, STOPS, Evidence
+from lpami.derive.timeuse.network import PARAMETERS, Network, context_keys
 
 _PLACES = {1: "home", 2: "work", 3: "someone's home", 4: "restaurant", 5: "place of worship", 6: "grocery", 7: "shop"}
 _PLACES |= {8: "school", 9: "outdoors", 10: "library", 30: "bank", 31: "gym", 32: "post office", 12: "driving"}

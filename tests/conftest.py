@@ -11,10 +11,10 @@ import pytest
 from hypothesis import settings
 
 from lpami.api.lifelog import Lifelog
-from lpami.core.progress import silent
-from lpami.core.settings import environment_for
 from lpami.cypher.server import ManagedServer
 from lpami.ingest.spark.runner import Spark
+from lpami.runtime.progress import silent
+from lpami.runtime.settings import environment_for
 from lpami.store.folder import DataFolder
 from tests.dashboard.browser import browser, page  # noqa: F401
 from tests.graphs import connected

@@ -4,7 +4,7 @@ import csv
 import random
 from datetime import UTC, datetime, timedelta, timezone
 
-from lpami.core.queries import Edge, make_query, runs_in_order
+from lpami.model.graphs.queries import Edge, make_query, runs_in_order
 
 LABELS = ["beach", "cafe", "gym", "home", "work"]
 PAUSES = [0, 0, 1, 5, 29, 30, 31, 200, 600, 1500, 20_000]

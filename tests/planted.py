@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from lpami.core.timeline import Timeline
+from lpami.model.timeline import Timeline
 from tests import oracle
 
 FIRST_DAY = date(2021, 3, 1)

@@ -20,11 +20,11 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 import lpami
-from lpami.core.jars import jar_folder
-from lpami.core.java import java_home
-from lpami.core.ports import free_port
-from lpami.core.progress import silent
 from lpami.cypher.client import Client
+from lpami.runtime.jars import jar_folder
+from lpami.runtime.java import java_home
+from lpami.runtime.ports import free_port
+from lpami.runtime.progress import silent
 
 ROOT = Path(__file__).parent.parent
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from lpami.core.events import PHOTO_STATUSES
-from lpami.core.reports import ImportReport, PhotoReport, SourceReport
-from lpami.core.wording import counted
 from lpami.dashboard import access, data, markup
 from lpami.dashboard.library import checking
+from lpami.model.events import PHOTO_STATUSES
+from lpami.model.reports.imports import ImportReport, PhotoReport, SourceReport
+from lpami.model.wording import counted
 
 MOST_TOLD, MOST_ROWS = 5, 5000
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from lpami.core.arrangements import Arrangement
-from lpami.core.wording import counted, long_date
 from lpami.dashboard import data, jobs, markup, storyboard
 from lpami.dashboard.markup import tag
+from lpami.model.reports.arrangements import Arrangement
+from lpami.model.wording import counted, long_date
 
 MOST_SHOWN = 100
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from lpami.core.reports import CheckReport, Damage
 from lpami.dashboard import jobs, markup
+from lpami.model.reports.imports import CheckReport, Damage
 
 
 def show() -> None:

@@ -7,11 +7,11 @@ from zoneinfo import available_timezones
 import streamlit as st
 
 import lpami
-from lpami.core.events import KINDS
-from lpami.core.reports import ImportReport
-from lpami.core.uploads import Upload
 from lpami.dashboard import jobs, markup, uploads
 from lpami.dashboard.library import accounts
+from lpami.model.events import KINDS
+from lpami.model.reports.imports import ImportReport
+from lpami.model.uploads import Upload
 
 MOST_FOLDERS = 500
 _DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import streamlit as st
 
-from lpami.core.events import PHOTO_STATUSES
-from lpami.core.photos import Photo
-from lpami.core.relabelling import RelabelReport
-from lpami.core.wording import counted, long_date
 from lpami.dashboard import data, jobs, markup, scope, storyboard
 from lpami.dashboard.markup import tag
+from lpami.model.events import PHOTO_STATUSES
+from lpami.model.photos import Photo
+from lpami.model.reports.relabelling import RelabelReport
+from lpami.model.wording import counted, long_date
 
 ON_A_PAGE = 36
 

@@ -7,8 +7,8 @@ import streamlit as st
 
 import lpami
 from lpami.api.rows import Rows
-from lpami.core.wording import counted
 from lpami.dashboard import canvas, data, markup, welcome
+from lpami.model.wording import counted
 
 MOST_ROWS, SECONDS, MEGABYTES = 1000, 15, 500
 _FIRST = """MATCH (a:OOI)-[step:LEADS_TO]->(b:OOI)

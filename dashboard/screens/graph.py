@@ -4,11 +4,11 @@ import streamlit as st
 
 from lpami.api.answers import Occasions
 from lpami.api.views import ViewDiagram
-from lpami.core.limits import Limits
-from lpami.core.selection import Shape
-from lpami.core.timeline import NO_TIMES
-from lpami.core.wording import counted
 from lpami.dashboard import canvas, charts, colours, data, markup, scope, storyboard
+from lpami.model.limits import Limits
+from lpami.model.selection import Shape
+from lpami.model.timeline import NO_TIMES
+from lpami.model.wording import counted
 
 JOINED_WINDOWS, EDGES_PER_NODE = 3, 2
 LIMITS = Limits(seconds=10)

@@ -7,10 +7,10 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import Change, Routine
-from lpami.core.notation import chain_text
-from lpami.core.wording import long_date
 from lpami.dashboard import canvas, charts, data, details, markup, scope, storyboard
 from lpami.dashboard.markup import tag
+from lpami.model.graphs.notation import chain_text
+from lpami.model.wording import long_date
 
 AT_FIRST, MOST_ENTRIES = 6, 6
 

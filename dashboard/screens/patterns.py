@@ -6,13 +6,12 @@ from typing import TYPE_CHECKING, Any, get_args
 import streamlit as st
 
 import lpami
-from lpami.core.algorithms import PatternOrder
-from lpami.core.diagrams import pattern_diagram
-from lpami.core.limits import Limits
-from lpami.core.selection import Shape
-from lpami.core.timeline import NO_TIMES
-from lpami.core.wording import counted
 from lpami.dashboard import canvas, comparison, data, details, markup, scope
+from lpami.model.graphs.algorithms import PatternOrder
+from lpami.model.limits import Limits
+from lpami.model.selection import Shape
+from lpami.model.timeline import NO_TIMES
+from lpami.model.wording import counted
 
 if TYPE_CHECKING:
     from lpami.api.views import Patterns
@@ -133,7 +132,7 @@ def _cards(view: lpami.View, found: "Patterns | None", order: PatternOrder) -> N
     for place, pattern in enumerate(map(found.__getitem__, shown)):
         with cards.container(border=True, height="stretch"):
             markup.card_title(str(pattern), f"Support {pattern.support:,}")
-            canvas.still(pattern_diagram(pattern), f"pattern {place}", 150)
+            canvas.still(pattern.diagram(), f"pattern {place}", 150)
             markup.muted(" ".join(view.describe(pattern)))
             if st.button("Story and days", key=f"pattern {place}", type="tertiary"):
                 details.show(view, pattern)

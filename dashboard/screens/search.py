@@ -6,13 +6,13 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import SearchResult
-from lpami.core import queries
-from lpami.core.diagrams import Diagram, query_diagram
-from lpami.core.notation import chain_text
-from lpami.core.queries import QueryShape
-from lpami.core.selection import parse_date
-from lpami.core.wording import long_date
 from lpami.dashboard import canvas, data, markup, matches, scope, uploads
+from lpami.drawing.diagrams import Diagram, query_diagram
+from lpami.model.graphs import queries
+from lpami.model.graphs.notation import chain_text
+from lpami.model.graphs.queries import QueryShape
+from lpami.model.selection import parse_date
+from lpami.model.wording import long_date
 
 _SHAPES: dict[str, QueryShape | None] = {"Automatic": None, "Sequence": "sequence", "Merged": "merged"}
 _ABOUT_SHAPES = (

@@ -3,8 +3,8 @@
 import streamlit as st
 
 import lpami
-from lpami.core.stories import Story
 from lpami.dashboard import data, markup, scope, storyboard
+from lpami.model.stories import Story
 
 
 def show() -> None:

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 import streamlit as st
 
 from lpami.api.timelines import PersonalTimeline
-from lpami.core.wording import counted, long_date
 from lpami.dashboard import access, data, day_charts, guessing, jobs, markup, scope, welcome
+from lpami.model.wording import counted, long_date
 
 
 def show() -> None:

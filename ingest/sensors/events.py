@@ -6,23 +6,23 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
-from lpami.core.errors import InputError, NotALogError
-from lpami.core.geography import in_space
-from lpami.core.places import PLACE_RADIUS
-from lpami.core.spans import DAY, SECOND, STAY, Span, outside
-from lpami.core.wording import counted, listed
+from lpami.derive.places.fixes import FIRST_TIME, LAST_TIME, trusted
+from lpami.derive.places.rides import find_rides
+from lpami.derive.places.stays import Thresholds, find_stays, is_fragment
+from lpami.ingest.formats.sensor_formats import read_sensors
+from lpami.ingest.formats.sniffing import sensor_format
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.sensors.formats import read_sensors
-from lpami.ingest.sensors.readings import Readings
+from lpami.ingest.reading.readings import Readings
 from lpami.ingest.sensors.rows import SensorEvents, as_rows
-from lpami.ingest.sensors.sniffing import sensor_format
 from lpami.ingest.sources import readable
+from lpami.model.errors import InputError, NotALogError
+from lpami.model.geography import in_space
+from lpami.model.places import PLACE_RADIUS
+from lpami.model.time.spans import DAY, SECOND, STAY, Span, outside
+from lpami.model.wording import counted, listed
 from lpami.recognition.motion.activities import find_activities
 from lpami.recognition.motion.models import load_model, model_path
 from lpami.recognition.motion.windows import cut_windows
-from lpami.recognition.places.fixes import FIRST_TIME, LAST_TIME, trusted
-from lpami.recognition.places.rides import find_rides
-from lpami.recognition.places.stays import Thresholds, find_stays, is_fragment
 
 
 def sensor_events(path: Path, options: ImportOptions, home_zone: str) -> SensorEvents:

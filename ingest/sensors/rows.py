@@ -9,14 +9,14 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
-from lpami.core.events import DEFAULT_PERSON
-from lpami.core.spans import MINUTE, SECOND, Span
-from lpami.core.wording import listed
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.plan import ReadPlan
-from lpami.ingest.readers.table import text_schema
-from lpami.ingest.sensors.readings import Readings
-from lpami.ingest.time_plans import TimePlan
+from lpami.ingest.reading.readings import Readings
+from lpami.ingest.reading.table import text_schema
+from lpami.ingest.text.plan import ReadPlan
+from lpami.ingest.text.time_plans import TimePlan
+from lpami.model.events import DEFAULT_PERSON
+from lpami.model.time.spans import MINUTE, SECOND, Span
+from lpami.model.wording import listed
 
 _PROPERTIES = ("origin", "sensor", "name", "mode", "battery_log", "open", "zone_source")
 _COLUMNS = ("kind", "label", "start", "end", "lat", "lon", "confidence", "id", *_PROPERTIES)

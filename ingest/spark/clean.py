@@ -7,13 +7,13 @@ same expressions from Column objects takes thousands of calls.
 from pyspark.sql import DataFrame
 from pyspark.sql.functions import expr
 
-from lpami.core.events import DATE_ONLY, KINDS
-from lpami.core.labels import LONGEST_NAME
-from lpami.ingest.decoded import BLANKS, MIDNIGHT, NO_VALUES
-from lpami.ingest.plan import DECIMAL_COMMA, ReadPlan
-from lpami.ingest.readers.table import cell_name
-from lpami.ingest.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS, WITH_MONTH_NAMES
-from lpami.ingest.time_plans import TimePlan
+from lpami.ingest.reading.table import cell_name
+from lpami.ingest.text.decoded import BLANKS, MIDNIGHT, NO_VALUES
+from lpami.ingest.text.plan import DECIMAL_COMMA, ReadPlan
+from lpami.ingest.text.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS, WITH_MONTH_NAMES
+from lpami.ingest.text.time_plans import TimePlan
+from lpami.model.events import DATE_ONLY, KINDS
+from lpami.model.labels import LONGEST_NAME
 
 _MONTHS = "'jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec'"
 # Before 1800 and from 2200 there are only placeholders and typing slips.

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from lpami.core.errors import InputError, LpamiError
-from lpami.core.files import private_folder
-from lpami.core.settings import Connection
 from lpami.ingest.spark import jobs
+from lpami.model.errors import InputError, LpamiError
+from lpami.runtime.files import private_folder
+from lpami.runtime.settings import Connection
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

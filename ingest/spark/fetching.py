@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lpami.core.errors import InputError
-from lpami.core.files import private_folder
+from lpami.model.errors import InputError
+from lpami.runtime.files import private_folder
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
-from lpami.core.settings import Connection
+from lpami.runtime.settings import Connection
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
-    from lpami.ingest.plan import ReadPlan
+    from lpami.ingest.text.plan import ReadPlan
 
 ONE_PARTITION_PER_FILE = str(1 << 50)
 
@@ -33,7 +33,7 @@ class CleanJob:
         return drafts / f"source={source}"
 
     def run(self, spark: "SparkSession") -> None:
-        from lpami.ingest.readers.table import cell_name
+        from lpami.ingest.reading.table import cell_name
         from lpami.ingest.spark.clean import clean
         from lpami.ingest.spark.zones import stand_ins
 

@@ -9,13 +9,13 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from lpami.core.jars import jar_folder
-from lpami.core.java import THRIFTY_COMPILER, java_home
-from lpami.core.machine import cores
-from lpami.core.ports import LOOPBACK
-from lpami.core.progress import Progress
-from lpami.core.settings import cache_folder
 from lpami.ingest.spark.cluster import address_seen_by, is_cluster
+from lpami.runtime.jars import jar_folder
+from lpami.runtime.java import THRIFTY_COMPILER, java_home
+from lpami.runtime.machine import cores
+from lpami.runtime.ports import LOOPBACK
+from lpami.runtime.progress import Progress
+from lpami.runtime.settings import cache_folder
 
 # What the jobs' results and privacy rest on, wherever they run.
 _SETTINGS = {

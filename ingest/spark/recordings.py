@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lpami.core.errors import InputError, LpamiError
 from lpami.ingest.options import ImportOptions
+from lpami.model.errors import InputError, LpamiError
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from multiprocessing.connection import wait
 from typing import IO, Any, cast
 
-from lpami.core.errors import LpamiError
-from lpami.core.progress import Progress
-from lpami.core.settings import Connection
 from lpami.ingest.spark.cluster import ReachJob, is_cluster
 from lpami.ingest.spark.jobs import Job
 from lpami.ingest.spark.launch import prepare_launch
+from lpami.model.errors import LpamiError
+from lpami.runtime.progress import Progress
+from lpami.runtime.settings import Connection
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import new_name
 

@@ -19,8 +19,8 @@ from pathlib import Path
 from pyspark import SparkContext
 from pyspark.sql import SparkSession
 
-from lpami.core.errors import LpamiError
 from lpami.ingest.spark.failures import root_cause
+from lpami.model.errors import LpamiError
 
 
 def main() -> None:

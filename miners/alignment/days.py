@@ -4,13 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from lpami.core.alignments import Alignment, WindowAlignment
-from lpami.core.arrays import ids, run_numbers
-from lpami.core.limits import Limits
-from lpami.core.progress import Progress
-from lpami.core.view_graphs import ViewGraphs, view_graphs
-from lpami.core.windows import Granularity
 from lpami.miners.alignment.muscle import find_columns
+from lpami.model.arrays import ids, run_numbers
+from lpami.model.graphs.alignments import Alignment, WindowAlignment
+from lpami.model.graphs.view_graphs import ViewGraphs, view_graphs
+from lpami.model.limits import Limits
+from lpami.model.time.windows import Granularity
+from lpami.runtime.progress import Progress
 
 
 class AlignedDays:

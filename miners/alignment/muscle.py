@@ -11,17 +11,17 @@ from itertools import chain
 
 import numpy as np
 
-from lpami.core.alignments import Alignment
-from lpami.core.arrays import Ids, Ints, ids, offsets, run_numbers
-from lpami.core.compiled import fetch_and_add, kernel
-from lpami.core.errors import InputError
-from lpami.core.graphs import Label, number_alphabetically
-from lpami.core.limits import Limits
-from lpami.core.progress import Progress, silent
 from lpami.miners.alignment.profiles import Sequences, merge
 from lpami.miners.alignment.trees import WORDS, Tree, cluster, measure
 from lpami.miners.output import FINISHED, Output, Space, new_outputs, new_space, next_task, reserve, stopped
 from lpami.miners.running import Budget, run_together
+from lpami.model.arrays import Ids, Ints, ids, offsets, run_numbers
+from lpami.model.errors import InputError
+from lpami.model.graphs.alignments import Alignment
+from lpami.model.graphs.labelled import Label, number_alphabetically
+from lpami.model.limits import Limits
+from lpami.runtime.compiled import fetch_and_add, kernel
+from lpami.runtime.progress import Progress, silent
 
 MOST_ROUNDS = 16
 

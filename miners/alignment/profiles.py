@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, Ints
-from lpami.core.compiled import kernel
 from lpami.miners.output import Output, Space, reserve
+from lpami.model.arrays import Ids, Ints
+from lpami.runtime.compiled import kernel
 
 SAME, DIFFERENT = 4, 1
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.compiled import kernel
 from lpami.miners.alignment.profiles import Sequences
 from lpami.miners.kinds import SCRAMBLE
 from lpami.miners.output import Output, stopped
+from lpami.model.arrays import Ints
+from lpami.runtime.compiled import kernel
 
 FAR = 1 << 20  # the distance between sequences with nothing in common
 GONE = 1 << 40

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, Ints, ids, offsets
-from lpami.core.compiled import kernel, popcount
 from lpami.miners.kinds import Edges, Kinds
 from lpami.miners.output import Output, Space, reserve
 from lpami.miners.query import Query
+from lpami.model.arrays import Ids, Ints, ids, offsets
+from lpami.runtime.compiled import kernel, popcount
 
 DENSE = 20  # a root in at least one graph of this many uses the bitsets over all graphs
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, ids
-from lpami.core.compiled import kernel
 from lpami.miners.kinds import Kinds, reverse
 from lpami.miners.output import Output, Table, stopped
 from lpami.miners.query import INDUCED, Query
+from lpami.model.arrays import Ids, ids
+from lpami.runtime.compiled import kernel
 
 NONE = -1
 FRESH = -2

@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Bytes, Ids, Ints
-from lpami.core.compiled import kernel
 from lpami.miners.arcs import Arcs, first_arc, is_arc
 from lpami.miners.engines.codes import NONE, Code, is_forward
 from lpami.miners.engines.growth import Walker
 from lpami.miners.matching import EFFORT, EXHAUSTED, FOUND, UNFINISHED, Allowed, Match, advance, begin, plan
 from lpami.miners.output import Space, reserve, stopped
+from lpami.model.arrays import Bytes, Ids, Ints
+from lpami.runtime.compiled import kernel
 
 OUT, POSSIBLE, PROVEN = 0, 1, 2
 FIRST_EFFORT = 64  # searches that need more wait for a later round, by when they may not matter

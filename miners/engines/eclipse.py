@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from lpami.core.compiled import kernel
 from lpami.miners.engines.codes import NONE, has_edge
 from lpami.miners.engines.growth import Walker
 from lpami.miners.engines.occurrences import (
@@ -22,6 +21,7 @@ from lpami.miners.engines.occurrences import (
     step_of,
 )
 from lpami.miners.output import stopped
+from lpami.runtime.compiled import kernel
 
 
 @kernel

@@ -14,8 +14,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, Ints
-from lpami.core.compiled import kernel, popcount
 from lpami.miners.engines.bitsets import (
     Items,
     Projection,
@@ -29,6 +27,8 @@ from lpami.miners.engines.bitsets import (
 from lpami.miners.kinds import Edges, Kinds
 from lpami.miners.output import Output, Space, Table, add_row, new_space, next_task, report, reserve, stopped
 from lpami.miners.query import ALL, MAXIMAL, NEVER, Query, eclipsing_support, is_wanted, needed
+from lpami.model.arrays import Ids, Ints
+from lpami.runtime.compiled import kernel, popcount
 
 FREE, BANNED, USED = 0, 1, 2  # what `Projection.banned` holds for a member
 NONE, LOW = -1, 0xFFFFFFFF

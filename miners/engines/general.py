@@ -5,8 +5,6 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from lpami.core.arrays import Bytes, Ids, Ints
-from lpami.core.compiled import kernel
 from lpami.miners.arcs import Arcs, find_bridges, find_twins
 from lpami.miners.engines.codes import NONE, is_forward, write_codes
 from lpami.miners.engines.eclipse import eclipses_all_below, is_eclipsed
@@ -31,6 +29,8 @@ from lpami.miners.kinds import Edges, Kinds
 from lpami.miners.output import Output, Table, report, reserve
 from lpami.miners.query import CLOSED, INDUCED, MAXIMAL, NEVER, Query, eclipsing_support, is_wanted, needed
 from lpami.miners.sorting import group_by
+from lpami.model.arrays import Bytes, Ids, Ints
+from lpami.runtime.compiled import kernel
 
 
 class GeneralEngine:

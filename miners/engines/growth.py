@@ -9,8 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, Ints
-from lpami.core.compiled import fetch_and_add, kernel, peek, yield_core
 from lpami.miners.engines import codes
 from lpami.miners.engines.codes import NONE, Code, Order, Trial, is_least, pop, push, start
 from lpami.miners.kinds import Kinds
@@ -27,6 +25,8 @@ from lpami.miners.output import (
     stopped,
 )
 from lpami.miners.query import Query
+from lpami.model.arrays import Ids, Ints
+from lpami.runtime.compiled import fetch_and_add, kernel, peek, yield_core
 
 SIZE, BOTTOM, TOP = 0, 1, 2  # what `Walker.state` holds: the code's edges, and the two ends of `pending`
 

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.compiled import kernel
 from lpami.miners.arcs import find_arc
 from lpami.miners.engines.codes import NONE, is_forward, may_add_node
 from lpami.miners.engines.growth import Walker
@@ -28,6 +26,8 @@ from lpami.miners.engines.occurrences import (
 )
 from lpami.miners.kinds import reverse
 from lpami.miners.output import reserve, stopped
+from lpami.model.arrays import Ints
+from lpami.runtime.compiled import kernel
 
 FINISHED = -1
 

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Bytes, Ids, Ints
-from lpami.core.compiled import kernel
 from lpami.miners.arcs import Arcs
 from lpami.miners.engines.codes import NONE, Code
 from lpami.miners.kinds import SCRAMBLE
 from lpami.miners.output import Output, Space, new_space, reserve
+from lpami.model.arrays import Bytes, Ids, Ints
+from lpami.runtime.compiled import kernel
 
 LOW = 0xFFFFFFFF
 NEW = 0xFFFF  # the head of a forward step, in a step's key

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, Ints
-from lpami.core.compiled import kernel
 from lpami.miners.engines.path_text import path_text
 from lpami.miners.kinds import Edges, Kinds, reverse
 from lpami.miners.output import Output, Table, add_row, next_task, report, stopped
 from lpami.miners.query import INDUCED, NEVER, Query, eclipsing_support, is_wanted, needed
 from lpami.miners.sorting import group_by
+from lpami.model.arrays import Ids, Ints
+from lpami.runtime.compiled import kernel
 
 
 class Text(NamedTuple):

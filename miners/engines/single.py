@@ -5,8 +5,6 @@ from functools import partial
 
 import numpy as np
 
-from lpami.core.arrays import Ids, ids
-from lpami.core.compiled import kernel
 from lpami.miners.arcs import Arcs
 from lpami.miners.engines.codes import NONE, has_edge, is_forward, write_codes
 from lpami.miners.engines.domains import Domains, close_level, domain, exact_support, narrow, open_level
@@ -16,6 +14,8 @@ from lpami.miners.matching import Allowed, match_in, match_memory
 from lpami.miners.output import Output, Table, new_space, report
 from lpami.miners.query import Query, is_wanted, needed
 from lpami.miners.sorting import group_by
+from lpami.model.arrays import Ids, ids
+from lpami.runtime.compiled import kernel
 
 
 class SingleEngine:

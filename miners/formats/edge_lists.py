@@ -4,9 +4,9 @@ from collections.abc import Hashable, Iterable
 
 import numpy as np
 
-from lpami.core.arrays import ids, offsets
-from lpami.core.errors import InputError
-from lpami.core.graphs import Graphs, Label, number_alphabetically
+from lpami.model.arrays import ids, offsets
+from lpami.model.errors import InputError
+from lpami.model.graphs.labelled import Graphs, Label, number_alphabetically
 
 End = tuple[Hashable, Label]  # a node, and its label
 

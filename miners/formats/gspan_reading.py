@@ -15,12 +15,12 @@ from pathlib import Path
 
 import numpy as np
 
-from lpami.core.arrays import Ids
-from lpami.core.errors import InputError
-from lpami.core.files import user_path
-from lpami.core.graphs import Graphs
 from lpami.miners.formats import gspan_scanning as scanning
 from lpami.miners.formats.numbering import Listing, resolve_ends, sort_labels
+from lpami.model.arrays import Ids
+from lpami.model.errors import InputError
+from lpami.model.graphs.labelled import Graphs
+from lpami.runtime.files import user_path
 
 MOST_BYTES = 1 << 30
 _PROBLEMS = {
@@ -60,7 +60,7 @@ def _content(path: Path) -> bytes:
     if len(content) > MOST_BYTES:
         raise InputError(f"it holds more than the limit of {MOST_BYTES >> 30} GB.")
     if not content.isascii():
-        from lpami.core.text_files import decode_text
+        from lpami.runtime.text_files import decode_text
 
         content = decode_text(content)[0].encode()
     return content if content.endswith(b"\n") else content + b"\n"

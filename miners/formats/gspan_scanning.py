@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Bytes, Ids, Ints
-from lpami.core.compiled import kernel
 from lpami.miners.formats.numbering import Listing
 from lpami.miners.kinds import SCRAMBLE
+from lpami.model.arrays import Bytes, Ids, Ints
+from lpami.runtime.compiled import kernel
 
 GRAPHS, NODES, EDGES, LABELS, POSITION = range(5)  # what `Columns.counts` holds
 WHOLE, UNKNOWN_LINE, BAD_ID, NO_LABEL, AFTER_THE_END, TOO_MANY_LABELS = range(6)

@@ -8,15 +8,15 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Bytes, Ids, Ints, offsets
-from lpami.core.compiled import kernel
-from lpami.core.errors import InputError
-from lpami.core.files import user_path, writing
-from lpami.core.graphs import Label, gspan_word
-from lpami.core.progress import Progress
 from lpami.miners import shapes
 from lpami.miners.results import Patterns
 from lpami.miners.running import QUIET_SECONDS
+from lpami.model.arrays import Bytes, Ids, Ints, offsets
+from lpami.model.errors import InputError
+from lpami.model.graphs.labelled import Label, gspan_word
+from lpami.runtime.compiled import kernel
+from lpami.runtime.files import user_path, writing
+from lpami.runtime.progress import Progress
 
 EDGES_AT_A_TIME = 1 << 16
 SPACE, NEWLINE, ZERO, HASH, STAR, T, V, E = b" \n0#*tve"

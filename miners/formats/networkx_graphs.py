@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lpami.core.arrays import Ids, ids, offsets
-from lpami.core.errors import InputError
-from lpami.core.graphs import Graphs, Label
 from lpami.miners.formats.numbering import Listing, resolve_ends, sort_labels
+from lpami.model.arrays import Ids, ids, offsets
+from lpami.model.errors import InputError
+from lpami.model.graphs.labelled import Graphs, Label
 
 if TYPE_CHECKING:
     import networkx as nx

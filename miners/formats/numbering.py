@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ids, ids
-from lpami.core.compiled import kernel
-from lpami.core.graphs import Label, number_alphabetically
+from lpami.model.arrays import Ids, ids
+from lpami.model.graphs.labelled import Label, number_alphabetically
+from lpami.runtime.compiled import kernel
 
 
 class Listing(NamedTuple):

@@ -19,21 +19,21 @@ if TYPE_CHECKING:
     from lpami.api.lifelog import Lifelog, open
     from lpami.api.training import evaluate, train
     from lpami.api.views import View
-    from lpami.core.errors import DatabaseError, InputError, LimitError, LpamiError
-    from lpami.core.limits import Limits
-    from lpami.core.settings import Connection
+    from lpami.model.errors import DatabaseError, InputError, LimitError, LpamiError
+    from lpami.model.limits import Limits
+    from lpami.runtime.settings import Connection
 
 # ONNX Runtime reports to its maker, and stores a device id, unless this is set before it is first imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 _MODULES = {
-    "Connection": "core.settings",
-    "DatabaseError": "core.errors",
-    "InputError": "core.errors",
+    "Connection": "runtime.settings",
+    "DatabaseError": "model.errors",
+    "InputError": "model.errors",
     "Lifelog": "api.lifelog",
-    "LimitError": "core.errors",
-    "Limits": "core.limits",
-    "LpamiError": "core.errors",
+    "LimitError": "model.errors",
+    "Limits": "model.limits",
+    "LpamiError": "model.errors",
     "View": "api.views",
     "evaluate": "api.training",
     "open": "api.lifelog",

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from lpami import Connection, DatabaseError
-from lpami.core.jars import jar_folder
-from lpami.core.java import java_home
-from lpami.core.ports import free_port
-from lpami.core.progress import silent
 from lpami.cypher.client import Client
+from lpami.runtime.jars import jar_folder
+from lpami.runtime.java import java_home
+from lpami.runtime.ports import free_port
+from lpami.runtime.progress import silent
 from tests.conftest import Command
 
 OLD_CONFIGURATION = """

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from lpami import DatabaseError
-from lpami.core.ports import free_port
+from lpami.runtime.ports import free_port
 from tests.conftest import Command
 
 LOG = "time,label\n2024-01-01 08:00,home\n2024-01-01 09:00,work\n"

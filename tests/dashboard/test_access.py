@@ -17,7 +17,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lpami.api.dashboard import serve
-from lpami.core.ports import free_port
+from lpami.runtime.ports import free_port
 from tests.conftest import Command
 from tests.dashboard.acts import go, sees
 

@@ -8,8 +8,8 @@ import pytest
 
 import lpami
 from lpami.api.dashboard import serve
-from lpami.core import local_users
-from lpami.core.ports import free_port
+from lpami.runtime import local_users
+from lpami.runtime.ports import free_port
 from tests.conftest import Command
 from tests.dashboard.acts import go, press, sees
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lpami.api.dashboard import serve
-from lpami.core.ports import free_port
+from lpami.runtime.ports import free_port
 from tests.dashboard.acts import choose, go, press, sees, settle
 from tests.pictures import TEMPLE_OR_FLOWER, save, scene
 

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lpami.api.dashboard import serve
-from lpami.core.ports import free_port
+from lpami.runtime.ports import free_port
 from tests.dashboard.acts import choose, drag, go, press, sees, segment, settle, spot
 
 AWKWARD = '=![x](http://127.0.0.2/x.png) <img src="http://127.0.0.2/y"> :red[b] \\N &lt; $c$ \'}) -> :smile:'

@@ -17,11 +17,11 @@ import pytest
 
 from lpami import Connection, InputError, LpamiError
 from lpami.api.lifelog import Lifelog
-from lpami.core.jars import jar_folder
-from lpami.core.java import java_home
-from lpami.core.ports import LOOPBACK, free_port
-from lpami.core.progress import silent
 from lpami.ingest.spark.runner import Spark
+from lpami.runtime.jars import jar_folder
+from lpami.runtime.java import java_home
+from lpami.runtime.ports import LOOPBACK, free_port
+from lpami.runtime.progress import silent
 from lpami.store.folder import DataFolder
 from tests.conftest import Command
 from tests.graphs import assert_graph_is

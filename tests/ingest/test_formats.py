@@ -13,9 +13,10 @@ import pytest
 
 from lpami import InputError
 from lpami.api.lifelog import Lifelog
-from lpami.core.progress import silent
 from lpami.ingest.spark.runner import Spark
-from lpami.store.batches import EVENT_SCHEMA, read_events
+from lpami.model.event_tables import EVENT_SCHEMA
+from lpami.runtime.progress import silent
+from lpami.store.batches import read_events
 from lpami.store.folder import DataFolder
 
 HEADER = ["person", "time", "label", "lat", "lon", "price"]

@@ -10,10 +10,10 @@ import pytest
 
 from lpami import DatabaseError
 from lpami.api.lifelog import Lifelog
-from lpami.core.progress import silent
 from lpami.cypher.client import Client
 from lpami.cypher.server import ManagedServer
-from lpami.ingest import chunks
+from lpami.ingest.sync import chunks
+from lpami.runtime.progress import silent
 from lpami.store.folder import DataFolder
 from tests.graphs import assert_graph_is
 from tests.lives import write_events

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from lpami import InputError
-from lpami.ingest.prose import are_prose_labels, is_prose
+from lpami.ingest.text.prose import are_prose_labels, is_prose
 from tests.graphs import files_holding
 
 DIARY = [

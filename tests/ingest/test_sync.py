@@ -7,7 +7,7 @@ from itertools import groupby
 
 import pytest
 
-from lpami.core.errors import DatabaseError, InputError
+from lpami.model.errors import DatabaseError, InputError
 from tests import oracle
 from tests.graphs import assert_graph_is, snapshot
 from tests.lives import random_events, write_events

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from lpami.core.uploads import Upload
+from lpami.model.uploads import Upload
 from tests.conftest import Command
 from tests.graphs import assert_graph_is
 from tests.lives import random_events, write_events

@@ -4,12 +4,12 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from lpami import InputError
-from lpami.core.periods import parse_period
-from lpami.core.sides import parse_side
 from lpami.insights.comparison import compare
 from lpami.insights.routines.life import Life
 from lpami.insights.suggestions import next_label_chances, suggest
 from lpami.insights.unusual import unusual_days
+from lpami.model.sides import parse_side
+from lpami.model.time.periods import parse_period
 from tests.planted import noise, planted_life, timeline_of, visits
 
 TODAY = date(2030, 1, 1)

@@ -3,8 +3,6 @@
 import random
 from datetime import date
 
-from lpami.core.queries import parse_query
-from lpami.core.sides import parse_side
 from lpami.insights.comparison import compare
 from lpami.insights.routines.diary import Diary
 from lpami.insights.routines.life import Life
@@ -13,6 +11,8 @@ from lpami.insights.stories.periods import period_story
 from lpami.insights.suggestions import suggest
 from lpami.insights.unusual import unusual_days
 from lpami.insights.usual_days import UsualDays
+from lpami.model.graphs.queries import parse_query
+from lpami.model.sides import parse_side
 from tests.planted import noise, timeline_of, visits
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from lpami import InputError
 from lpami.api.dashboard import serve
-from lpami.core.ports import free_port
+from lpami.runtime.ports import free_port
 from tests.conftest import Command
 from tests.dashboard.acts import go, sees, segment
 from tests.lives import random_query

@@ -7,10 +7,10 @@ from statistics import median
 
 import pytest
 
-from lpami.core.queries import parse_query
-from lpami.core.wording import duration
 from lpami.insights.occasions import Occasions
 from lpami.insights.search.searching import Searcher, SearchResult
+from lpami.model.graphs.queries import parse_query
+from lpami.model.wording import duration
 from tests.lives import random_events, random_query, write_events
 from tests.planted import timeline_of, visits
 

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lpami import InputError
-from lpami.core.queries import Edge, Query, make_query, parse_query
 from lpami.insights.search.searching import Searcher, SearchResult
+from lpami.model.graphs.queries import Edge, Query, make_query, parse_query
 from tests.lives import random_events, random_query
 from tests.planted import timeline_of, visits
 

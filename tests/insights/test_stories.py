@@ -8,11 +8,11 @@ from itertools import pairwise
 
 import pytest
 
-from lpami.core.queries import parse_query
 from lpami.insights.routines.life import Life
 from lpami.insights.search.searching import Searcher, SearchResult
 from lpami.insights.stories.occurrences import occurrence_story
 from lpami.insights.stories.periods import period_story
+from lpami.model.graphs.queries import parse_query
 from tests import oracle
 from tests.lives import LABELS, random_events
 from tests.planted import planted_life, timeline_of

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from lpami import InputError
 from lpami.api.arguments import Typed
-from lpami.core.labels import tidied
-from lpami.core.queries import make_query, parse_query, pattern_query
 from lpami.insights.routines.life import Life
 from lpami.insights.search.index import Index
+from lpami.model.graphs.queries import make_query, parse_query
+from lpami.model.labels import tidied
 from tests.lives import random_query, write_events
 from tests.planted import noise, timeline_of, visits
 
@@ -35,7 +35,7 @@ def test_a_printed_pattern_reads_back(labels, rng, shape):
     index = Index(timeline_of(events, "day"))
     for pattern in index.miner(shape, np.arange(index.windows)).mine(2, limit=20):
         for text in (str(pattern), apart(str(pattern))):
-            assert edges_by_label(parse_query(text, shape, labels)) == edges_by_label(pattern_query(pattern, shape))
+            assert edges_by_label(parse_query(text, shape, labels)) == edges_by_label(pattern.to_query(shape))
 
 
 @given(LABELS, st.integers(0, 999))

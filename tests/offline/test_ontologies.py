@@ -3,7 +3,7 @@
 import pytest
 
 from lpami import InputError
-from lpami.context.ontology.reasoning import read_triples
+from lpami.derive.ontology.reasoning import read_triples
 from tests.offline.watching import recording_proxy
 
 OWL, RDF = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/1999/02/22-rdf-syntax-ns#"

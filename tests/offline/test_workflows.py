@@ -13,13 +13,13 @@ from pathlib import Path
 import pytest
 
 from lpami.cli.main import app
-from lpami.core.jars import jar_folder
-from lpami.core.java import java_home
-from lpami.core.ports import free_port
-from lpami.core.progress import silent
 from lpami.cypher.server import ManagedServer
 from lpami.recognition.emotion.encoder import TextEncoder
 from lpami.recognition.siglip.weights import default_checkpoint
+from lpami.runtime.jars import jar_folder
+from lpami.runtime.java import java_home
+from lpami.runtime.ports import free_port
+from lpami.runtime.progress import silent
 from tests.dashboard.acts import go, press, sees
 from tests.dashboard.test_access import opens_websocket
 from tests.offline.watching import Watch, only_loopback, recording_proxy, requests_to_elsewhere

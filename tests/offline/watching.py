@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 import pytest
 from huggingface_hub import constants
 
-from lpami.core.settings import cache_folder
+from lpami.runtime.settings import cache_folder
 
 _CLONE_NEWNET = 0x40000000
 _DNS_PORT = 53

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from lpami.ingest.photos.corrections import capture_of
-from lpami.ingest.photos.outcomes import relabel_report
+from lpami.ingest.media.corrections import capture_of
+from lpami.ingest.media.outcomes import relabel_report
 from tests.pictures import TEMPLE_OR_FLOWER, save, scene
 
 

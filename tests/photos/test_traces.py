@@ -9,8 +9,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import lpami
-from lpami.core.settings import cache_folder
 from lpami.recognition.scenes.vocabulary import bare_term, built_in
+from lpami.runtime.settings import cache_folder
 from lpami.store.checksums import seal
 from lpami.store.folder import DataFolder
 from lpami.store.photo_library import CATALOGUE, read_library

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lpami.core.parts_of_day import PARTS, part_of
+from lpami.model.time.parts_of_day import PARTS, part_of
 from lpami.recognition.arranging.arranger import arrange
 from lpami.recognition.arranging.retrieval import Past, Sights
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from lpami.core.photos import Photo
+from lpami.model.photos import Photo
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.photos.metadata import read_embedded
 from lpami.recognition.photos.names import is_screenshot, time_in_name

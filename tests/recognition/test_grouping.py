@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lpami.core.photos import Photo
+from lpami.model.photos import Photo
 from lpami.recognition.photos.captures import group_captures
 from lpami.recognition.photos.occasions import dominant_label, occasions
 

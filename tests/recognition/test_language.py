@@ -3,8 +3,8 @@
 import pytest
 
 from lpami import InputError
-from lpami.core.progress import silent
 from lpami.recognition.emotion.classifier import EmotionRecogniser
+from lpami.runtime.progress import silent
 
 ENGLISH = (
     *("ok", "OK!", "so happy!!", "sad", "awesome", "lol", "hahaha", "ugh", "omg yes", "sooo goood", "thx", "in pain"),

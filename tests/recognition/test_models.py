@@ -9,12 +9,12 @@ from safetensors.numpy import save_file
 from sklearn.ensemble import ExtraTreesClassifier
 
 import lpami
-from lpami.core.progress import silent
 from lpami.recognition.scenes import forest, glac, vocabulary
 from lpami.recognition.scenes.adaptation import adapt
 from lpami.recognition.scenes.model_files import load_model, open_siglip
 from lpami.recognition.siglip import encoder as siglip
 from lpami.recognition.siglip.graph import build
+from lpami.runtime.progress import silent
 from tests.conftest import Command
 from tests.pictures import save, scene
 

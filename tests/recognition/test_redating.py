@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags
 
-from lpami.core.photos import Photo
+from lpami.model.photos import Photo
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.photos.metadata import read_embedded
 from tests.pictures import exif, save, sidecar, xmp

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from lpami.api.dashboard import serve
-from lpami.core.ports import free_port
+from lpami.runtime.ports import free_port
 from tests.conftest import Command
 from tests.dashboard.acts import choose, press, sees, segment
 from tests.graphs import files_holding, snapshot

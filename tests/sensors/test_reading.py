@@ -12,12 +12,12 @@ from scipy.spatial.transform import Rotation
 
 import lpami
 from lpami import InputError
-from lpami.core.spans import MINUTE, Span
+from lpami.derive.fusion import fused
 from lpami.ingest.finding import find_sources
+from lpami.ingest.formats.sniffing import sensor_format
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.sensors.events import sensor_events
-from lpami.ingest.sensors.sniffing import sensor_format
-from lpami.recognition.fusion import fused
+from lpami.model.time.spans import MINUTE, Span
 from tests.sensors import made_up
 from tests.sensors.made_up import GYM, HOME, MONDAY, WORK, commute, gpx, motion, plain_csv, records, table, zipped
 

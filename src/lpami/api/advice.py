@@ -5,12 +5,12 @@ from functools import cache
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from lpami.core.events import Kind
-from lpami.core.files import user_path
-from lpami.core.selection import parse_date
 from lpami.insights.advice.judging import Advice, Counsel, Judge
 from lpami.insights.advice.rules import BUILT_IN, read_rules
 from lpami.insights.changes import Change
+from lpami.model.events import Kind
+from lpami.model.selection import parse_date
+from lpami.runtime.files import user_path
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:

@@ -11,24 +11,8 @@ import numpy as np
 
 from lpami.api.choices import best_for, names, require, require_labels
 from lpami.api.database import Database
-from lpami.core import queries
-from lpami.core.contents import Contents
-from lpami.core.errors import InputError
-from lpami.core.events import Kind
-from lpami.core.files import user_path, writing
-from lpami.core.labels import as_known
-from lpami.core.patterns import Pattern
-from lpami.core.progress import Progress
-from lpami.core.queries import Query, QueryShape
-from lpami.core.selection import Selection, one_of, parse_date
-from lpami.core.sides import parse_side
-from lpami.core.stories import Story
-from lpami.core.timeline import Timeline
-from lpami.core.windows import Granularity
-from lpami.core.wording import long_date
 from lpami.cypher.matching import query_cypher
 from lpami.cypher.views import read_timeline
-from lpami.export.story_html import story_html
 from lpami.insights import comparison, suggestions
 from lpami.insights.changes import Change, find_changes
 from lpami.insights.findings import Findings
@@ -40,6 +24,22 @@ from lpami.insights.search.nearest import NearPattern, NearWindow
 from lpami.insights.search.searching import Listing, Searcher, SearchResult
 from lpami.insights.stories.periods import period_story
 from lpami.insights.unusual import UnusualDay, unusual_days
+from lpami.miners.pattern import Pattern
+from lpami.model.errors import InputError
+from lpami.model.events import Kind
+from lpami.model.graphs import queries
+from lpami.model.graphs.queries import Query, QueryShape
+from lpami.model.labels import as_known
+from lpami.model.reports.contents import Contents
+from lpami.model.selection import Selection, one_of, parse_date
+from lpami.model.sides import parse_side
+from lpami.model.stories import Story
+from lpami.model.time.windows import Granularity
+from lpami.model.timeline import Timeline
+from lpami.model.wording import long_date
+from lpami.render.story_html import story_html
+from lpami.runtime.files import user_path, writing
+from lpami.runtime.progress import Progress
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -268,7 +268,7 @@ def _as_query(example: "Example", shape: QueryShape | None, known: list[str]) ->
     if isinstance(example, Routine):
         return queries.chain_query(example.nodes, example.is_loose, shape)
     if isinstance(example, Pattern):
-        return queries.pattern_query(example, shape)
+        return example.to_query(shape)
     if isinstance(example, Query):
         return queries.make_query(example.nodes, example.edges, shape or example.shape)
     if isinstance(example, str):

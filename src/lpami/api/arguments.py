@@ -8,10 +8,10 @@ from contextlib import suppress
 from typing import Any
 
 from lpami.api.choices import texts
-from lpami.core import selection
-from lpami.core.errors import InputError
-from lpami.core.events import KINDS, property_name
-from lpami.core.windows import GRANULARITIES
+from lpami.model import selection
+from lpami.model.errors import InputError
+from lpami.model.events import KINDS, property_name
+from lpami.model.time.windows import GRANULARITIES
 
 
 class Typed(str):

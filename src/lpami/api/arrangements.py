@@ -12,20 +12,20 @@ from typing import TYPE_CHECKING, get_args
 import numpy as np
 
 from lpami.api.choices import require
-from lpami.core.arrangements import Arrangement, ArrangingMethod, Placing, Voter
-from lpami.core.errors import InputError
-from lpami.core.events import DEFAULT_PERSON
-from lpami.core.files import user_path
-from lpami.core.labels import as_known
-from lpami.core.parts_of_day import PARTS
-from lpami.core.photos import Photo
-from lpami.core.progress import Progress
-from lpami.core.selection import one_of, parse_date
-from lpami.ingest.photos.choice import remembered_choice
-from lpami.ingest.photos.corrections import content_of, find_captures
-from lpami.ingest.photos.reading import find_photos, unimported
+from lpami.ingest.media.choice import remembered_choice
+from lpami.ingest.media.corrections import content_of, find_captures
+from lpami.ingest.media.reading import find_photos, unimported
+from lpami.model.errors import InputError
+from lpami.model.events import DEFAULT_PERSON
+from lpami.model.labels import as_known
+from lpami.model.photos import Photo
+from lpami.model.reports.arrangements import Arrangement, ArrangingMethod, Placing, Voter
+from lpami.model.selection import one_of, parse_date
+from lpami.model.time.parts_of_day import PARTS
 from lpami.recognition.arranging.arranger import arrange
 from lpami.recognition.arranging.photo_sights import PhotoPast, sights_of
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import photo_cache
 

@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from lpami.api.database import Database
-from lpami.core.errors import InputError, LpamiError
-from lpami.core.files import private_folder, require_writable
-from lpami.core.progress import Progress
-from lpami.core.reports import BackupReport
+from lpami.model.errors import InputError, LpamiError
+from lpami.model.reports.imports import BackupReport
+from lpami.runtime.files import private_folder, require_writable
+from lpami.runtime.progress import Progress
 from lpami.store.backups import adopt, unpack_backup, write_backup
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Gap, Ledger

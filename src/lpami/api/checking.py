@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from lpami.api.database import Database
-from lpami.core.errors import DamageError, LpamiError
-from lpami.core.progress import Progress
-from lpami.core.reports import CheckReport, Damage, StoredProse
-from lpami.ingest.forgetting import Loss, ledger_after
-from lpami.ingest.photos.library import Library
+from lpami.ingest.forget.removal import Loss, ledger_after
+from lpami.ingest.forget.stored_prose import stored_prose
+from lpami.ingest.media.library import Library
 from lpami.ingest.spark.runner import Spark
-from lpami.ingest.stored_prose import stored_prose
+from lpami.model.errors import DamageError, LpamiError
+from lpami.model.reports.imports import CheckReport, Damage, StoredProse
+from lpami.runtime.progress import Progress
 from lpami.store.checksums import damage_message, damaged_entries
 from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import CACHE_FILE, photo_cache

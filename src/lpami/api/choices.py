@@ -6,13 +6,13 @@ from os import PathLike
 from pathlib import Path
 
 from lpami.api.database import Database
-from lpami.core.contents import Contents
-from lpami.core.errors import InputError
-from lpami.core.events import KINDS, Kind, property_name
-from lpami.core.files import user_path
-from lpami.core.labels import as_known
-from lpami.core.selection import Selection, one_of
-from lpami.core.wording import did_you_mean
+from lpami.model.errors import InputError
+from lpami.model.events import KINDS, Kind, property_name
+from lpami.model.labels import as_known
+from lpami.model.reports.contents import Contents
+from lpami.model.selection import Selection, one_of
+from lpami.model.wording import did_you_mean
+from lpami.runtime.files import user_path
 
 
 def texts(value: str | Iterable[str]) -> tuple[str, ...]:

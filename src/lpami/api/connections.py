@@ -6,10 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from lpami.core.errors import DatabaseError
-from lpami.core.progress import Progress
-from lpami.core.settings import Connection
 from lpami.cypher.server import ManagedServer
+from lpami.model.errors import DatabaseError
+from lpami.runtime.progress import Progress
+from lpami.runtime.settings import Connection
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:

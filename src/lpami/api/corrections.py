@@ -6,18 +6,18 @@ from os import PathLike
 
 from lpami.api.choices import names, require
 from lpami.api.database import Database
-from lpami.core.errors import InputError
-from lpami.core.files import user_path
-from lpami.core.labels import tidy_label
-from lpami.core.photos import NOT_A_SCENE, Photo
-from lpami.core.progress import Progress
-from lpami.core.relabelling import RelabelReport
-from lpami.ingest.photos import corrections
-from lpami.ingest.photos.choice import remembered_choice
-from lpami.ingest.photos.library import Library
-from lpami.ingest.photos.outcomes import relabel_report
+from lpami.ingest.media import corrections
+from lpami.ingest.media.choice import remembered_choice
+from lpami.ingest.media.library import Library
+from lpami.ingest.media.outcomes import relabel_report
 from lpami.ingest.spark.runner import Spark
+from lpami.model.errors import InputError
+from lpami.model.labels import tidy_label
+from lpami.model.photos import NOT_A_SCENE, Photo
+from lpami.model.reports.relabelling import RelabelReport
 from lpami.recognition.photos.dating import Dater
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 from lpami.store.photo_library import read_library
 

@@ -12,10 +12,10 @@ from importlib.resources import files
 from socket import create_connection
 
 from lpami.api.lifelog import Lifelog
-from lpami.core.errors import InputError, LpamiError
-from lpami.core.owner_links import SECRET_VARIABLE, SIGN_IN_VARIABLE, owner_link, sign_in_server
-from lpami.core.ports import LOOPBACK, choose_port
-from lpami.core.settings import dashboard_password
+from lpami.model.errors import InputError, LpamiError
+from lpami.runtime.owner_links import SECRET_VARIABLE, SIGN_IN_VARIABLE, owner_link, sign_in_server
+from lpami.runtime.ports import LOOPBACK, choose_port
+from lpami.runtime.settings import dashboard_password
 
 USUAL_PORT = 8501
 _FOLDER = files("lpami") / "dashboard"

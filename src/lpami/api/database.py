@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, TypedDict, TypeVar, Unpack
 
 from lpami.api.connections import Connections
-from lpami.core.errors import (
+from lpami.cypher.server import ManagedServer
+from lpami.ingest.spark.runner import Spark
+from lpami.model.errors import (
     BrokenDatabaseError,
     DamageError,
     DatabaseError,
@@ -15,12 +17,10 @@ from lpami.core.errors import (
     LpamiError,
     RunawayQueryError,
 )
-from lpami.core.limits import QueryLimits
-from lpami.core.progress import Progress
-from lpami.core.reports import GraphState
-from lpami.core.settings import Connection, environment_for
-from lpami.cypher.server import ManagedServer
-from lpami.ingest.spark.runner import Spark
+from lpami.model.limits import QueryLimits
+from lpami.model.reports.imports import GraphState
+from lpami.runtime.progress import Progress
+from lpami.runtime.settings import Connection, environment_for
 from lpami.store.checksums import is_whole, verified
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger
@@ -191,7 +191,7 @@ class Database:
             self.sync()
             return reader(self.client())
 
-    def commit(self, ledger: Ledger) -> None:
+    def commit(self, ledger: Ledger, *, is_import: bool = False) -> None:
         """Make `ledger` the truth, and sync. Call it while the folder is `writing`.
 
         A change that the graph cannot take is taken back, or it would fail every later command. One that was only
@@ -216,7 +216,7 @@ class Database:
 
     def check(self) -> GraphState:
         """Compare the graph with the store, and rebuild LPaMI's own if it differs. Call it while `writing`."""
-        from lpami.ingest.graph_check import graph_matches
+        from lpami.ingest.sync.graph_check import graph_matches
 
         self.sync()
         self._progress("Comparing the graph with the store")
@@ -263,7 +263,7 @@ class Database:
     def _sync_graph(self) -> None:
         if self._completed_syncs(client := self.client()) is None:
             from lpami.cypher.views import warm_up
-            from lpami.ingest.sync import sync
+            from lpami.ingest.sync.steps import sync
 
             self.check_ready()
             sync(self._folder, client, self._spark, self._progress)

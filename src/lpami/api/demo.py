@@ -6,11 +6,11 @@ from pathlib import Path
 
 from lpami.api.lifelog import Lifelog
 from lpami.api.synthetic import GROUPS, PERSON, synthetic_year
-from lpami.core.errors import InputError
-from lpami.core.files import user_path
-from lpami.core.progress import Progress, silent
-from lpami.core.settings import demo_data_folder
 from lpami.ingest.spark.runner import Spark
+from lpami.model.errors import InputError
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress, silent
+from lpami.runtime.settings import demo_data_folder
 from lpami.store.folder import DataFolder
 
 SEED = 2017

@@ -8,11 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.api.choices import names, require
-from lpami.core.events import DATE_ONLY, EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
-from lpami.core.selection import parse_dates
-from lpami.core.timeline import Timeline
-from lpami.ingest.derived.graph_events import GraphEvents
-from lpami.store.batches import local_days, scan
+from lpami.ingest.sync.graph_events import GraphEvents
+from lpami.model.event_tables import local_days
+from lpami.model.events import DATE_ONLY, EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
+from lpami.model.selection import parse_dates
+from lpami.model.timeline import Timeline
+from lpami.store.batches import scan
 from lpami.store.folder import DataFolder
 
 _STORED_AS = ("id", "person", "kind", "label", "at", "end", "lat", "lon", "confidence", "photo", "offset", "end_offset")

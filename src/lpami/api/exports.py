@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from lpami.api.choices import no_events
 from lpami.api.pattern_files import save_patterns
-from lpami.core.errors import InputError
-from lpami.core.events import Kind
-from lpami.core.files import known_ending, user_path, writing
-from lpami.core.patterns import Pattern
-from lpami.core.progress import Progress
-from lpami.core.selection import Shape
-from lpami.export.tables import save_timed
+from lpami.miners.pattern import Pattern
+from lpami.model.errors import InputError
+from lpami.model.events import Kind
+from lpami.model.selection import Shape
+from lpami.render.tables import save_timed
+from lpami.runtime.files import known_ending, user_path, writing
+from lpami.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from lpami.api.answers import Findings, Routine
@@ -67,7 +67,7 @@ class Exports:
 
     def view(self, file: File, view: "View", shape: Shape = "merged") -> int:
         """As .graphml; as gSpan's text in .gspan, .lg or .txt; or its strongest part, summed by label, as .svg."""
-        from lpami.export.graph_files import graphml, gspan_text
+        from lpami.render.graph_files import graphml, gspan_text
 
         ending = known_ending(file, (".graphml", ".gspan", ".lg", ".txt", ".svg"))
         if ending == ".svg":
@@ -90,7 +90,7 @@ class Exports:
     def rdf(self, file: File, *, people: str | Iterable[str] | None = None) -> int:
         """Every event, and each person's routines of each kind: as .ttl, .nt, .rdf or .jsonld. Returns the events."""
         from lpami.api.event_tables import event_tables
-        from lpami.export import rdf
+        from lpami.render import rdf
 
         ending, counts = known_ending(file, [*rdf.SYNTAXES]), []
         views = [self._log.view(kind=held.kind, people=people) for held in self._log.contents()] or [self._log.view()]

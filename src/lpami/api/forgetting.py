@@ -5,16 +5,16 @@ from os import PathLike, fspath
 
 from lpami.api.choices import require
 from lpami.api.database import Database
-from lpami.core.errors import DamageError, InputError
-from lpami.core.files import user_path
-from lpami.core.labels import as_known
-from lpami.core.periods import parse_period
-from lpami.core.progress import Progress
-from lpami.core.reports import ForgetReport
-from lpami.ingest import forgetting
 from lpami.ingest.finding import absolute
-from lpami.ingest.photos.library import Library, is_under
+from lpami.ingest.forget import removal
+from lpami.ingest.media.library import Library, is_under
 from lpami.ingest.spark.runner import Spark
+from lpami.model.errors import DamageError, InputError
+from lpami.model.labels import as_known
+from lpami.model.reports.imports import ForgetReport
+from lpami.model.time.periods import parse_period
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress
 from lpami.store.checksums import damage_message, damaged_entries
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import ID_LENGTH, PHOTOS, Entry, digest
@@ -48,7 +48,7 @@ class Forgetting:
                 if loss:
                     self._db.check_ready(start=False)
                     self._progress("Removing it from the store")
-                    self._folder.commit(forgetting.ledger_after(loss, self._folder, self._library))
+                    self._folder.commit(removal.ledger_after(loss, self._folder, self._library))
                 self._db.sync()
         return replace(loss.report if loss else ForgetReport(0, 0, 0, 0), copies_may_remain_in=self._db.external_uri)
 
@@ -56,7 +56,7 @@ class Forgetting:
         with self._folder.writing(self._progress):
             ledger = self._folder.ledger()
             person = person and as_known(person, {gap.person for gap in ledger.gaps if gap.person})
-            gaps = forgetting.lifted(ledger, person, parse_period(period))
+            gaps = removal.lifted(ledger, person, parse_period(period))
             if gaps == ledger.gaps:
                 whose = "" if person is None else f" for {person!r} alone"
                 raise InputError(f"No day of {period} is forgotten{whose}. `lpami imports` lists the periods that are.")
@@ -69,29 +69,29 @@ class Forgetting:
         chosen = [entry for entry in damaged if source is not None and _is_named(entry, fspath(source))]
         if not chosen:
             raise DamageError(f"Nothing was forgotten. {damage_message(damaged[0])}")
-        loss, ledger = forgetting.loss_of_damaged(self._folder, chosen), self._folder.ledger()
+        loss, ledger = removal.loss_of_damaged(self._folder, chosen), self._folder.ledger()
         if not dry_run:
             if others := [entry for entry in damaged if entry not in chosen]:
                 entries = tuple(entry for entry in ledger.entries if entry not in chosen)
                 self._folder.commit(ledger.changed(entries=entries, unscrubbed=True))
                 raise DamageError(f"It is removed, but there is more damage. {damage_message(others[0])}")
-            self._folder.commit(forgetting.ledger_after(loss, self._folder, self._library))
+            self._folder.commit(removal.ledger_after(loss, self._folder, self._library))
             self._db.sync()
         return replace(loss.report, copies_may_remain_in=self._db.external_uri)
 
-    def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> forgetting.Loss:
+    def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> removal.Loss:
         if source is not None:
             return self._import(fspath(source))
         logged = LiveEvents(self._folder).rows if person is not None else ()
         person = person and as_known(person, logged)
-        loss = forgetting.loss_of_life(self._folder, person, None if period is None else parse_period(period))
+        loss = removal.loss_of_life(self._folder, person, None if period is None else parse_period(period))
         if person is not None and not (loss.report.events or loss.report.photos):
             known = {*logged, *(photo.person for photo in read_library(self._folder))}
             if not loss.report.rejected or person.casefold() in map(str.casefold, known):
                 require([person], known, "person")
         return loss
 
-    def _import(self, name: str) -> forgetting.Loss:
+    def _import(self, name: str) -> removal.Loss:
         """By its id, or by a path: all the logs and photos at or under that."""
         entries, path = self._folder.ledger().entries, str(absolute(user_path(name)))
         logs = [entry for entry in entries if entry.content != PHOTOS]
@@ -103,7 +103,7 @@ class Forgetting:
             raise InputError(
                 f"Nothing was imported from {name!r}, and it is no import's id. `lpami imports` lists them."
             )
-        return forgetting.loss_of_imports(self._folder, chosen, root if roots or has_photos else None)
+        return removal.loss_of_imports(self._folder, chosen, root if roots or has_photos else None)
 
 
 def _is_named(entry: Entry, name: str) -> bool:

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Unpack
 
-from lpami.core.algorithms import Support
-from lpami.core.progress import Progress
 from lpami.miners import Options, Patterns, read_graphs
 from lpami.miners.miner import mine_any
+from lpami.model.graphs.algorithms import Support
+from lpami.runtime.progress import Progress
 
 __all__ = ["Patterns", "mine_file"]
 

@@ -1,40 +1,37 @@
-"""`log.imports`: adding sources, listing them, and seeing what was rejected."""
+"""`log.imports`: adding sources."""
 
 import dataclasses
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from datetime import date, datetime
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
 from lpami.api.choices import names, optional_path
 from lpami.api.database import Database
-from lpami.core.errors import DamageError, InputError
-from lpami.core.events import Kind
-from lpami.core.files import user_path
-from lpami.core.periods import Period
-from lpami.core.progress import Progress
-from lpami.core.reports import ForgottenPeriod, Import, ImportReport, RejectedRow
+from lpami.api.import_lists import ImportLists
 from lpami.ingest.accounting import account, with_photos
 from lpami.ingest.drafts import Drafts
 from lpami.ingest.finding import LOG_NAME, Found, Source, find_sources
 from lpami.ingest.logs import Logs
+from lpami.ingest.media.library import Library
 from lpami.ingest.options import DateOrder, ImportOptions
-from lpami.ingest.photos.library import Library, is_under
 from lpami.ingest.sources import content_hash
 from lpami.ingest.spark.fetching import FetchJob
 from lpami.ingest.spark.runner import Spark
-from lpami.store.batches import read_rejected, read_summary
+from lpami.model.errors import InputError
+from lpami.model.events import Kind
+from lpami.model.reports.imports import ImportReport
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import ID_LENGTH, PHOTOS, Entry, Ledger, digest
-from lpami.store.live import LiveEvents
-from lpami.store.photo_library import read_library
+from lpami.store.ledger import Ledger
 
 
-class Imports:
+class Imports(ImportLists):
     def __init__(self, folder: DataFolder, db: Database, spark: Spark, progress: Progress) -> None:
-        self._folder = folder
+        super().__init__(folder)
         self._db = db
         self._spark = spark
         self._progress = progress
@@ -109,37 +106,8 @@ class Imports:
                 report = with_photos(report, photo_report, self._folder)
             if report.forgotten and not (report.stored or report.already_known) and ledger == self._folder.ledger():
                 raise InputError("All of it lies in a forgotten period. To import it, use `lpami forget --lift`.")
-            self._db.commit(ledger)
+            self._db.commit(ledger, is_import=True)
         return report
-
-    def all(self) -> list[Import]:
-        """Every log, and every path from which photos were imported; the oldest first."""
-
-        def listed() -> list[Import]:
-            return [each for entry in self._folder.ledger().entries for each in self._imports_in(entry)]
-
-        return sorted(self._folder.read(listed), key=lambda each: each.imported_at)
-
-    def period(self) -> Period:
-        """From the first local date with an event to the last."""
-        days = [date.fromisoformat(day) for each in self.all() for day in each.period]
-        return Period(min(days), max(days)) if days else Period()
-
-    def forgotten(self) -> list[ForgottenPeriod]:
-        """The periods that imports leave out."""
-        gaps, people = self._folder.ledger().gaps, dict[str | None, str | None]({None: None})
-        if any(gap.person for gap in gaps):
-            people |= {digest(person): person for person in self._folder.read(lambda: LiveEvents(self._folder).rows)}
-        return [ForgottenPeriod(gap.days, people.get(gap.person, "?")) for gap in gaps]
-
-    def rejected(self) -> list[RejectedRow]:
-        """Every row that an import rejected, with the reason."""
-
-        def rows() -> list[RejectedRow]:
-            entries = self._folder.ledger().entries
-            return [row for entry in entries for row in read_rejected(self._folder.batches / entry.batch, entry.source)]
-
-        return self._folder.read(rows)
 
     @contextmanager
     def _rehearsal(self) -> Iterator[DataFolder]:
@@ -164,46 +132,6 @@ class Imports:
             reasons = (f"{name}: {reason}" for name, reason in list(logs.passed_over.items())[:5])
             raise InputError("\n".join([f"None of the {len(sources):,} files is a log that can be used.", *reasons]))
         return logs.ledger_with(placed), account(placed, logs.passed_over, folder, dry_run=dry_run)
-
-    def _imports_in(self, entry: Entry) -> list[Import]:
-        """One that is too damaged to be counted is listed all the same, so that its id can be found."""
-        try:
-            return [*self._photo_imports(entry)] if entry.content == PHOTOS else [self._log_import(entry)]
-        except DamageError:
-            if entry not in self._folder.ledger().entries:
-                raise
-            return [Import(entry.id, entry.source, "damaged", entry.imported_at, 0, 0, 0, (), {})]
-
-    def _log_import(self, entry: Entry) -> Import:
-        summary = read_summary(self._folder.batches / entry.batch)
-        return Import(
-            id=entry.id,
-            source=entry.source,
-            holds="log",
-            imported_at=entry.imported_at,
-            events=summary.events,
-            rejected=summary.rejected,
-            people=len(summary.people),
-            period=tuple(summary.period),
-            options=entry.options,
-        )
-
-    def _photo_imports(self, entry: Entry) -> Iterator[Import]:
-        library = read_library(self._folder)
-        for root, when in entry.roots.items():
-            photos = [photo for photo in library if is_under(photo.path, root)]
-            days = sorted(photo.day.isoformat() for photo in photos if photo.day and photo.label)
-            yield Import(
-                id=digest(root)[:ID_LENGTH],
-                source=root,
-                holds="photos",
-                imported_at=when,
-                events=sum(photo.label is not None for photo in photos),
-                rejected=sum(photo.label is None for photo in photos),
-                people=len({photo.person for photo in photos}),
-                period=tuple(days[:1] + days[-1:]),
-                options={},
-            )
 
 
 def _motion_model(name: Path, *, for_photos: bool) -> Path | None:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 from lpami.api.choices import no_events
 from lpami.api.database import Database
-from lpami.context.ontology.reasoning import BUILT_IN, classify_all, ontology_hash
-from lpami.core.contents import Contents
-from lpami.core.inference import OTHER, ContextTable, InferenceReport
-from lpami.core.progress import Progress
-from lpami.core.spans import MINUTE
-from lpami.ingest.derived.contexts import HOLDS_FOR, find_contexts
-from lpami.ingest.derived.graph_events import GraphEvents
-from lpami.ingest.derived.tables import track_of
+from lpami.derive.contexts import HOLDS_FOR, find_contexts
+from lpami.derive.ontology.reasoning import BUILT_IN, classify_all, ontology_hash
+from lpami.derive.tables import track_of
+from lpami.ingest.sync.graph_events import GraphEvents
+from lpami.model.inference import OTHER, ContextTable, InferenceReport
+from lpami.model.reports.contents import Contents
+from lpami.model.time.spans import MINUTE
+from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 
 

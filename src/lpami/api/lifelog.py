@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from lpami.api.database import Database
-from lpami.core.contents import Contents
-from lpami.core.events import Kind
-from lpami.core.files import user_path
-from lpami.core.progress import Progress, silent
-from lpami.core.progress_display import ProgressDisplay
-from lpami.core.settings import Connection, connection_from_environment, default_data_folder, spark_master
-from lpami.core.windows import Granularity
 from lpami.ingest.spark.runner import Spark
+from lpami.model.events import Kind
+from lpami.model.reports.contents import Contents
+from lpami.model.time.windows import Granularity
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress, silent
+from lpami.runtime.progress_display import ProgressDisplay
+from lpami.runtime.settings import Connection, connection_from_environment, default_data_folder, spark_master
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
@@ -32,9 +32,9 @@ if TYPE_CHECKING:
     from lpami.api.time_use import TimeUse
     from lpami.api.timelines import PersonalTimeline
     from lpami.api.views import View
-    from lpami.core.arrangements import Arrangement, ArrangingMethod
-    from lpami.core.inference import InferenceReport
-    from lpami.core.reports import BackupReport, CheckReport, ForgetReport
+    from lpami.model.inference import InferenceReport
+    from lpami.model.reports.arrangements import Arrangement, ArrangingMethod
+    from lpami.model.reports.imports import BackupReport, CheckReport, ForgetReport
 
 
 def open(
@@ -274,8 +274,8 @@ class Lifelog:
         from lpami.api.answers import Setting
         from lpami.api.choices import check_names, choose_kind, kinds_of, known_groups, known_names, names
         from lpami.api.views import View
-        from lpami.core import selection as parse
-        from lpami.core.windows import GRANULARITIES
+        from lpami.model import selection as parse
+        from lpami.model.time.windows import GRANULARITIES
 
         known = known_names(contents := self.contents())
         people, labels, without = (names(each, known) for each in (people, labels, without))

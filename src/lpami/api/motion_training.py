@@ -4,20 +4,20 @@ from pathlib import Path
 
 import numpy as np
 
-from lpami.core.errors import InputError
-from lpami.core.events import MotionMethod
-from lpami.core.labels import tidy_label
-from lpami.core.progress import Progress
-from lpami.core.reports import Evaluation, Training
-from lpami.core.wording import did_you_mean
 from lpami.ingest.finding import find_sources
+from lpami.ingest.formats.sensor_formats import read_sensors
+from lpami.ingest.formats.sniffing import RECORDINGS, sensor_format
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.sensors.formats import read_sensors
-from lpami.ingest.sensors.sniffing import RECORDINGS, sensor_format
 from lpami.ingest.sources import readable
+from lpami.model.errors import InputError
+from lpami.model.events import MotionMethod
+from lpami.model.labels import tidy_label
+from lpami.model.reports.imports import Evaluation, Training
+from lpami.model.wording import did_you_mean
 from lpami.recognition.motion.activities import window_chances
 from lpami.recognition.motion.models import load_model, model_path
 from lpami.recognition.motion.windows import Windows, cut_windows
+from lpami.runtime.progress import Progress
 
 FEWEST_WINDOWS = 4
 SURE_FROM = 0.5

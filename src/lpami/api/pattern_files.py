@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lpami.core.files import known_ending, writing
-from lpami.core.json_streams import json_stream
-from lpami.core.patterns import Pattern
-from lpami.core.progress import Progress, silent
-from lpami.core.spreadsheets import save_rows
+from lpami.miners.pattern import Pattern
+from lpami.model.spreadsheets import save_rows
+from lpami.render.json_streams import json_stream
+from lpami.runtime.files import known_ending, writing
+from lpami.runtime.progress import Progress, silent
 
 PATTERNS_IN_A_DRAWING = 100
 _FORMATS = (".csv", ".json", ".svg")
@@ -33,7 +33,7 @@ def save_patterns(file: Path, patterns: Sequence[Pattern] | Pattern, where: bool
         return len(some)
     with writing(file) as output:
         if ending == ".svg":
-            from lpami.core.drawings import patterns_svg
+            from lpami.miners.pattern import patterns_svg
 
             output.write(patterns_svg(some, PATTERNS_IN_A_DRAWING).encode())
             return min(len(some), PATTERNS_IN_A_DRAWING)

@@ -8,21 +8,21 @@ from pathlib import Path
 import numpy as np
 
 from lpami.api.choices import names, optional_path, require
-from lpami.core.arrays import Floats
-from lpami.core.errors import InputError
-from lpami.core.events import PHOTO_STATUSES, PhotoStatus
-from lpami.core.files import user_path
-from lpami.core.labels import tidied
-from lpami.core.periods import Period
-from lpami.core.photos import Guess, Photo
-from lpami.core.progress import Progress
-from lpami.core.reports import Recognition
-from lpami.core.selection import one_of
-from lpami.ingest.photos.choice import remembered_choice
-from lpami.ingest.photos.reading import as_photo, find_photos, read_photos
+from lpami.ingest.media.choice import remembered_choice
+from lpami.ingest.media.reading import as_photo, find_photos, read_photos
+from lpami.model.arrays import Floats
+from lpami.model.errors import InputError
+from lpami.model.events import PHOTO_STATUSES, PhotoStatus
+from lpami.model.labels import tidied
+from lpami.model.photos import Guess, Photo
+from lpami.model.reports.imports import Recognition
+from lpami.model.selection import one_of
+from lpami.model.time.periods import Period
 from lpami.recognition.photos.dating import Dater
 from lpami.recognition.scenes.recogniser import Lessons
 from lpami.recognition.scenes.vocabulary import built_in
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import photo_cache
 from lpami.store.photo_library import read_library

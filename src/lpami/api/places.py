@@ -2,13 +2,13 @@
 
 from lpami.api.choices import names, require
 from lpami.api.database import Database
-from lpami.core.errors import InputError
-from lpami.core.geography import metres_between
-from lpami.core.labels import as_known, tidy_label
-from lpami.core.places import PLACE_RADIUS, Place, PlaceName
-from lpami.core.progress import Progress
-from lpami.core.spans import STAY
-from lpami.ingest.derived.sensed import places_of, whole_stays
+from lpami.derive.sensed import places_of, whole_stays
+from lpami.model.errors import InputError
+from lpami.model.geography import metres_between
+from lpami.model.labels import as_known, tidy_label
+from lpami.model.places import PLACE_RADIUS, Place, PlaceName
+from lpami.model.time.spans import STAY
+from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 from lpami.store.live import LiveEvents
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Unpack
 from lpami.api.arguments import typed_value, untyped_value
 from lpami.api.choices import check_names, choose_kind, kinds_of, known_groups, known_names, require
 from lpami.api.database import Database, QueryOptions
-from lpami.core.contents import Contents
-from lpami.core.errors import InputError
-from lpami.core.labels import as_known
-from lpami.core.selection import Selection
 from lpami.cypher.library import Procedure, filled_in, procedure_files, read_procedure
+from lpami.model.errors import InputError
+from lpami.model.labels import as_known
+from lpami.model.reports.contents import Contents
+from lpami.model.selection import Selection
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:

@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from neo4j.exceptions import BrokenRecordError
 
-from lpami.core.algorithms import Support
-from lpami.core.diagrams import Diagram, networkx_diagram
-from lpami.core.errors import InputError, LimitError
-from lpami.core.progress import Progress
-from lpami.core.selection import one_of
-from lpami.core.spreadsheets import csv_bytes
 from lpami.cypher import values
 from lpami.cypher.console import Answer
+from lpami.drawing.diagrams import Diagram, networkx_diagram
+from lpami.model.errors import InputError, LimitError
+from lpami.model.graphs.algorithms import Support
+from lpami.model.selection import one_of
+from lpami.model.spreadsheets import csv_bytes
+from lpami.runtime.progress import Progress
 
 if TYPE_CHECKING:
     import networkx as nx

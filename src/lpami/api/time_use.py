@@ -8,20 +8,20 @@ from typing import TYPE_CHECKING, TypedDict, Unpack
 import numpy as np
 
 from lpami.api.choices import require
-from lpami.context.timeuse import answers
-from lpami.context.timeuse.activities import ACTIVITIES
-from lpami.context.timeuse.cases import CLUES, Observations
-from lpami.core.errors import InputError
-from lpami.core.events import DEFAULT_PERSON
-from lpami.core.files import user_path
-from lpami.core.inference import Lesson, Proposals
-from lpami.core.labels import tidied
-from lpami.core.local_time import wall_clock
-from lpami.core.progress import Progress
-from lpami.core.spans import DAY, SECOND
-from lpami.ingest.derived.clues import observations
-from lpami.ingest.photos.corrections import capture_of, find_captures
-from lpami.store.batches import EVENT_SCHEMA
+from lpami.derive.timeuse import answers
+from lpami.derive.timeuse.activities import ACTIVITIES
+from lpami.derive.timeuse.cases import CLUES, Observations
+from lpami.derive.timeuse.clues import observations
+from lpami.ingest.media.corrections import capture_of, find_captures
+from lpami.model.errors import InputError
+from lpami.model.event_tables import EVENT_SCHEMA
+from lpami.model.events import DEFAULT_PERSON
+from lpami.model.inference import Lesson, Proposals
+from lpami.model.labels import tidied
+from lpami.model.time.local_time import wall_clock
+from lpami.model.time.spans import DAY, SECOND
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import refuse_forgotten
 

@@ -8,27 +8,27 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from lpami.api.choices import no_events, require
-from lpami.core.errors import InputError
-from lpami.core.events import DEFAULT_PERSON, Kind
-from lpami.core.labels import as_known
-from lpami.core.local_time import midnight_of, wall_clock
-from lpami.core.selection import one_of, parse_date, parse_dates, parse_weekdays
-from lpami.core.spans import DAY
-from lpami.core.timeline import NO_TIMES
-from lpami.core.tracks import Track
-from lpami.core.windows import Window
-from lpami.ingest.derived.battery import battery_levels
-from lpami.ingest.derived.graph_events import GraphEvents
-from lpami.ingest.derived.tables import track_of
+from lpami.derive.battery import battery_levels
+from lpami.derive.tables import track_of
+from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.insights.days.bands import Days, days_of
 from lpami.insights.days.time_spent import TimeSpent, time_spent
 from lpami.insights.days.usual import Interval, usual_day
 from lpami.insights.findings import Findings
-from lpami.store.estimates import without_estimates
+from lpami.model.errors import InputError
+from lpami.model.event_tables import without_estimates
+from lpami.model.events import DEFAULT_PERSON, Kind
+from lpami.model.labels import as_known
+from lpami.model.selection import one_of, parse_date, parse_dates, parse_weekdays
+from lpami.model.time.local_time import midnight_of, wall_clock
+from lpami.model.time.spans import DAY
+from lpami.model.time.tracks import Track
+from lpami.model.time.windows import Window
+from lpami.model.timeline import NO_TIMES
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
-    from lpami.context.timeuse.cases import Observations
+    from lpami.derive.timeuse.cases import Observations
 
 __all__ = ["BANDS", "Days", "Interval", "PersonalTimeline", "TimeSpent"]
 
@@ -69,7 +69,7 @@ class PersonalTimeline:
 
     @cached_property
     def observations(self) -> "Observations":
-        from lpami.ingest.derived.clues import observations
+        from lpami.derive.timeuse.clues import observations
 
         return observations(self._events)
 

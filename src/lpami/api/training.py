@@ -8,15 +8,13 @@ import numpy as np
 
 from lpami.api.choices import optional_path
 from lpami.api.motion_training import Recordings
-from lpami.core.arrays import Floats, Ints
-from lpami.core.errors import InputError
-from lpami.core.events import MotionMethod, TrainingMethod
-from lpami.core.files import user_path
-from lpami.core.labels import tidy_label
-from lpami.core.progress import Progress, silent
-from lpami.core.reports import Evaluation, Training
-from lpami.core.selection import one_of
-from lpami.core.wording import did_you_mean
+from lpami.model.arrays import Floats, Ints
+from lpami.model.errors import InputError
+from lpami.model.events import MotionMethod, TrainingMethod
+from lpami.model.labels import tidy_label
+from lpami.model.reports.imports import Evaluation, Training
+from lpami.model.selection import one_of
+from lpami.model.wording import did_you_mean
 from lpami.recognition.motion.models import is_motion_model
 from lpami.recognition.photos.folders import list_photos
 from lpami.recognition.scenes import vocabulary
@@ -24,6 +22,8 @@ from lpami.recognition.scenes.model_files import is_model_file, open_recogniser,
 from lpami.recognition.scenes.recogniser import Encoder, Lessons, Recogniser, encode_files
 from lpami.recognition.scenes.trained import WithMirror, train_glac, train_probe
 from lpami.recognition.scenes.zero_shot import ZeroShot
+from lpami.runtime.files import user_path
+from lpami.runtime.progress import Progress, silent
 
 FEWEST_PER_LABEL = 2
 

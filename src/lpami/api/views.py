@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.api.answers import Answers, Setting
 from lpami.api.choices import names
-from lpami.core.algorithms import Support, shape_and_algorithm
-from lpami.core.alignments import WindowAlignment
-from lpami.core.drawings import view_svg
-from lpami.core.limits import Limits
-from lpami.core.patterns import Pattern
-from lpami.core.selection import SHAPES, Selection, Shape, one_of
-from lpami.core.view_graphs import ViewGraphs, to_networkx
-from lpami.core.windows import Window
 from lpami.cypher.views import read_view
+from lpami.drawing.views import view_svg
 from lpami.insights import sentences
 from lpami.insights.occasions import Occasions, pattern_occasions
 from lpami.insights.view_diagrams import ViewDiagram, view_diagram
+from lpami.miners.pattern import Pattern
+from lpami.model.graphs.algorithms import Support, shape_and_algorithm
+from lpami.model.graphs.alignments import WindowAlignment
+from lpami.model.graphs.view_graphs import ViewGraphs, to_networkx
+from lpami.model.limits import Limits
+from lpami.model.selection import SHAPES, Selection, Shape, one_of
+from lpami.model.time.windows import Window
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from lpami.miners import Miner, Options, Patterns
     from lpami.miners.alignment.days import AlignedDays
 
-__all__ = ["Patterns", "View", "ViewDiagram"]
+__all__ = ["Pattern", "Patterns", "View", "ViewDiagram"]
 
 
 class View(Answers):

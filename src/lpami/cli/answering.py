@@ -9,7 +9,7 @@ from click import argument, command, option
 from lpami.cli.options import csv_option, json_option, limit_option
 from lpami.cli.terminal import note, opened_log, print_json, say
 from lpami.cli.view_options import ViewOptions, chosen_view, view_options
-from lpami.core.spreadsheets import write_rows
+from lpami.model.spreadsheets import write_rows
 
 if TYPE_CHECKING:
     from lpami.api.answers import Findings

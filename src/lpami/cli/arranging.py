@@ -6,9 +6,9 @@ from click import argument, command, option
 
 from lpami.cli.options import PATH, choice, json_option
 from lpami.cli.terminal import note, opened_log, print_json, print_table, say
-from lpami.core.arrangements import Arrangement, ArrangingMethod
-from lpami.core.errors import InputError
-from lpami.core.wording import counted
+from lpami.model.errors import InputError
+from lpami.model.reports.arrangements import Arrangement, ArrangingMethod
+from lpami.model.wording import counted
 
 
 @command()

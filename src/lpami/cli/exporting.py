@@ -10,10 +10,10 @@ from lpami.cli.mining import mine
 from lpami.cli.options import PATH, choice, json_option, limit_option, repeatable
 from lpami.cli.terminal import opened_log, print_json, say
 from lpami.cli.view_options import ViewOptions, chosen_view, view_options
-from lpami.core.events import Kind
-from lpami.core.files import require_writable
-from lpami.core.selection import Shape
-from lpami.core.wording import counted
+from lpami.model.events import Kind
+from lpami.model.selection import Shape
+from lpami.model.wording import counted
+from lpami.runtime.files import require_writable
 
 
 def _writable(_: click.Context, __: click.Parameter, file: Path) -> Path:

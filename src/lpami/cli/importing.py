@@ -10,9 +10,9 @@ from click import Choice, argument, command, option
 from lpami.cli.options import choice, json_option, master_option, repeatable
 from lpami.cli.recognising import labels_option, model_option, rate_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
-from lpami.core.events import PHOTO_STATUSES, Kind
-from lpami.core.reports import Counts, PhotoReport, SourceReport
-from lpami.core.wording import counted, some_of
+from lpami.model.events import PHOTO_STATUSES, Kind
+from lpami.model.reports.imports import Counts, PhotoReport, SourceReport
+from lpami.model.wording import counted, some_of
 
 _MOST_WITHDRAWN = 50
 _OUTCOMES = {

@@ -9,7 +9,7 @@ from click import command, option
 from lpami.cli.options import PATH, json_option, limit_option, repeatable
 from lpami.cli.terminal import note, opened_log, print_json, print_table, say
 from lpami.cli.timelines import person_option
-from lpami.core.wording import counted, listed, long_date, some_of
+from lpami.model.wording import counted, listed, long_date, some_of
 
 
 @command()

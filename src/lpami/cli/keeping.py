@@ -8,9 +8,9 @@ from click import argument, command, confirm, option
 
 from lpami.cli.options import PATH, json_option, master_option
 from lpami.cli.terminal import opened_log, print_json, say
-from lpami.core.errors import InputError
-from lpami.core.reports import BackupReport, ForgetReport
-from lpami.core.wording import counted, listed
+from lpami.model.errors import InputError
+from lpami.model.reports.imports import BackupReport, ForgetReport
+from lpami.model.wording import counted, listed
 
 
 @command()

@@ -8,8 +8,8 @@ from importlib import import_module
 import click
 
 from lpami.cli.terminal import note
-from lpami.core.errors import LpamiError
-from lpami.core.wording import plain
+from lpami.model.errors import LpamiError
+from lpami.model.wording import plain
 
 _MODULES = {
     "import": "importing",

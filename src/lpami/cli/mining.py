@@ -22,12 +22,12 @@ from lpami.cli.options import (
 from lpami.cli.pattern_tables import heading, print_patterns
 from lpami.cli.terminal import note, opened_log, print_json_stream, say, shown_progress
 from lpami.cli.view_options import ViewOptions, chosen_view, view_options
-from lpami.core.algorithms import SupportBy, algorithm_named, shape_and_algorithm
-from lpami.core.errors import InputError
-from lpami.core.files import require_writable
-from lpami.core.limits import Limits
-from lpami.core.selection import Shape
-from lpami.core.wording import counted
+from lpami.model.errors import InputError
+from lpami.model.graphs.algorithms import SupportBy, algorithm_named, shape_and_algorithm
+from lpami.model.limits import Limits
+from lpami.model.selection import Shape
+from lpami.model.wording import counted
+from lpami.runtime.files import require_writable
 
 ROWS_SHOWN = 100
 _ALGORITHMS = (

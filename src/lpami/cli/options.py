@@ -8,8 +8,8 @@ from typing import Any, get_args
 import click
 from click import option
 
-from lpami.core.errors import InputError
-from lpami.core.limits import Limits
+from lpami.model.errors import InputError
+from lpami.model.limits import Limits
 
 Command = Callable[..., None]
 
@@ -43,7 +43,7 @@ def parameters_given(pairs: tuple[str, ...]) -> dict[str, Any]:
 
 def query_text(given: str | Path | None) -> str:
     """Cypher itself, a file of it, or with `-` or nothing, standard input."""
-    from lpami.core.text_files import decode_text
+    from lpami.runtime.text_files import decode_text
 
     if isinstance(given, str) and given != "-" and not given.endswith(".cypher"):
         return given

@@ -3,11 +3,11 @@
 from typing import TYPE_CHECKING
 
 from lpami.cli.terminal import print_table, say
-from lpami.core.wording import counted, percentage
+from lpami.model.wording import counted, percentage
 
 if TYPE_CHECKING:
     from lpami.api.graph_files import Patterns
-    from lpami.core.patterns import Pattern
+    from lpami.api.views import Pattern
 
 
 def heading(patterns: "Patterns", in_view: bool) -> str:

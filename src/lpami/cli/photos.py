@@ -7,8 +7,8 @@ from click import argument, command, option
 
 from lpami.cli.options import PATH, choice, json_option, repeatable
 from lpami.cli.terminal import opened_log, print_json, print_table, say
-from lpami.core.errors import InputError
-from lpami.core.events import PhotoStatus
+from lpami.model.errors import InputError
+from lpami.model.events import PhotoStatus
 
 
 @command()

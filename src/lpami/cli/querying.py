@@ -12,9 +12,9 @@ from click import argument, command, option
 import lpami
 from lpami.cli.options import PATH, Command, csv_option, json_option, parameters_given, parameters_option, query_text
 from lpami.cli.terminal import note, opened_log, print_json, print_table, say, say_lines
-from lpami.core.errors import InputError
-from lpami.core.limits import QueryLimits
-from lpami.core.spreadsheets import write_rows
+from lpami.model.errors import InputError
+from lpami.model.limits import QueryLimits
+from lpami.model.spreadsheets import write_rows
 
 if TYPE_CHECKING:
     from lpami.api.procedures import Procedure

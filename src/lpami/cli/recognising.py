@@ -8,8 +8,8 @@ from click import argument, command, option
 import lpami
 from lpami.cli.options import PATH, choice, json_option
 from lpami.cli.terminal import note, opened_log, print_json, print_table, say, shown_progress
-from lpami.core.events import TrainingMethod
-from lpami.core.wording import counted
+from lpami.model.events import TrainingMethod
+from lpami.model.wording import counted
 
 labels_option = option("--labels", type=PATH, metavar="FILE", help="A vocabulary for photos: one label to a line.")
 model_option = option(

@@ -9,10 +9,10 @@ from click import argument, command, option
 from lpami.cli.options import PATH, choice, json_option, limit_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.cli.view_options import ViewOptions, chosen_view, view_options
-from lpami.core.errors import InputError
-from lpami.core.files import require_writable
-from lpami.core.periods import parse_period
-from lpami.core.queries import QueryShape
+from lpami.model.errors import InputError
+from lpami.model.graphs.queries import QueryShape
+from lpami.model.time.periods import parse_period
+from lpami.runtime.files import require_writable
 
 if TYPE_CHECKING:
     from lpami.api.answers import Listing, SearchResult

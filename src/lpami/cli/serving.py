@@ -11,7 +11,7 @@ from click import command, option
 import lpami
 from lpami.cli.options import PATH, PORT, json_option
 from lpami.cli.terminal import note, opened_log, print_json, say, shown_progress
-from lpami.core.ports import LOOPBACK, choose_port
+from lpami.runtime.ports import LOOPBACK, choose_port
 
 port_option = option("--port", type=PORT, help="By default 8501, or any free port if that is taken.")
 browser_option = option("--browser/--no-browser", default=True, help="Open it in a browser.")

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from typing import Any
 
 import lpami
-from lpami.core.json_streams import json_stream
-from lpami.core.progress import Progress
-from lpami.core.progress_display import ProgressDisplay
-from lpami.core.wording import plain
+from lpami.model.wording import plain
+from lpami.render.json_streams import json_stream
+from lpami.runtime.progress import Progress
+from lpami.runtime.progress_display import ProgressDisplay
 
 
 @contextmanager

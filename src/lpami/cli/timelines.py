@@ -8,10 +8,10 @@ from click import argument, command, option
 
 from lpami.cli.options import choice, json_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
-from lpami.core.errors import InputError
-from lpami.core.events import Kind
-from lpami.core.parts_of_day import PARTS
-from lpami.core.wording import long_date
+from lpami.model.errors import InputError
+from lpami.model.events import Kind
+from lpami.model.time.parts_of_day import PARTS
+from lpami.model.wording import long_date
 
 if TYPE_CHECKING:
     from lpami.api.timelines import Days

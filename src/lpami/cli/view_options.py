@@ -9,9 +9,9 @@ from click import option
 
 from lpami.cli.options import Command, choice, repeatable
 from lpami.cli.terminal import note
-from lpami.core.events import Kind
-from lpami.core.windows import Granularity
-from lpami.core.wording import listed
+from lpami.model.events import Kind
+from lpami.model.time.windows import Granularity
+from lpami.model.wording import listed
 
 if TYPE_CHECKING:
     from lpami import Lifelog, View

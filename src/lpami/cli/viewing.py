@@ -8,12 +8,12 @@ from click import command, option
 from lpami.cli.options import choice, json_option, max_memory_option, max_seconds_option
 from lpami.cli.terminal import opened_log, print_json_stream, print_table, say
 from lpami.cli.view_options import ViewOptions, chosen_view, view_options
-from lpami.core.limits import Limits
-from lpami.core.selection import Shape
-from lpami.core.wording import counted, duration
+from lpami.model.limits import Limits
+from lpami.model.selection import Shape
+from lpami.model.wording import counted, duration
 
 if TYPE_CHECKING:
-    from lpami.core.alignments import WindowAlignment
+    from lpami.model.graphs.alignments import WindowAlignment
 
 
 @command()

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpami.core.arrays import Flags, Ints
-from lpami.core.selection import WEEKDAYS
-from lpami.core.timeline import EPOCH_DAY, week_of, weekday_of
-from lpami.core.wording import listed
+from lpami.model.arrays import Flags, Ints
+from lpami.model.selection import WEEKDAYS
+from lpami.model.timeline import EPOCH_DAY, week_of, weekday_of
+from lpami.model.wording import listed
 
 LAST = -1
 ALL_WEEK, WORKDAYS, WEEKEND = tuple(range(7)), tuple(range(5)), (5, 6)

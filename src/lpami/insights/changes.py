@@ -10,10 +10,6 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Flags, Ints, offsets
-from lpami.core.timeline import NO_TIME, week_of, weekday_of
-from lpami.core.windows import Window
-from lpami.core.wording import long_date
 from lpami.insights.chance import fisher_evidence, is_convincing, p_value
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.routines.habits import Habit
@@ -22,6 +18,10 @@ from lpami.insights.routines.routine import Rhythm, Routine
 from lpami.insights.routines.sharing import own_routine
 from lpami.insights.routines.slots import likeliest_calendar
 from lpami.insights.times_of_day import DAY, apart, unwound, usual_time
+from lpami.model.arrays import Flags, Ints, offsets
+from lpami.model.time.windows import Window
+from lpami.model.timeline import NO_TIME, week_of, weekday_of
+from lpami.model.wording import long_date
 
 LEAST_DAYS = 28  # on each side of a change; anything shorter is a trip or an illness
 LEAST_RATIO = 4  # between the rates on the two sides

@@ -10,14 +10,14 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Doubles, Flags, Ints, joined
-from lpami.core.notation import chain_text
-from lpami.core.sides import Side
-from lpami.core.timeline import Timeline, week_of, weekday_of
-from lpami.core.wording import clock, counted, duration
 from lpami.insights.chance import is_convincing, p_value
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.times_of_day import apart, usual_time
+from lpami.model.arrays import Doubles, Flags, Ints, joined
+from lpami.model.graphs.notation import chain_text
+from lpami.model.sides import Side
+from lpami.model.timeline import Timeline, week_of, weekday_of
+from lpami.model.wording import clock, counted, duration
 
 ENOUGH_PEOPLE, LEAST_UNITS, LEAST_DAYS = 8, 3, 5
 LEAST_RATIO, LEAST_GAP, LEAST_MINUTES = 1.3, 0.01, 30

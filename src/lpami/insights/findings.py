@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-from lpami.core.spreadsheets import csv_bytes
-from lpami.core.timeline import Timeline
-from lpami.core.wording import counted
+from lpami.model.spreadsheets import csv_bytes
+from lpami.model.timeline import Timeline
+from lpami.model.wording import counted
 
 if TYPE_CHECKING:
     import pandas as pd

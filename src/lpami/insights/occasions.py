@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.alignments import WindowAlignment
-from lpami.core.arrays import Ids, Ints, offsets
-from lpami.core.notation import chain_text
-from lpami.core.patterns import Pattern
-from lpami.core.stories import Picture, Story
-from lpami.core.timeline import Timeline
-from lpami.core.view_graphs import ViewGraphs
 from lpami.insights.search.networks import Part, occasions_of
 from lpami.insights.stories.narration import pictures
 from lpami.insights.stories.occurrences import occurrence_story
+from lpami.miners.pattern import Pattern
+from lpami.model.arrays import Ids, Ints, offsets
+from lpami.model.graphs.alignments import WindowAlignment
+from lpami.model.graphs.notation import chain_text
+from lpami.model.graphs.view_graphs import ViewGraphs
+from lpami.model.stories import Picture, Story
+from lpami.model.timeline import Timeline
 
 
 @dataclass(frozen=True, eq=False)

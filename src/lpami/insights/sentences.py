@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from lpami.core.patterns import Pattern
-from lpami.core.windows import Granularity, Window
-from lpami.core.wording import counted, duration, long_date, percentage
+from lpami.miners.pattern import Pattern
+from lpami.model.time.windows import Granularity, Window
+from lpami.model.wording import counted, duration, long_date, percentage
 
 
 def describe(pattern: Pattern, windows: int, people: int) -> list[str]:

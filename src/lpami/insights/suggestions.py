@@ -7,10 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.notation import chain_text
-from lpami.core.timeline import NO_TIME, Timeline, weekday_of
-from lpami.core.wording import clock, counted, long_date, times
 from lpami.insights.changes import spell_in_force, step_days
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.prediction import History, predict
@@ -21,6 +17,10 @@ from lpami.insights.routines.sharing import own_routine
 from lpami.insights.routines.slots import likeliest_calendar
 from lpami.insights.times_of_day import UsualTime, usual_time
 from lpami.insights.usual_days import UsualDays
+from lpami.model.arrays import Ints
+from lpami.model.graphs.notation import chain_text
+from lpami.model.timeline import NO_TIME, Timeline, weekday_of
+from lpami.model.wording import clock, counted, long_date, times
 
 LEAST_CHANCE = 0.25
 LEAST_HISTORY = 5  # days

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.parts_of_day import PARTS, part_of
-from lpami.core.timeline import NO_TIME
-from lpami.core.wording import clock
+from lpami.model.arrays import Ints
+from lpami.model.time.parts_of_day import PARTS, part_of
+from lpami.model.timeline import NO_TIME
+from lpami.model.wording import clock
 
 DAY = 1440
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpami.core.arrays import Ints
-from lpami.core.timeline import NO_TIME, weekday_of
-from lpami.core.wording import clock, counted, long_date
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.routines.diary import Diary
 from lpami.insights.routines.life import Life
+from lpami.model.arrays import Ints
+from lpami.model.timeline import NO_TIME, weekday_of
+from lpami.model.wording import clock, counted, long_date
 
 LEAST_DAYS = 14
 RARE = 0.05

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Doubles, Flags, Ints
-from lpami.core.timeline import week_of, weekday_of
 from lpami.insights.calendars import WEEKEND, Calendar, place_in_month, saturday_for_sunday
 from lpami.insights.routines.diary import Diary
 from lpami.insights.times_of_day import UsualTime, usual_time
+from lpami.model.arrays import Doubles, Flags, Ints
+from lpami.model.timeline import week_of, weekday_of
 
 _TRUST_IN_WEEKDAYS = (0.5, 2, 8, 1000)  # how many days of one week of the month the whole weekday counts for
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lpami.core.alignments import WindowAlignment
-from lpami.core.arrays import Ints
-from lpami.core.diagrams import Diagram, Edge, Node
-from lpami.core.notation import chain_text
-from lpami.core.selection import Shape
-from lpami.core.timeline import Timeline
+from lpami.drawing.diagrams import Diagram, Edge, Node
 from lpami.insights.occasions import Occasions, aligned_columns
+from lpami.model.arrays import Ints
+from lpami.model.graphs.alignments import WindowAlignment
+from lpami.model.graphs.notation import chain_text
+from lpami.model.selection import Shape
+from lpami.model.timeline import Timeline
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.errors import InputError
-from lpami.core.spans import SECOND
-from lpami.core.wording import duration
+from lpami.model.arrays import Ints
+from lpami.model.errors import InputError
+from lpami.model.time.spans import SECOND
+from lpami.model.wording import duration
 
 
 def in_time_order(times: Ints, values: np.ndarray, slack: int) -> Ints:

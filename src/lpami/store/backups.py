@@ -7,8 +7,8 @@ import zlib
 from dataclasses import replace
 from pathlib import Path
 
-from lpami.core.errors import DamageError, InputError
-from lpami.core.files import flush_to_disk, private_folder, writing
+from lpami.model.errors import DamageError, InputError
+from lpami.runtime.files import flush_to_disk, private_folder, writing
 from lpami.store.batches import place
 from lpami.store.checksums import CHECKSUMS, damage_message, damaged_entries, verified
 from lpami.store.folder import DataFolder

@@ -6,35 +6,16 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
 
-from lpami.core.arrays import Ints
-from lpami.core.files import flush_to_disk
-from lpami.core.reports import RejectedRow
+from lpami.model.event_tables import EVENT_SCHEMA, local_days
+from lpami.model.reports.imports import RejectedRow
+from lpami.runtime.files import flush_to_disk
 from lpami.store.checksums import is_part, reading, seal, verified, verified_file
 from lpami.store.folder import DataFolder
 
-EVENT_SCHEMA = pa.schema(
-    {
-        "id": pa.string(),
-        "person": pa.string(),
-        "kind": pa.string(),
-        "label": pa.string(),
-        "at": pa.timestamp("us", "UTC"),
-        "offset": pa.int32(),  # seconds east of UTC
-        "end": pa.timestamp("us", "UTC"),
-        "end_offset": pa.int32(),
-        "lat": pa.float64(),
-        "lon": pa.float64(),
-        "confidence": pa.float64(),
-        "photo": pa.string(),
-        "other": pa.map_(pa.string(), pa.string()),
-        "digest": pa.int64(),  # a hash of the columns above
-    }
-)
 # `rejected` is the reason, or null for an event; `text` is what a rejected row held.
 BATCH_SCHEMA = pa.schema([("row", pa.int64()), *EVENT_SCHEMA, ("rejected", pa.string()), ("text", pa.string())])
 IS_EVENT = ds.field("rejected").is_null()
@@ -105,14 +86,6 @@ def summarise(batch: Path) -> Summary:
     return Summary(dict(people), sorted(map(list, labels)), period, dict(counts.most_common()), examples)
 
 
-def local_times(rows: pa.Table) -> pa.ChunkedArray:
-    return pc.add(rows["at"].cast(pa.timestamp("us")), rows["offset"].cast(pa.int64()).cast(pa.duration("s")))
-
-
-def local_days(rows: pa.Table) -> pa.ChunkedArray:
-    return local_times(rows).cast(pa.date32())
-
-
 def read_events(batch: Path, columns: Sequence[str], **among: Collection[str]) -> pa.Table:
     """Each keyword names a column, and the values that it may have."""
     wanted = IS_EVENT
@@ -133,18 +106,6 @@ def scan(batch: Path, columns: Sequence[str], wanted: ds.Expression | None = Non
         for part in dataset.to_batches(list(columns), wanted, batch_readahead=2, fragment_readahead=1):
             if len(part):
                 yield pa.table(part)
-
-
-def codes(column: pa.ChunkedArray) -> Ints:
-    """A number for each value, equal where the values are."""
-    return np.asarray(column.combine_chunks().dictionary_encode().indices, dtype=np.int64)
-
-
-def id_numbers(events: pa.Table) -> Ints:
-    """Ids are 16 hexadecimal digits."""
-    ids = (chunk.cast(pa.binary(16)) for chunk in events["id"].chunks if len(chunk))
-    digits = (chunk.buffers()[1].slice(16 * chunk.offset, 16 * len(chunk)).to_pybytes().decode() for chunk in ids)
-    return np.frombuffer(b"".join(map(bytes.fromhex, digits)), np.int64)
 
 
 def _read(batch: Path, columns: Sequence[str], wanted: ds.Expression) -> pa.Table:

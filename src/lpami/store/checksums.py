@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from shlex import join
 
-from lpami.core.errors import DamageError
-from lpami.core.files import checksum, write_json
+from lpami.model.errors import DamageError
+from lpami.runtime.files import checksum, write_json
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS, Entry
 

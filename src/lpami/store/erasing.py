@@ -14,9 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lpami.core.arrays import Flags, Ints, joined
-from lpami.core.files import private_folder
-from lpami.store.batches import BATCH_SCHEMA, id_numbers, local_days, scan
+from lpami.model.arrays import Flags, Ints, joined
+from lpami.model.event_tables import id_numbers, local_days
+from lpami.runtime.files import private_folder
+from lpami.store.batches import BATCH_SCHEMA, scan
 from lpami.store.ledger import Gap
 
 _JUDGED = ["id", "person", "at", "offset", "rejected", "text"]

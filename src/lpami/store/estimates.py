@@ -4,26 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.core.arrays import Flags
-from lpami.core.events import DATE_ONLY, ESTIMATED
-from lpami.store.batches import codes
-
-
-def without_estimates(events: pa.Table) -> pa.Table:
-    return events.filter(~is_estimate(events))
-
-
-def is_estimate(events: pa.Table) -> Flags:
-    return _has(events, "origin", ESTIMATED)
-
-
-def is_date_only(events: pa.Table) -> Flags:
-    return _has(events, DATE_ONLY, "true")
-
-
-def _has(events: pa.Table, name: str, value: str) -> Flags:
-    values = pc.map_lookup(events["other"], pa.scalar(name), "first")
-    return np.asarray(pc.equal(values, value).fill_null(False), bool)
+from lpami.model.event_tables import codes, is_estimate
 
 
 def outside_visits(events: pa.Table, merge_gap: int) -> pa.Table:

@@ -14,10 +14,10 @@ from zoneinfo import ZoneInfo
 
 from filelock import FileLock, Timeout
 
-from lpami.core.errors import DamageError, InputError, LpamiError
-from lpami.core.events import MICROSECONDS
-from lpami.core.files import private_folder, write_bytes, write_json, write_text
-from lpami.core.progress import Progress, silent
+from lpami.model.errors import DamageError, InputError, LpamiError
+from lpami.model.events import MICROSECONDS
+from lpami.runtime.files import private_folder, write_bytes, write_json, write_text
+from lpami.runtime.progress import Progress, silent
 from lpami.store.ledger import FORMAT_VERSION, Ledger, digest
 
 Result = TypeVar("Result")

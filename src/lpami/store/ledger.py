@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from typing import Any, Self
 
-from lpami.core.errors import InputError
-from lpami.core.inference import ContextTable, Lesson
-from lpami.core.periods import Period, parse_period
-from lpami.core.places import PlaceName
+from lpami.model.errors import InputError
+from lpami.model.inference import ContextTable, Lesson
+from lpami.model.places import PlaceName
+from lpami.model.time.periods import Period, parse_period
 
 PHOTOS = "photos"  # the `content` of the photo library's entry
 FORMAT_VERSION = 2

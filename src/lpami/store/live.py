@@ -12,8 +12,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.core.arrays import Ints
-from lpami.store.batches import EVENT_SCHEMA, codes, id_numbers, read_events, read_summary
+from lpami.model.arrays import Ints
+from lpami.model.event_tables import EVENT_SCHEMA, codes, id_numbers, is_sensed
+from lpami.store.batches import read_events, read_summary
 from lpami.store.estimates import outside_visits
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS, Entry, Ledger
@@ -78,6 +79,11 @@ class LiveEvents:
         events = pa.concat_tables(parts).select(EVENT_SCHEMA.names)
         del parts
         return outside_visits(self._relabelled(events.take(_in_order_once(events, precedence))), self._merge_gap)
+
+    def sensed(self, person: str) -> pa.Table:
+        """Those of the person's events that came from sensors, in the same order."""
+        events = self.of([person])
+        return events.filter(is_sensed(events))
 
     @cached_property
     def shown_labels(self) -> dict[tuple[str, str], str]:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pyarrow.parquet as pq
 
-from lpami.core.errors import DamageError
-from lpami.core.files import write_json
+from lpami.model.errors import DamageError
+from lpami.runtime.files import write_json
 from lpami.store.batches import SUMMARY, summarise
 from lpami.store.checksums import CHECKSUMS, is_part, seal
 

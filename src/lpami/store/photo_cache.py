@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.arrays import Floats
-from lpami.core.errors import LpamiError
-from lpami.core.files import private_folder
+from lpami.model.arrays import Floats
+from lpami.model.errors import LpamiError
+from lpami.runtime.files import private_folder
 from lpami.store.folder import DataFolder
 
 CACHE_FILE = "photos.sqlite"

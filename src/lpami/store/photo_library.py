@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from lpami.core.photos import Photo
+from lpami.model.photos import Photo
 from lpami.store.checksums import reading, verified_file
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import PHOTOS

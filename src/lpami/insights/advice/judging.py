@@ -9,15 +9,15 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.events import Kind
-from lpami.core.local_time import midnight_of, wall_clock
-from lpami.core.selection import WEEKDAYS
-from lpami.core.spans import DAY, HOUR, MINUTE, aligned
-from lpami.core.timeline import EPOCH_DAY, weekday_of
-from lpami.core.tracks import Track
-from lpami.core.wording import clock, counted, duration, long_date, times
 from lpami.insights.advice.rules import Rule
 from lpami.insights.changes import Change
+from lpami.model.events import Kind
+from lpami.model.selection import WEEKDAYS
+from lpami.model.time.local_time import midnight_of, wall_clock
+from lpami.model.time.spans import DAY, HOUR, MINUTE, aligned
+from lpami.model.time.tracks import Track
+from lpami.model.timeline import EPOCH_DAY, weekday_of
+from lpami.model.wording import clock, counted, duration, long_date, times
 
 DAYS = 28
 POINT_LASTS, DAY_ENDS = 2 * MINUTE, 4 * HOUR

@@ -7,11 +7,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, Literal, get_args
 
-from lpami.core.errors import InputError
-from lpami.core.labels import tidied
-from lpami.core.selection import one_of
-from lpami.core.text_files import decode_text
-from lpami.core.wording import did_you_mean
+from lpami.model.errors import InputError
+from lpami.model.labels import tidied
+from lpami.model.selection import one_of
+from lpami.model.wording import did_you_mean
+from lpami.runtime.text_files import decode_text
 
 BUILT_IN = Path(str(files(__package__))) / "advice.toml"
 RuleType = Literal["long", "weekly", "late", "lapsed"]

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lpami.core.events import Kind
-from lpami.core.local_time import midnight_of, wall_clock, zoned
-from lpami.core.spans import DAY, HOUR, SECOND
-from lpami.core.tracks import Track
+from lpami.model.events import Kind
+from lpami.model.time.local_time import midnight_of, wall_clock, zoned
+from lpami.model.time.spans import DAY, HOUR, SECOND
+from lpami.model.time.tracks import Track
 
 SHARP_DROP = 10  # points, at 20 an hour or faster
 

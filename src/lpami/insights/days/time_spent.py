@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.local_time import wall_clock
-from lpami.core.parts_of_day import PARTS, PartOfDay, part_of
-from lpami.core.spans import DAY, HOUR, MINUTE
-from lpami.core.tracks import Track
-from lpami.core.wording import counted, percentage
+from lpami.model.time.local_time import wall_clock
+from lpami.model.time.parts_of_day import PARTS, PartOfDay, part_of
+from lpami.model.time.spans import DAY, HOUR, MINUTE
+from lpami.model.time.tracks import Track
+from lpami.model.wording import counted, percentage
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.events import Kind
-from lpami.core.spans import DAY, MINUTE, runs
-from lpami.core.timeline import EPOCH_DAY, weekday_of
-from lpami.core.tracks import Track
-from lpami.core.wording import clock, counted
 from lpami.insights.findings import Findings
+from lpami.model.arrays import Ints
+from lpami.model.events import Kind
+from lpami.model.time.spans import DAY, MINUTE, runs
+from lpami.model.time.tracks import Track
+from lpami.model.timeline import EPOCH_DAY, weekday_of
+from lpami.model.wording import clock, counted
 
 SLOT = 15  # minutes
 USUAL = 0.5  # of the days that logged that kind

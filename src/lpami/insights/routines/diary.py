@@ -4,9 +4,9 @@ from functools import cached_property
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.timeline import Timeline
 from lpami.insights.calendars import Calendar
+from lpami.model.arrays import Ints
+from lpami.model.timeline import Timeline
 
 LEAST_OCCASIONS = 3
 PAUSE = 6  # days from one occurrence to the next that make it a new occasion

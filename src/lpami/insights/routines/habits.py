@@ -6,7 +6,6 @@ from math import log
 
 import numpy as np
 
-from lpami.core.arrays import Flags, Ints
 from lpami.insights.calendars import Calendar
 from lpami.insights.chance import binomial_evidence
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
@@ -20,6 +19,7 @@ from lpami.insights.routines.slots import (
     without_idle_weekdays,
 )
 from lpami.insights.times_of_day import apart, usual_time
+from lpami.model.arrays import Flags, Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,13 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from lpami.core.progress import Progress, silent
-from lpami.core.timeline import Timeline
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.routines.diary import Diary
 from lpami.insights.routines.habits import Habit, find_habits
 from lpami.insights.routines.routine import Routine
 from lpami.insights.routines.sharing import own_routine, shared_routines
+from lpami.model.timeline import Timeline
+from lpami.runtime.progress import Progress, silent
 
 ENOUGH_DAYS, ENOUGH_SPAN = 20, 42  # below either, finding nothing says little
 

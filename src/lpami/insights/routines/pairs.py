@@ -9,10 +9,10 @@ from math import log
 
 import numpy as np
 
-from lpami.core.arrays import Ints
 from lpami.insights.chance import binomial_evidence, is_convincing
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
 from lpami.insights.routines.slots import Seed
+from lpami.model.arrays import Ints
 
 LEAST_LIFT = 1.5
 LEAST_SHARE = 0.2  # of the visits to the rarer of the two

@@ -8,15 +8,15 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.diagrams import Diagram, Edge, Node
-from lpami.core.notation import chain_text
-from lpami.core.selection import WEEKDAYS
-from lpami.core.timeline import Timeline, weekday_of
-from lpami.core.windows import Window
-from lpami.core.wording import clock, counted, short_duration
+from lpami.drawing.diagrams import Diagram, Edge, Node
 from lpami.insights.calendars import LAST, Calendar
 from lpami.insights.times_of_day import UsualTime
+from lpami.model.arrays import Ints
+from lpami.model.graphs.notation import chain_text
+from lpami.model.selection import WEEKDAYS
+from lpami.model.time.windows import Window
+from lpami.model.timeline import Timeline, weekday_of
+from lpami.model.wording import clock, counted, short_duration
 
 
 class Rhythm(NamedTuple):

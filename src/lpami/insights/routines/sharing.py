@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.timeline import Timeline
 from lpami.insights.calendars import WEEKEND, WORKDAYS, Calendar
 from lpami.insights.chance import is_convincing, log_choose, p_value
 from lpami.insights.routines.habits import Habit
 from lpami.insights.routines.routine import Rhythm, Routine
 from lpami.insights.times_of_day import apart, usual_time
+from lpami.model.arrays import Ints
+from lpami.model.timeline import Timeline
 
 SAME_PEOPLE = 0.7  # of a chain's people; if they have a longer chain, that stands for it
 SAMPLE = 12  # occurrences per person, from which a shared rhythm is described

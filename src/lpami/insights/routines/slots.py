@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpami.core.arrays import Flags, Ints
-from lpami.core.timeline import NO_TIME, week_of, weekday_of
 from lpami.insights.calendars import Calendar, almanac
 from lpami.insights.chance import binomial_evidence, is_convincing
 from lpami.insights.routines.diary import Diary
+from lpami.model.arrays import Flags, Ints
+from lpami.model.timeline import NO_TIME, week_of, weekday_of
 
 LEAST_WAKING_HOURS = 15
 LEAST_VISITS = 3

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lpami.core.arrays import Flags, Ints, joined, spans
-from lpami.core.errors import LimitError
-from lpami.core.queries import Query
 from lpami.insights.search.index import ABSENT, Index
 from lpami.insights.search.networks import Occurrences, Part, occasions_of
+from lpami.model.arrays import Flags, Ints, joined, spans
+from lpami.model.errors import LimitError
+from lpami.model.graphs.queries import Query
 
 MOST_CELLS = 30_000_000
 _TOO_OPEN = "The query has too many * for windows this large. Name more of its labels."

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lpami.core.arrays import Flags, Ints, offsets, spans
-from lpami.core.queries import QueryShape
-from lpami.core.timeline import Timeline
-from lpami.core.view_graphs import ViewGraphs, view_graphs
+from lpami.model.arrays import Flags, Ints, offsets, spans
+from lpami.model.graphs.queries import QueryShape
+from lpami.model.graphs.view_graphs import ViewGraphs, view_graphs
+from lpami.model.timeline import Timeline
 
 if TYPE_CHECKING:
     from lpami.miners import Miner

@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lpami.core import diagrams
-from lpami.core.arrays import Ints
-from lpami.core.diagrams import Diagram, Mark, Node, query_diagram
-from lpami.core.notation import chain_text
-from lpami.core.patterns import Pattern
-from lpami.core.queries import Edge, Query, make_query
-from lpami.core.windows import Window
-from lpami.core.wording import listed, some_of
+from lpami.drawing import diagrams
+from lpami.drawing.diagrams import Diagram, Mark, Node, query_diagram
 from lpami.insights.search.exact import comes_later, occurrences
 from lpami.insights.search.index import ABSENT, Index
+from lpami.miners.pattern import Pattern
+from lpami.model.arrays import Ints
+from lpami.model.graphs.notation import chain_text
+from lpami.model.graphs.queries import Edge, Query, make_query
+from lpami.model.time.windows import Window
+from lpami.model.wording import listed, some_of
 
 MOST_NAMED = 4
 _MARKS: tuple[Mark, ...] = ("missing", "loose", "")  # by an edge's credit

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Ints, spans
+from lpami.model.arrays import Ints, spans
 
 
 class Occurrences(NamedTuple):

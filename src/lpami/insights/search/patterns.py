@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.patterns import Pattern
-from lpami.core.queries import Query
 from lpami.insights.search.index import Index
 from lpami.insights.search.nearest import NearPattern, compare_pattern
+from lpami.miners.pattern import Pattern
+from lpami.model.arrays import Ints
+from lpami.model.graphs.queries import Query
 
 if TYPE_CHECKING:
     from lpami.miners import Miner

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.patterns import Pattern
-from lpami.core.queries import Query, QueryShape
-from lpami.core.timeline import Timeline
-from lpami.core.windows import Window
-from lpami.core.wording import counted
 from lpami.insights.search import patterns
 from lpami.insights.search.exact import occurrences
 from lpami.insights.search.index import Index
 from lpami.insights.search.nearest import NearPattern, NearWindow, nearest_windows
 from lpami.insights.search.networks import Occurrences
+from lpami.miners.pattern import Pattern
+from lpami.model.arrays import Ints
+from lpami.model.graphs.queries import Query, QueryShape
+from lpami.model.time.windows import Window
+from lpami.model.timeline import Timeline
+from lpami.model.wording import counted
 
 if TYPE_CHECKING:
     from lpami.miners import Miner

@@ -5,9 +5,9 @@ from itertools import groupby
 
 import numpy as np
 
-from lpami.core.stories import Picture, Scene, Tile
-from lpami.core.timeline import Timeline
-from lpami.core.wording import counted, duration, long_date, some_of
+from lpami.model.stories import Picture, Scene, Tile
+from lpami.model.timeline import Timeline
+from lpami.model.wording import counted, duration, long_date, some_of
 
 STRAIGHT_AFTER = 15 * 60
 MOST_PICTURES = 8

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lpami.core.arrays import Ints, joined
-from lpami.core.selection import WEEKDAYS
-from lpami.core.stories import Scene, Story
-from lpami.core.timeline import Timeline, weekday_of
-from lpami.core.wording import duration, long_date
 from lpami.insights.sentences import share_of_windows
 from lpami.insights.stories.narration import STRAIGHT_AFTER, scene_of, spread
+from lpami.model.arrays import Ints, joined
+from lpami.model.selection import WEEKDAYS
+from lpami.model.stories import Scene, Story
+from lpami.model.timeline import Timeline, weekday_of
+from lpami.model.wording import duration, long_date
 
 MOST_OCCASIONS = 8
 

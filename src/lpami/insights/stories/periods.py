@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lpami.core.arrays import Ints
-from lpami.core.stories import Scene, Story, Tile
-from lpami.core.timeline import EPOCH_DAY, Timeline
-from lpami.core.wording import counted, listed, long_date, some_of
 from lpami.insights.routines.life import Life
 from lpami.insights.stories.narration import pictures, scene_of
+from lpami.model.arrays import Ints
+from lpami.model.stories import Scene, Story, Tile
+from lpami.model.timeline import EPOCH_DAY, Timeline
+from lpami.model.wording import counted, listed, long_date, some_of
 
 MOST_DAYS, MOST_MONTHS = 31, 24
 LEADERS, MOST_NAMED = 3, 6

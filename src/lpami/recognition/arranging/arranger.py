@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrangements import ArrangingMethod
-from lpami.core.arrays import Ints
-from lpami.core.parts_of_day import part_of
+from lpami.model.arrays import Ints
+from lpami.model.reports.arrangements import ArrangingMethod
+from lpami.model.time.parts_of_day import part_of
 from lpami.recognition.arranging import paper, retrieval
 from lpami.recognition.arranging.habits import Habits
 from lpami.recognition.arranging.ordering import occasions_in_order

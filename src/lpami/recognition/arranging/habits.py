@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.sparse import csr_array
 from scipy.special import softmax
 
-from lpami.core.arrays import Floats
+from lpami.model.arrays import Floats
 from lpami.recognition.arranging.retrieval import Past
 
 SLOT, SLOTS = 15, 96  # minutes, and their number in a day

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lpami.core.arrays import Floats, Ints
+from lpami.model.arrays import Floats, Ints
 from lpami.recognition.arranging.habits import SLOT, Habits
 from lpami.recognition.arranging.retrieval import Past
 from lpami.recognition.arranging.timing import rising_path, stretch_chances

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lpami.core.arrays import Floats, Ints
-from lpami.core.parts_of_day import PARTS, part_of
+from lpami.model.arrays import Floats, Ints
+from lpami.model.time.parts_of_day import PARTS, part_of
 from lpami.recognition.arranging.retrieval import Past
 from lpami.recognition.arranging.timing import Times
 

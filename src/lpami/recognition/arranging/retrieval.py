@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from lpami.core.arrays import Floats, Ints
-from lpami.core.geography import metres_between
+from lpami.model.arrays import Floats, Ints
+from lpami.model.geography import metres_between
 
 SHARPNESS = 8.0  # a match as poor as the usual one counts e^-8 of the best
 SAME_PLACE = 250  # metres

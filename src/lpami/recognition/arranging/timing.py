@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Floats, Ints
-from lpami.core.parts_of_day import STARTS, part_of
+from lpami.model.arrays import Floats, Ints
+from lpami.model.time.parts_of_day import STARTS, part_of
 from lpami.recognition.arranging.habits import SLOT, SLOTS
 
 RANGE = (0.1, 0.9)

@@ -10,11 +10,11 @@ from safetensors.numpy import load_file
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from lpami.core.arrays import Floats, offsets
-from lpami.core.machine import on_all_cores
-from lpami.core.progress import Progress
+from lpami.model.arrays import Floats, offsets
 from lpami.recognition.emotion.encoder import PAIRS, PIECES, Encoded, TextEncoder
 from lpami.recognition.emotion.language import EnglishCheck
+from lpami.runtime.machine import on_all_cores
+from lpami.runtime.progress import Progress
 
 EMOTIONS = ("anger", "disgust", "fear", "joy", "neutral", "sadness", "surprise")
 PARAMETERS = Path(str(files(__package__))) / "parameters.safetensors"

@@ -6,9 +6,9 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from lpami.core.arrays import Floats, Ints
-from lpami.core.hub import HubModel, model_folder
-from lpami.core.progress import Progress
+from lpami.model.arrays import Floats, Ints
+from lpami.runtime.hub import HubModel, model_folder
+from lpami.runtime.progress import Progress
 
 MODEL = HubModel(
     name="Xenova/all-MiniLM-L6-v2",

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lpami.core.arrays import Floats, Ints
-from lpami.core.spans import Span, runs
+from lpami.model.arrays import Floats, Ints
+from lpami.model.time.spans import Span, runs
 from lpami.recognition.motion.models import MotionModel
 from lpami.recognition.motion.posture import with_posture
 from lpami.recognition.motion.windows import LENGTH, Windows

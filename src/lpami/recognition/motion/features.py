@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
-from lpami.core.arrays import Floats
+from lpami.model.arrays import Floats
 
 RATE, WINDOW = 50, 150  # samples in a second, and in a window
 _BANDS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 18, 22, 27, 33, 42, 56)  # the first bins, each a third of a hertz

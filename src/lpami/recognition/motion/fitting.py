@@ -10,8 +10,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neural_network import MLPClassifier
 
-from lpami.core.arrays import Floats, Ints
-from lpami.core.events import MotionMethod
+from lpami.model.arrays import Floats, Ints
+from lpami.model.events import MotionMethod
 from lpami.recognition.motion.features import VIGOUR, WINDOW
 from lpami.recognition.motion.models import FEATURES, MotionModel
 

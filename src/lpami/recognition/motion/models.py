@@ -10,12 +10,12 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 from scipy.special import softmax
 
-from lpami.core.arrays import Floats
-from lpami.core.errors import InputError
-from lpami.core.events import MotionMethod
-from lpami.core.files import write_bytes
+from lpami.model.arrays import Floats
+from lpami.model.errors import InputError
+from lpami.model.events import MotionMethod
 from lpami.recognition.motion.features import VIGOUR, WINDOW, invariant_features
 from lpami.recognition.motion.paper_features import paper_features
+from lpami.runtime.files import write_bytes
 
 BUILT_IN: dict[str, MotionMethod] = {"default": "network", "paper": "naive-bayes"}
 FEATURES = {"network": invariant_features, "naive-bayes": paper_features}

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import fft
 
-from lpami.core.arrays import Floats
+from lpami.model.arrays import Floats
 from lpami.recognition.motion.features import WINDOW
 
 LPC_ORDER = 3

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.special import expit
 
-from lpami.core.arrays import Floats
-from lpami.core.spans import runs
+from lpami.model.arrays import Floats
+from lpami.model.time.spans import runs
 
 ON_FOOT = 0.2  # g of shaking
 UPRIGHT_COSINE = 0.7

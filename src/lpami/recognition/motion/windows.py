@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Floats, Ints
-from lpami.core.errors import InputError
-from lpami.core.spans import SECOND
-from lpami.core.wording import counted, duration
+from lpami.model.arrays import Floats, Ints
+from lpami.model.errors import InputError
+from lpami.model.time.spans import SECOND
+from lpami.model.wording import counted, duration
 from lpami.recognition.clocks import in_time_order
 from lpami.recognition.motion.features import RATE, WINDOW
 

@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from lpami.core.arrays import Floats
-from lpami.core.photos import TIME_SOURCES, Photo
+from lpami.model.arrays import Floats
+from lpami.model.photos import TIME_SOURCES, Photo
 from lpami.recognition.photos.names import unedited_stem
 
 SAME_PICTURE_BITS = 20  # of a fingerprint's 256

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, timezone, tzinfo
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from lpami.core.photos import Photo, TimeSource, ZoneSource
+from lpami.model.photos import Photo, TimeSource, ZoneSource
 from lpami.recognition.photos.metadata import Clue, Embedded, parse_time, parse_xmp_times, xmp_times
 from lpami.recognition.photos.names import is_screenshot, time_in_name
 from lpami.recognition.photos.positions import Position, xmp_position, zone_at

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lpami.core.errors import InputError
+from lpami.model.errors import InputError
 from lpami.recognition.photos import sidecars
 from lpami.recognition.photos.pixels import is_photo
 

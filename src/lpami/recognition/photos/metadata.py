@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from PIL import ExifTags, Image
 
-from lpami.core.photos import Precision, TimeSource, ZoneSource
+from lpami.model.photos import Precision, TimeSource, ZoneSource
 from lpami.recognition.photos.positions import Position, gps_position, xmp_position
 from lpami.recognition.photos.xmp import xmp_value
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from lpami.core.geography import metres_between
-from lpami.core.photos import Photo
+from lpami.model.geography import metres_between
+from lpami.model.photos import Photo
 
 LONGEST_PAUSE = 30 * 60  # seconds
 FURTHEST = 300  # metres from the occasion's first position

@@ -11,7 +11,7 @@ import numpy as np
 from pi_heif.as_plugin import HeifImageFile
 from PIL import ExifTags, Image, ImageFile, JpegImagePlugin, PngImagePlugin, WebPImagePlugin
 
-from lpami.core.errors import InputError
+from lpami.model.errors import InputError
 
 LARGEST_FILE = 200 << 20
 MOST_JPEG_PIXELS = 260_000_000  # decoded at an eighth of their width
@@ -106,7 +106,7 @@ def _as_unreadable() -> Iterator[None]:
         raise
     except Exception as error:  # decoders raise a dozen kinds of error for damaged files
         reason = error.strerror if isinstance(error, OSError) and error.errno else f"damaged ({str(error).strip()})"
-        raise UnreadablePhotoError(reason) from error
+        raise UnreadablePhotoError(str(reason)) from error
 
 
 def thumbnail(picture: Image.Image) -> bytes:

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from lpami.core.arrays import Floats, Ints
+from lpami.model.arrays import Floats, Ints
 from lpami.recognition.scenes.recogniser import softmax
 
 ROUNDS = 20

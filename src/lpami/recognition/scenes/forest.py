@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.core.arrays import Floats, Ints, offsets
+from lpami.model.arrays import Floats, Ints, offsets
 
 TREES = 300
 LEAF = -1

@@ -9,8 +9,8 @@ quarters, and four bands each way.
 import numpy as np
 from PIL import Image
 
-from lpami.core.arrays import Floats
-from lpami.core.compiled import kernel
+from lpami.model.arrays import Floats
+from lpami.runtime.compiled import kernel
 
 SIZE = (384, 256)
 BINS = 8

@@ -8,10 +8,8 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from lpami.core.errors import InputError
-from lpami.core.files import write_bytes
-from lpami.core.labels import tidy_label
-from lpami.core.progress import Progress
+from lpami.model.errors import InputError
+from lpami.model.labels import tidy_label
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.forest import Forest
 from lpami.recognition.scenes.recogniser import Recogniser
@@ -19,6 +17,8 @@ from lpami.recognition.scenes.trained import GlacTrees, LinearProbe, ProjectedGl
 from lpami.recognition.scenes.zero_shot import ZeroShot
 from lpami.recognition.siglip.encoder import SiglipEncoder
 from lpami.recognition.siglip.weights import Checkpoint, default_checkpoint
+from lpami.runtime.files import write_bytes
+from lpami.runtime.progress import Progress
 
 FORMAT = "lpami scene model 1"
 

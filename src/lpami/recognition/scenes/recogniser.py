@@ -8,11 +8,11 @@ from typing import Protocol
 import numpy as np
 from PIL import Image
 
-from lpami.core.arrays import Floats
-from lpami.core.machine import on_all_cores
-from lpami.core.photos import Guess
-from lpami.core.progress import Progress
+from lpami.model.arrays import Floats
+from lpami.model.photos import Guess
 from lpami.recognition.photos.pixels import PhotoFile, UnreadablePhotoError
+from lpami.runtime.machine import on_all_cores
+from lpami.runtime.progress import Progress
 
 UNSURE_BELOW = 0.35
 

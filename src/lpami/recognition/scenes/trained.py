@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from PIL import Image, ImageOps
 
-from lpami.core.arrays import Floats, Ints
-from lpami.core.photos import Guess
+from lpami.model.arrays import Floats, Ints
+from lpami.model.photos import Guess
 from lpami.recognition.scenes.adaptation import follow_corrections
 from lpami.recognition.scenes.forest import Forest, grow_forest
 from lpami.recognition.scenes.recogniser import Lessons, guess, renamed, softmax

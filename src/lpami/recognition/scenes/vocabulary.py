@@ -6,9 +6,9 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from lpami.core.errors import InputError
-from lpami.core.labels import tidy_label
-from lpami.core.text_files import decode_text
+from lpami.model.errors import InputError
+from lpami.model.labels import tidy_label
+from lpami.runtime.text_files import decode_text
 
 MOST_PHRASES = 5000
 _TEMPLATE = "a photo of {}."

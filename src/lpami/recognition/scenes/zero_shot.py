@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lpami.core.arrays import Floats, offsets
-from lpami.core.photos import Guess
+from lpami.model.arrays import Floats, offsets
+from lpami.model.photos import Guess
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.adaptation import adapt, follow_corrections
 from lpami.recognition.scenes.recogniser import Lessons, guess, renamed, softmax

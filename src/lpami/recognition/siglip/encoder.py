@@ -12,13 +12,13 @@ import numpy as np
 from filelock import FileLock
 from PIL import Image
 
-from lpami.core.arrays import Floats
-from lpami.core.errors import InputError
-from lpami.core.files import write_bytes
-from lpami.core.machine import on_all_cores
-from lpami.core.progress import Progress
-from lpami.core.settings import cache_folder
+from lpami.model.arrays import Floats
+from lpami.model.errors import InputError
 from lpami.recognition.siglip.weights import Checkpoint
+from lpami.runtime.files import write_bytes
+from lpami.runtime.machine import on_all_cores
+from lpami.runtime.progress import Progress
+from lpami.runtime.settings import cache_folder
 
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
 _CPU = "CPUExecutionProvider"

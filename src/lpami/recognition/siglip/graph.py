@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
-from lpami.core.arrays import Floats
+from lpami.model.arrays import Floats
 from lpami.recognition.siglip.weights import Checkpoint
 
 _CONTRIB = "com.microsoft"

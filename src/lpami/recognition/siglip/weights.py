@@ -7,9 +7,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lpami.core.errors import InputError
-from lpami.core.hub import HubModel, model_folder
-from lpami.core.progress import Progress
+from lpami.model.errors import InputError
+from lpami.runtime.hub import HubModel, model_folder
+from lpami.runtime.progress import Progress
 
 DEFAULT_MODEL = HubModel(
     name="google/siglip-base-patch16-224",

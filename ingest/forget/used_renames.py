@@ -1,0 +1,55 @@
+"""Finds the renames that some stored or derived label still takes. The others may name what was forgotten."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import pyarrow.compute as pc
+
+from lpami.ingest.media.library import Library
+from lpami.ingest.sync.graph_events import GraphEvents
+from lpami.model.photos import Photo
+from lpami.store.batches import read_summary
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import PHOTOS, Entry, Ledger
+
+
+def used_by_logs(renames: Mapping[str, str], entries: Iterable[Entry], folder: DataFolder) -> dict[str, str]:
+    """A rename covers every spelling of its label. If the one that it names is gone, it passes to the others."""
+    logs = (folder.batches / entry.batch for entry in entries if entry.content != PHOTOS)
+    labels = {label for batch in logs for _, label in read_summary(batch).labels}
+    used = {old: new for old, new in renames.items() if old in labels}
+    covered = {old.casefold() for old in used}
+    orphans = {old.casefold(): new for old, new in renames.items() if old.casefold() not in covered}
+    respelled = {label: orphans[label.casefold()] for label in sorted(labels) if label.casefold() in orphans}
+    return used | {old: new for old, new in respelled.items() if old != new}
+
+
+def used_by_photos(renames: Mapping[str, str], photos: Sequence[Photo], library: Library) -> dict[str, str]:
+    """A photo's tag is its new name already, so the recogniser is asked what it would have been."""
+    new_names = set(renames.values())
+    suspects = [photo for photo in photos if photo.tag in new_names]
+    guesses = library.untaught_labels(photos) if suspects else {}
+    pairs = {(photo.renamed_from if photo.correction else guesses.get(photo.content), photo.tag) for photo in suspects}
+    return {old: new for old, new in renames.items() if (old, new) in pairs}
+
+
+def with_derived(renames: Mapping[str, str], ledger: Ledger, folder: DataFolder) -> dict[str, str]:
+    """The ledger's renames, and those of `renames` that its named places, contexts and time use take.
+
+    It goes in rounds, because a place's new name may change the contexts that are inferred.
+    """
+    used = dict(ledger.renames)
+    while unused := renames.keys() - used.keys():
+        if not (found := unused & _labels_of_other_events(replace(ledger, renames=used), folder)):
+            break
+        used |= {old: renames[old] for old in sorted(found)}
+    return used
+
+
+def _labels_of_other_events(ledger: Ledger, folder: DataFolder) -> set[str]:
+    """Of all that the graph would hold, but for photos."""
+    graph, labels = GraphEvents(folder, ledger), set[str]()
+    for people in graph.live.in_groups(sorted(graph.live.rows)):
+        events = graph.of(people)
+        labels.update(pc.unique(events["label"].filter(events["photo"].is_null())).to_pylist())
+    return labels

@@ -1,0 +1,142 @@
+"""Google's location history, in each of its forms."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from math import nan
+from typing import Any
+
+from lpami.derive.places.rides import RIDING_SPEED
+from lpami.ingest.reading.json_items import items
+from lpami.ingest.reading.readings import Readings, instant, offset_in
+from lpami.ingest.reading.streams import TextFile
+from lpami.model.time.spans import IN_VEHICLE, MINUTE, SECOND, STAY, Span, outside
+
+Record = Mapping[str, Any]
+Position = tuple[float, float]
+
+_ACTIVITIES = {"walking": "walking", "on foot": "walking", "running": "jogging", "on bicycle": "cycling", "still": None}
+_RIDE = re.compile("^in |motorcycling|flying")
+
+
+def read_records(text: TextFile) -> Readings:
+    readings, devices = Readings("Google's Records.json", goes_on=True), dict[object, int]()
+
+    def add(record: Record) -> None:
+        device = devices.setdefault(record.get("deviceTag"), len(devices))
+        readings.add_fix(_time(record, "timestamp"), *_e7(record), float(record.get("accuracy", nan)), device)
+
+    return _each(items(text, "locations.item"), add, readings)
+
+
+def read_edits(text: TextFile) -> Readings:
+    readings = Readings("Google's Timeline edits")
+
+    def add(edit: Record) -> None:
+        if fix := edit.get("rawSignal", {}).get("signal", {}).get("position"):
+            readings.add_fix(_time(fix, "timestamp"), *_e7(fix["point"]), float(fix.get("accuracyMm", nan)) / 1000)
+
+    return _each(items(text, "timelineEdits.item"), add, readings)
+
+
+def read_semantic_history(text: TextFile) -> Readings:
+    readings = Readings("Google's Semantic Location History")
+
+    def add(entry: Record) -> None:
+        said = entry.get("placeVisit") or entry["activitySegment"]
+        start, end = (_time(said["duration"], f"{which}Timestamp") for which in ("start", "end"))
+        if "placeVisit" in entry:
+            centre = {"latE7": said.get("centerLatE7"), "lngE7": said.get("centerLngE7")}
+            candidates = (said.get("location") or {}, centre, *said.get("otherCandidateLocations", ()))
+            place = next(each for each in candidates if each.get("latitudeE7") or each.get("latE7"))
+            readings.spans.append(_stay(start, end, _e7(place), place))
+        else:
+            mode = said.get("activityType") or (said.get("activities") or [{}])[0].get("activityType")
+            origin = said.get("startLocation") or {}
+            readings.spans += _journey(
+                start, end, mode, said.get("distance"), _e7(origin) if "latitudeE7" in origin else None
+            )
+
+    return _each(items(text, "timelineObjects.item"), add, readings)
+
+
+def read_phone_export(text: TextFile, *, is_android: bool) -> Readings:
+    """Paths and raw signals overlap the visits, so they only fill in where there are none."""
+    readings, inner = Readings(f"Google's Timeline export from {'Android' if is_android else 'iOS'}"), list[Span]()
+
+    def add(segment: Record) -> None:
+        start, end = instant(segment["startTime"]), instant(segment["endTime"])
+        minutes = segment.get("startTimeTimezoneUtcOffsetMinutes")
+        offset = offset_in([segment["startTime"]]) if minutes is None else 60 * int(minutes)
+        if visit := segment.get("visit"):
+            stay = _stay(start, end, _position(visit["topCandidate"]["placeLocation"]), visit["topCandidate"])
+            (inner if int(visit.get("hierarchyLevel", 0)) else readings.spans).append(stay._replace(offset=offset))
+        elif trip := segment.get("activity"):
+            origin = _position(trip["start"]) if trip.get("start") else None
+            spans = _journey(start, end, trip.get("topCandidate", {}).get("type"), trip.get("distanceMeters"), origin)
+            readings.spans += (span._replace(offset=offset) for span in spans)
+        for point in segment.get("timelinePath", ()):
+            after = int(float(point.get("durationMinutesOffsetFromStartTime", 0)) * MINUTE)
+            readings.add_fix(instant(point["time"]) if "time" in point else start + after, *_position(point["point"]))
+
+    def add_signal(signal: Record) -> None:
+        if fix := signal.get("position"):
+            readings.add_fix(
+                instant(fix["timestamp"]), *_position(fix["LatLng"]), float(fix.get("accuracyMeters", nan))
+            )
+
+    def add_name(place: Record) -> None:
+        if role := _role(place.get("label")):
+            readings.names[_position(place["placeLocation"])] = role
+
+    _each(items(text, "semanticSegments.item" if is_android else "item"), add, readings)
+    if is_android:
+        _each(items(text, "rawSignals.item"), add_signal, readings)
+        _each(items(text, "userLocationProfile.frequentPlaces.item"), add_name, readings)
+    readings.spans += outside(inner, readings.spans)  # a shop inside a mall is not a second place to be
+    return readings
+
+
+def _each(records: Iterable[Record], add: Callable[[Record], None], readings: Readings) -> Readings:
+    for record in records:
+        try:
+            add(record)
+        except (KeyError, ValueError, TypeError, AttributeError, StopIteration, OverflowError):
+            readings.unreadable += 1
+    return readings
+
+
+def _stay(start: int, end: int, position: Position, place: Record) -> Span:
+    name = _role(place.get("semanticType")) or place.get("name")
+    return Span("place", STAY, start, end, position, other={"sensor": "google"} | ({"name": str(name)} if name else {}))
+
+
+def _role(label: object) -> str | None:
+    """From TYPE_HOME, INFERRED_WORK, Home and the like."""
+    return found[0] if (found := re.search("home|work", str(label).lower())) else None
+
+
+def _journey(start: int, end: int, mode: object, metres: Any, origin: Position | None) -> list[Span]:
+    word = str(mode or "unknown").lower().replace("_", " ")
+    label = IN_VEHICLE if _RIDE.search(word) else _ACTIVITIES.get(word, word)
+    if word.startswith("unknown"):
+        label = IN_VEHICLE if float(metres or 0) * SECOND > RIDING_SPEED * (end - start) else None
+    return [Span("activity", label, start, end, origin, other={"sensor": "google", "mode": word})] if label else []
+
+
+def _time(record: Record, name: str) -> int:
+    return instant(record[name]) if name in record else 1000 * int(record[f"{name}Ms"])
+
+
+def _e7(record: Record) -> Position:
+    """Some values overflowed 32 bits."""
+    lat, lon = (
+        (record["latitudeE7"], record["longitudeE7"]) if "latitudeE7" in record else (record["latE7"], record["lngE7"])
+    )
+    lat, lon = int(lat), int(lon)
+    return (lat - (lat > 900_000_000) * 2**32) / 1e7, (lon - (lon > 1_800_000_000) * 2**32) / 1e7
+
+
+def _position(value: Any) -> Position:
+    """From `48.8°, 2.3°` or `geo:48.8,2.3`, alone or under `latLng`."""
+    lat, lon = re.findall(r"-?[\d.]+(?:[eE]-\d+)?", value["latLng"] if isinstance(value, Mapping) else value)
+    return float(lat), float(lon)

@@ -1,0 +1,184 @@
+"""Excel and OpenDocument workbooks. Every visible sheet that holds a log is read, as one table."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
+
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.reading import headers, limits
+from lpami.ingest.reading.table import Record, TextTable, cell_text, table_of_records
+from lpami.ingest.text.columns import find_columns, heading_key, infer_kind, property_names
+from lpami.model.errors import InputError, NotALogError
+from lpami.model.wording import did_you_mean
+
+_Grid = list[list[Any]]
+
+_WIDE_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{2,3})\d')
+_ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"')
+_PADDED_FORMAT = re.compile(rb'formatCode="00+"')
+
+
+def read_workbook(path: Path, options: ImportOptions) -> TextTable:
+    is_zip = zipfile.is_zipfile(path)
+    padded, is_open_document = is_zip and _inspect(path), is_zip and zipfile.Path(path, "content.xml").exists()
+    grids = {
+        name: _with_zeros(grid, path, name) if padded else grid
+        for name, grid in _grids(path, options.sheet, not is_open_document).items()
+    }
+    if not grids:
+        raise NotALogError("it is empty.")
+    scores = {
+        name: [headers.header_score(_texts(row), options) for row in grid[: headers.ROWS_TO_JUDGE]]
+        for name, grid in grids.items()
+    }
+    logs = [name for name in grids if max(scores[name])[0] == 2] or [max(grids, key=lambda name: max(scores[name]))]
+    assumed = [
+        f"Sheet {name!r} is passed over: it has no time or no label column." for name in grids if name not in logs
+    ]
+    if len(logs) > 1:
+        assumed.append("If each sheet is one person, say so with --person-column sheet. --sheet reads one alone.")
+
+    header_at = {name: headers.best_header(scores[name]) for name in logs}
+    headings = _alike({name: _texts(grids[name][at]) for name, at in header_at.items()}, options)
+
+    def records() -> Iterator[Record]:
+        before = 0
+        for name in logs:
+            yield from _records(name, grids[name], header_at[name], headings[name], before, options)
+            before += len(grids.pop(name))
+
+    table = table_of_records(f"a workbook, from {', '.join(map(repr, logs))}", records(), assumed)
+    table.decimal_commas = True
+    return table
+
+
+def _alike(headings: dict[str, list[str]], options: ImportOptions) -> dict[str, list[str]]:
+    """Each sheet's headings, with its time, label and so on called as on the first sheet."""
+    if len(headings) > 1:
+        looked_for = replace(options, person_column=None) if _is_by_sheet(options) else options
+        found = {sheet: find_columns(header, looked_for) for sheet, header in headings.items()}
+        if not options.kind and len({infer_kind(headings[sheet], found[sheet]) for sheet in headings}) > 1:
+            raise InputError("its sheets hold labels of different kinds. Import each with --sheet.")
+        called: dict[str, str] = {}
+        for sheet, header in headings.items():
+            for role in ("time", "label", "person", "end", "offset", "latitude", "longitude"):
+                if (position := getattr(found[sheet], role)) is not None:
+                    header[position] = called.setdefault(role, header[position])
+    return headings
+
+
+def _is_by_sheet(options: ImportOptions) -> bool:
+    return heading_key(options.person_column or "") == "sheet"
+
+
+def _inspect(path: Path) -> bool:
+    """Apply the limits, and return whether any number is shown with leading zeros."""
+    padded = False
+    with zipfile.ZipFile(path) as archive:
+        if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & set(archive.namelist()):
+            raise NotALogError("it is a zip archive, but not a workbook. Unpack it first.")
+        limits.check_unpacked(sum(member.file_size for member in archive.infolist()), path.stat().st_size)
+        for member in archive.infolist():
+            width, height, piece = 26, 0, b""
+            with archive.open(member) as file:  # which also fails on a member that is larger than it says
+                while more := file.read(1 << 22):
+                    piece = piece[-200:] + more
+                    width = max([width, *map(_column_number, set(_WIDE_CELL.findall(piece)))])
+                    height = max([height, *map(int, _ROW.findall(piece))])
+                    padded |= member.filename == "xl/styles.xml" and bool(_PADDED_FORMAT.search(piece))
+            if width * height > limits.MOST_SHEET_CELLS:
+                raise InputError(
+                    f"a sheet spans {height:,} rows by {width:,} columns, past the limit of "
+                    f"{limits.MOST_SHEET_CELLS:,} cells. Delete any stray cells far from the table, or save it as CSV."
+                )
+    return padded
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _grids(path: Path, only: str | None, merges: bool) -> dict[str, _Grid]:
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            if only is not None and only not in book.sheet_names:
+                raise InputError(f"it has no sheet {only!r}. {did_you_mean(only, book.sheet_names)}")
+            visible = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+            grids = {
+                name: _unmerged(book.get_sheet_by_name(name, load_merged_cells=merges))
+                for name in (visible if only is None else [only])
+            }
+    except PasswordError as error:
+        raise InputError("it is protected by a password. Save a copy with none.") from error
+    except CalamineError as error:
+        raise InputError(f"it is not a workbook, or is damaged ({error}). Save it again.") from error
+    return {name: grid for name, grid in grids.items() if grid}
+
+
+def _unmerged(sheet: CalamineSheet) -> _Grid:
+    """A cell that is merged downwards, as a day often is, stands in each of its rows."""
+    grid: _Grid = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        for row in grid[top + 1 : bottom + 1]:
+            row[left : left + 1] = grid[top][left : left + 1]
+    return grid
+
+
+def _with_zeros(grid: _Grid, path: Path, sheet: str) -> _Grid:
+    """The number 7 in the format `000` is seen as 007. Only the slower openpyxl reads formats."""
+    import openpyxl
+
+    with path.open("rb") as file:
+        try:
+            cells = openpyxl.load_workbook(file, read_only=True, data_only=True)[sheet]
+        except Exception as error:  # its errors share no base class
+            raise InputError(f"its number formats cannot be read ({error}). Save the sheet as CSV.") from error
+        cells.reset_dimensions()
+        for row, styled in zip(grid, cells.iter_rows(), strict=False):
+            for column, (value, cell) in enumerate(zip(row, styled, strict=False)):
+                if isinstance(value, float | int) and value % 1 == 0 and set(cell.number_format or "") == {"0"}:
+                    row[column] = f"{int(value):0{len(cell.number_format)}}"
+    return grid
+
+
+def _records(
+    sheet: str, grid: _Grid, header_at: int, header: list[str], before: int, options: ImportOptions
+) -> Iterator[Record]:
+    """Rows are numbered on from the sheets `before`."""
+    limits.check_width(len(header))
+    names = [
+        heading if header.count(heading) == 1 else name
+        for heading, name in zip(header, property_names(header), strict=True)
+    ]
+    whose = {"sheet": sheet} if _is_by_sheet(options) else {}
+    for number, row in enumerate(grid):
+        cells = _texts(row)
+        if number < header_at and headers.is_stray_row(cells, header):
+            yield before + number + 1, headers.ABOVE_HEADER, ",".join(cells), {}
+        elif number > header_at and "".join(cells).strip():
+            yield before + number + 1, None, None, whose | dict(zip(names, cells, strict=True))
+
+
+def _texts(row: list[Any]) -> list[str]:
+    return [value if isinstance(value, str) else _text(value) for value in row]
+
+
+def _text(value: object) -> str:
+    match value:
+        case date(year=1900, month=1, day=1):  # a time of day from 24:00
+            return f"{24 + getattr(value, 'hour', 0)}:{value:%M:%S}"
+        case datetime() | time():
+            return str(value)
+        case date():
+            return f"{value} 00:00:00"
+        case timedelta():  # a time of day in the format [h]:mm
+            minutes, seconds = divmod(round(value.total_seconds()), 60)
+            return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+        case _:
+            return cell_text(value) or ""

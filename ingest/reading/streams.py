@@ -1,0 +1,72 @@
+"""A file's bytes or lines, unpacked and within the limits, without holding it in memory."""
+
+import gzip
+import io
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, cast
+
+from lpami.ingest.reading import limits
+from lpami.model.errors import EncodingError, InputError
+from lpami.runtime.text_files import decode_text
+
+_BLOCK_BYTES = 1 << 20
+
+
+def open_bytes(path: Path) -> IO[bytes]:
+    return cast("IO[bytes]", gzip.open(path) if _is_packed(path) else path.open("rb"))
+
+
+def _is_packed(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(2) == b"\x1f\x8b"
+
+
+class TextFile:
+    """Making one goes through all of the file's bytes, so that a file past the limits is refused at once."""
+
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        self._path = path
+        try:
+            self.encoding = decode_text(_telling_part(path), encoding)[1]
+        except EncodingError as error:
+            raise EncodingError(f"{error} Or name its encoding with --encoding.") from error
+        is_guessed = not (encoding or self.encoding.startswith("utf"))
+        name = self.encoding.replace("cp125", "Windows-125")
+        self.assumed = [f"The text is not Unicode, and is read as {name} (--encoding)."] if is_guessed else []
+
+    def pieces(self, size: int) -> Iterator[str]:
+        """The text, in pieces of `size` characters."""
+        return self._read("read", size)
+
+    def lines(self) -> Iterator[str]:
+        """With their ends."""
+        for number, line in enumerate(self._read("readline", limits.LONGEST_LINE + 1), start=1):
+            if len(line) > limits.LONGEST_LINE:
+                raise limits.too_long(number)
+            yield line
+
+    def _read(self, method: str, size: int) -> Iterator[str]:
+        encoding = "utf_8_sig" if self.encoding == "utf-8" else self.encoding
+        try:
+            with io.TextIOWrapper(open_bytes(self._path), encoding, newline="") as text:
+                yield from iter(partial(getattr(text, method), size), "")
+        except UnicodeDecodeError as error:
+            near = error.object[max(0, error.start - 40) : error.end + 10].decode(encoding, "replace")
+            raise InputError(f"its encoding changes at {near!r}. Save all of it as UTF-8.") from error
+
+
+def _telling_part(path: Path) -> bytes:
+    """The first lines that are not plain ASCII."""
+    telling, size, packed = b"", 0, path.stat().st_size if _is_packed(path) else None
+    with open_bytes(path) as file:
+        while block := file.read(_BLOCK_BYTES):
+            size += len(block)
+            if not telling and (not block.isascii() or b"\0" in block):
+                telling = block if b"\0" in block else block + file.readline(limits.LARGEST_JSON_DOCUMENT)
+            if packed:
+                limits.check_unpacked(size, packed)
+            elif telling:
+                break
+    return telling

@@ -1,0 +1,93 @@
+"""What every reader yields."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, zip_longest
+
+import pyarrow as pa
+
+from lpami.ingest.reading.limits import check_width
+from lpami.ingest.text.columns import heading_key
+from lpami.model.events import Kind
+
+BLOCK_ROWS = 65_536
+
+Row = Sequence[int | str | None]  # as in `text_schema`; empty cells at its end may be left out
+Record = tuple[int, str | None, str | None, Mapping[str, str | None]]  # the same, with its cells by heading
+
+
+@dataclass
+class TextTable:
+    """A source as blocks of text. Each block follows `text_schema`."""
+
+    format: str
+    columns: list[str]  # where records name their own fields, it grows as the blocks are read
+    blocks: Iterator[pa.RecordBatch]
+    assumed: list[str] = field(default_factory=list)
+    kind: Kind | None = None  # where the format itself says
+    decimal_commas: bool = False  # whether 1,5 may be a number
+
+
+def text_schema(width: int) -> pa.Schema:
+    """`row` is the line or row number. A row that is no event has a `flaw`, and its text in `raw`."""
+    cells = [(cell_name(position), pa.string()) for position in range(width)]
+    return pa.schema([("row", pa.int64()), ("flaw", pa.string()), ("raw", pa.string()), *cells])
+
+
+def cell_name(position: int) -> str:
+    """Columns are named by position, so that no header is ever read as Spark SQL."""
+    return f"c{position}"
+
+
+def blocks_of(rows: Iterator[Row]) -> Iterator[pa.RecordBatch]:
+    count = 1_000
+    while block := list(islice(rows, count)):
+        columns = list(zip_longest(*block))
+        batch = pa.record_batch(columns, schema=text_schema(len(columns) - 3))
+        yield batch
+        count = max(1, min(BLOCK_ROWS, 8_000_000 * len(batch) // batch.nbytes))
+
+
+def table_of_records(format: str, records: Iterable[Record], assumed: list[str]) -> TextTable:
+    """Headings that differ only in case or spacing are one column, unless one record has both."""
+    columns: list[str] = []
+    position_of: dict[tuple[str, int], int] = {}
+    layouts: dict[tuple[str, ...], list[int]] = {}
+
+    def layout(headings: Iterable[str]) -> list[int]:
+        keys: list[str] = []
+        positions = []
+        for heading in headings:
+            check_width(len(columns))
+            keys.append(key := heading_key(heading))
+            positions.append(position_of.setdefault((key, keys.count(key)), len(columns)))
+            if positions[-1] == len(columns):
+                columns.append(heading)
+        return positions
+
+    def rows() -> Iterator[Row]:
+        for number, flaw, raw, fields in records:
+            if (headings := tuple(fields)) not in layouts:
+                layouts[headings] = layout(headings)
+            cells: list[str | None] = [None] * len(columns)
+            for position, text in zip(layouts[headings], fields.values(), strict=True):
+                cells[position] = text
+            yield number, flaw, raw, *cells
+
+    return TextTable(format, columns, blocks_of(rows()), assumed)
+
+
+def cell_text(value: object) -> str | None:
+    """Whole floats lose their `.0`: spreadsheets and pandas turn ids into floats."""
+    match value:
+        case None | str():
+            return value
+        case float():
+            return None if value != value else repr(value).removesuffix(".0")
+        case bytes():
+            return value.decode(errors="backslashreplace")
+        case list() | dict() | bool():
+            return json.dumps(value, default=str, ensure_ascii=False)
+        case _:
+            return str(value)

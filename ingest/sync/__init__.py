@@ -1,0 +1,1 @@
+"""Keeps the graph in Neo4j equal to what the store holds."""

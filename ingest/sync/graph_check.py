@@ -1,0 +1,41 @@
+"""Checks that the graph holds what the store does."""
+
+from collections import Counter
+
+import numpy as np
+import pyarrow as pa
+
+from lpami.cypher.client import Client
+from lpami.ingest.sync.graph_events import GraphEvents
+from lpami.model.errors import BrokenDatabaseError
+from lpami.model.time.spans import SECOND
+from lpami.model.visits import UNLINKED, Visits
+from lpami.store.folder import DataFolder
+
+_KEYS = ["person", "kind", "label"]
+_TOTALS = ["events", "seconds", "visits", "links"]
+
+
+def graph_matches(folder: DataFolder, client: Client) -> bool:
+    """It compares sums for each person and label: of events, of their times, of visits and of the links into those."""
+    events, merge_gap = GraphEvents(folder), folder.settings().merge_gap
+    try:
+        if {row["person"] for row in client.read("upkeep/read_people")} != events.live.rows.keys():
+            return False
+        for people in events.live.in_groups(sorted(events.live.rows)):
+            held = (row for person in people for row in client.read("upkeep/sum_up", person=person))
+            wanted = _totals(Visits(events.of(people), merge_gap))
+            if Counter(tuple(row[name] for name in _KEYS + _TOTALS) for row in held) != wanted:
+                return False
+    except BrokenDatabaseError:
+        return False
+    return True
+
+
+def _totals(visits: Visits) -> Counter[tuple[object, ...]]:
+    opens, is_linked = np.zeros((2, len(visits.events)), np.int64)
+    opens[visits.bounds[:-1]], is_linked[visits.bounds[:-1]] = 1, visits.gap_seconds != UNLINKED
+    numbers = dict(zip(_TOTALS, (np.ones_like(opens), visits.starts // SECOND, opens, is_linked), strict=True))
+    table = pa.table({name: visits.events[name] for name in _KEYS} | numbers)
+    sums = table.group_by(_KEYS).aggregate([(name, "sum") for name in _TOTALS])
+    return Counter(tuple(row.values()) for row in sums.select([*_KEYS, *(f"{n}_sum" for n in _TOTALS)]).to_pylist())

@@ -1,0 +1,147 @@
+"""Brings the graph in line with the store, rewriting only what differs.
+
+Every step leaves whole chunks, and a sync begins by comparing those with the store. So one that is cut short at
+any point is finished by the next.
+"""
+
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from lpami.cypher.client import Client
+from lpami.cypher.library import procedure
+from lpami.cypher.marker import begin_sync, finish_sync
+from lpami.ingest.spark.jobs import WriteJob
+from lpami.ingest.spark.runner import Spark
+from lpami.ingest.sync.changes import LANES, ByPerson, Changes, Held
+from lpami.ingest.sync.chunks import CHUNK_SCHEMA, Pieces
+from lpami.ingest.sync.graph_events import GraphEvents
+from lpami.model.errors import DatabaseError
+from lpami.model.visits import Visits
+from lpami.runtime.files import private_folder
+from lpami.runtime.progress import Progress
+from lpami.store.checksums import is_part, verified
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import digest
+
+WEIGHT_PER_TRANSACTION = 2_000  # on average, and never more than twice that
+UNFINISHED = "unfinished"
+
+
+def sync(folder: DataFolder, client: Client, spark: Spark, progress: Progress) -> None:
+    """Call it while `folder.writing`."""
+    revision = folder.revision()
+    progress("Comparing the store with the graph")
+    _Sync(folder, client, spark, progress).run()
+    finish_sync(client, revision)
+
+
+class _Sync:
+    def __init__(self, folder: DataFolder, client: Client, spark: Spark, progress: Progress) -> None:
+        self._folder = folder
+        self._client = client
+        self._spark = spark
+        self._progress = progress
+        self._events = GraphEvents(folder)
+        self._live = self._events.live
+        self._merge_gap = folder.settings().merge_gap
+        self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
+        for batch in {batch for person in self._stale(self._held()) for batch in self._live.batches_of.get(person, ())}:
+            verified(folder.batches / batch, is_part)  # damage must show while the graph is still whole
+        self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
+
+    def run(self) -> None:
+        stale = self._stale(held := self._held())
+        if not stale:
+            return
+        self._open(stale)
+        changes = self._compare(stale)
+        # Adjusting a person's counts beats counting anew, if they were right before and little has changed.
+        adjusted = {
+            person
+            for person in stale
+            if held.get(person, UNFINISHED) != UNFINISHED and changes.churn[person] * 10 < self._live.rows[person]
+        }
+        self._remove(changes, adjusted)
+        self._write(changes)
+        self._progress("Building the cumulated view")
+        self._each("link_chunks", changes.linked, 500)
+        relinked = {person: [earlier for earlier, *_ in links] for person, links in changes.linked.items()}
+        self._tally(adjusted, changes.written, relinked, +1)
+        self._each("cumulate", {person: [None] for person in stale if person not in adjusted}, 10)
+        self._client.write("upkeep/close_people", people=[[person, self._revision(person)] for person in stale])
+
+    def _held(self) -> dict[str, str]:
+        """The revision of each person in the graph."""
+        return {row["person"]: row["revision"] for row in self._client.read("upkeep/read_people")}
+
+    def _stale(self, held: dict[str, str]) -> list[str]:
+        return sorted(person for person in {*held, *self._live.rows} if held.get(person) != self._revision(person))
+
+    def _revision(self, person: str) -> str:
+        """A digest of all that the person's part of the graph is built from."""
+        return digest(
+            " ".join([self._rules, repr(self._events.rules_for(person)), *self._live.batches_of.get(person, ())])
+        )[:32]
+
+    def _open(self, people: list[str]) -> None:
+        if taken := self._client.write("upkeep/open_people", people=people)[0]["taken"]:
+            raise DatabaseError(
+                f"The database already has a Person with the id {taken[0]!r} that is not LPaMI's. Give that node "
+                "another label, or import again with --person-prefix."
+            )
+
+    def _compare(self, people: list[str]) -> Changes:
+        def read_pieces(keys: list[int]) -> dict[int, list[list[int]]]:
+            return {key: pieces for key, *pieces in self._client.read("upkeep/read_pieces", keys=keys)[0]["chunks"]}
+
+        changes = Changes(private_folder(self._folder.scratch / f"sync-{self._number}"), self._number, read_pieces)
+        with changes.open_files, ThreadPoolExecutor(1) as thread:
+            for group in self._live.in_groups(people):
+                held = thread.submit(self._client.read, "upkeep/read_chunks", people=group)
+                wanted = Pieces(Visits(self._events.of(group), self._merge_gap))
+                changes.add(wanted, [Held(row["person"], *chunk) for row in held.result() for chunk in row["chunks"]])
+                del wanted
+        return changes
+
+    def _remove(self, changes: Changes, adjusted: set[str]) -> None:
+        if changes.splits or changes.obsolete or changes.unlinked:
+            self._progress("Removing what changed from the graph")
+            self._each("split_chunks", changes.splits, 200)
+            self._tally(adjusted, changes.obsolete, changes.unlinked, -1)
+            self._each("unlink_chunks", changes.unlinked, 500)
+            self._each("delete_chunks", changes.obsolete, 20)
+
+    def _write(self, changes: Changes) -> None:
+        def held_chunks() -> int:
+            return int(self._client.read("upkeep/count_chunks")[0]["chunks"])
+
+        if not (chunks := sum(map(len, changes.written.values()))):
+            return
+        stage, before = "Writing events to Neo4j", held_chunks()
+        per_transaction = max(1, WEIGHT_PER_TRANSACTION // max(changes.weight // chunks, changes.heaviest // 2))
+        self._progress(stage, 0, chunks)
+        query = procedure("upkeep/write_chunk")
+        self._spark.start(self._progress, large=changes.weight > 300_000)
+        self._spark.run(
+            WriteJob(changes.lanes, CHUNK_SCHEMA, query, self._client.connection, per_transaction, changes.weight),
+            self._progress,
+            tick=lambda: self._progress(stage, held_chunks() - before, chunks),
+        )
+        if held_chunks() != before + chunks:
+            raise DatabaseError("Neo4j does not hold all that Spark sent it. Run the command again; nothing is lost.")
+
+    def _tally(self, people: Iterable[str], chunks: ByPerson, links: ByPerson, sign: int) -> None:
+        work = {person: [[chunks.get(person, []), links.get(person, []), sign]] for person in people}
+        self._each("tally", {person: items for person, items in work.items() if any(items[0][:2])}, 200)
+
+    def _each(self, name: str, work: ByPerson, per_transaction: int) -> None:
+        """Run a procedure on each item. People are shared among threads, which so never wait for each other's nodes."""
+
+        def run(people: list[str]) -> None:
+            items: list[list[Any]] = [[person, item] for person in people for item in work[person]]
+            for start in range(0, len(items), per_transaction):
+                self._client.write(f"upkeep/{name}", sync=self._number, items=items[start : start + per_transaction])
+
+        with ThreadPoolExecutor(LANES) as pool:
+            list(pool.map(run, [list(work)[lane::LANES] for lane in range(LANES)]))

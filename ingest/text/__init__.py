@@ -1,0 +1,1 @@
+"""Plans how Spark is to read a table of text: which column holds what, and how its times are written."""

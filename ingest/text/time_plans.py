@@ -1,0 +1,127 @@
+"""Decides how a source's columns of times and offsets are to be read, and says so."""
+
+import re
+import zoneinfo
+from functools import partial
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.text.decoded import MIDNIGHT, Decoded
+from lpami.ingest.text.time_formats import (
+    CALENDAR_FORMATS,
+    CLOCK_ONLY,
+    DESCRIPTIONS,
+    EPOCH_FORMATS,
+    TimeFormat,
+    choose_format,
+    count_matches,
+)
+from lpami.model.errors import InputError
+
+_WITH_OFFSET = r"(?i)\d:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)? ?(utc|gmt)?[+-]\d"
+_BARE_DATE = r"^\d+[-/.]\d+[-/.]\d+$|^[^:]*[a-z]{3}[^:]*\b\d{4}$"
+_IN_UTC = r"(?i)\d ?(z|utc|gmt)( \d{4})?$"
+
+
+class TimePlan(NamedTuple):
+    columns: tuple[int, ...]  # joined by a space
+    format: TimeFormat
+    utc: bool  # the column's name says that its clock is UTC's, not the person's
+    within_start_day: bool = False  # an end that has only a time of day
+    shown_offset: int | None = None  # a column of seconds east of UTC, for this time alone
+    days_only: bool = False  # its midnights stand for dates
+
+
+class TimePlanner:
+    def __init__(self, header: list[str], decoded: Decoded, options: ImportOptions) -> None:
+        self._header = header
+        self._decoded = decoded
+        self._options = options
+
+    def plan(self, time: int, date: int | None, start: TimePlan | None = None) -> TimePlan | None:
+        """None if the column is empty. An end column is given the plan of its `start`."""
+        values = self._decoded.sample(time)
+        if not len(values):
+            return None if start or date in (None, time) else self.plan(date, None)
+        name = self._header[time]
+        columns: tuple[int, ...] = (time,)
+        if count_matches(values, CLOCK_ONLY) * 2 > len(values):
+            if date not in (None, time):
+                columns = (date, time)
+            elif start:
+                return TimePlan(columns, "iso", start.utc, within_start_day=True)
+        order = start.format if start and start.format in ("dmy", "mdy", "ymd") else self._options.date_order
+        time_format = choose_format(
+            self._decoded.sample(*columns), partial(self._decoded.values, *columns), name, order
+        )
+        utc = "utc" in re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=UTC)", " ", name).lower()) or bool(
+            start and start.utc
+        )
+        return TimePlan(columns, time_format, utc)
+
+    def holds_days(self, *plans: TimePlan | None) -> bool:
+        """Whether every time is 00:00:00, which is how spreadsheets and databases write a date."""
+        columns = [plan.columns for plan in plans if plan]
+        reads = (self._decoded.sample, self._decoded.values)  # the sample nearly always says no, and is quick
+        values = (read(*each) for read in reads for each in columns)
+        return all(count_matches(each, r"(?i)[ T]00:00:00(\.0+)?$| 12:00:00 AM$") == len(each) for each in values)
+
+    def refuse_lost_clock(self, start: TimePlan, end: int | None) -> None:
+        """With bare dates, a column of clock times that goes unused would put every event at midnight."""
+        dates = self._decoded.sample(*start.columns)
+        if start.format in (*EPOCH_FORMATS, "compact") or count_matches(
+            pc.replace_substring_regex(dates, MIDNIGHT, ""), r"\d:\d| \d\d?\.\d\d"
+        ):
+            return
+        for column, name in enumerate(self._header):
+            values = self._decoded.sample(column)
+            if column not in (*start.columns, end) and count_matches(values, CLOCK_ONLY) * 2 > len(values):
+                raise InputError(
+                    f"{self._header[start.columns[0]]!r} holds only dates, and {name!r} looks like times of day. "
+                    "Name either with --time-column, as the one that says when."
+                )
+
+    def offset_unit(self, column: int) -> int | None:
+        """Offsets reach 14 hours, and are whole quarters of an hour."""
+        values = pc.replace_substring(self._decoded.sample(column), ",", ".")
+        numbers = values.filter(pc.match_substring_regex(values, r"^[+-]?\d{1,6}(\.\d+)?$"))
+        sizes = pc.abs(pc.utf8_ltrim(numbers, "+").cast(pa.float64()))
+        if count_matches(numbers, r"^[+-]?(0|(0?\d|1[0-4])(00|30|45))$") == len(numbers) and (
+            count_matches(numbers, r"^[+-]?0\d\d\d$") or any(size % 15 or size > 840 for size in sizes.to_pylist())
+        ):
+            return None
+        typical = pc.approximate_median(sizes.filter(pc.greater(sizes, 0))).as_py() or 60
+        return 3600 if typical <= 14 else 60 if typical <= 14 * 60 else 1
+
+    def zones(self, column: int) -> list[str]:
+        return sorted(zoneinfo.available_timezones().intersection(pc.unique(self._decoded.values(column)).to_pylist()))
+
+    def describe(self, start: TimePlan, end: TimePlan | None) -> list[str]:
+        def names(plan: TimePlan) -> str:
+            return " and ".join(repr(self._header[column]) for column in plan.columns)
+
+        ends = f", and ends in {names(end)}" if end else ""
+        notes = [f"Times are in {names(start)} ({DESCRIPTIONS[start.format]}){ends}."]
+        values = self._decoded.sample(*start.columns)
+        if start.days_only or (start.format in CALENDAR_FORMATS and count_matches(values, _BARE_DATE)):
+            notes.append("An event with a date and no time has no time of day, and no order within its day.")
+        return notes
+
+    def describe_zone(self, start: TimePlan, offset: int | None, zone: str) -> list[str]:
+        if self._decoded.zones:
+            zone = f"the zone at each row's position, or else {zone}"
+        if offset is not None:
+            units = {3600: ", in hours east of UTC", 60: ", in minutes east of UTC", 1: ", in seconds east of UTC"}
+            numeric = count_matches(self._decoded.sample(offset), r"^[+-]?[\d.,]+$")
+            unit = units.get(self.offset_unit(offset) or 0, "") if numeric else ""
+            return [f"Zones are in {self._header[offset]!r}{unit}; {zone} where that is empty."]
+        values = self._decoded.sample(*start.columns)
+        zone += "" if self._options.timezone else ", the data folder's home zone (--timezone)"
+        if start.utc or start.format in EPOCH_FORMATS or count_matches(values, _IN_UTC):
+            return [f"Times in UTC were converted to local time in {zone}."]
+        if count_matches(values, _WITH_OFFSET) < count_matches(values, r"\d[-/.:]\d"):
+            return [f"Times with no offset are local to {zone}."]
+        return ["Each time has its own offset."]

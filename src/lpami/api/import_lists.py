@@ -1,0 +1,88 @@
+"""The part of `log.imports` that says what has been imported, rejected and forgotten."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from lpami.ingest.media.library import is_under
+from lpami.model.errors import DamageError
+from lpami.model.reports.imports import ForgottenPeriod, Import, RejectedRow
+from lpami.model.time.periods import Period
+from lpami.store.batches import read_rejected, read_summary
+from lpami.store.folder import DataFolder
+from lpami.store.ledger import ID_LENGTH, PHOTOS, Entry, digest
+from lpami.store.live import LiveEvents
+from lpami.store.photo_library import read_library
+
+
+class ImportLists:
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
+
+    def all(self) -> list[Import]:
+        """Every log, and every path from which photos were imported; the oldest first."""
+
+        def listed() -> list[Import]:
+            return [each for entry in self._folder.ledger().entries for each in self._imports_in(entry)]
+
+        return sorted(self._folder.read(listed), key=lambda each: each.imported_at)
+
+    def period(self) -> Period:
+        """From the first local date with an event to the last."""
+        days = [date.fromisoformat(day) for each in self.all() for day in each.period]
+        return Period(min(days), max(days)) if days else Period()
+
+    def forgotten(self) -> list[ForgottenPeriod]:
+        """The periods that imports leave out."""
+        gaps, people = self._folder.ledger().gaps, dict[str | None, str | None]({None: None})
+        if any(gap.person for gap in gaps):
+            people |= {digest(person): person for person in self._folder.read(lambda: LiveEvents(self._folder).rows)}
+        return [ForgottenPeriod(gap.days, people.get(gap.person, "?")) for gap in gaps]
+
+    def rejected(self) -> list[RejectedRow]:
+        """Every row that an import rejected, with the reason."""
+
+        def rows() -> list[RejectedRow]:
+            entries = self._folder.ledger().entries
+            return [row for entry in entries for row in read_rejected(self._folder.batches / entry.batch, entry.source)]
+
+        return self._folder.read(rows)
+
+    def _imports_in(self, entry: Entry) -> list[Import]:
+        """One that is too damaged to be counted is listed all the same, so that its id can be found."""
+        try:
+            return [*self._photo_imports(entry)] if entry.content == PHOTOS else [self._log_import(entry)]
+        except DamageError:
+            if entry not in self._folder.ledger().entries:
+                raise
+            return [Import(entry.id, entry.source, "damaged", entry.imported_at, 0, 0, 0, (), {})]
+
+    def _log_import(self, entry: Entry) -> Import:
+        summary = read_summary(self._folder.batches / entry.batch)
+        return Import(
+            id=entry.id,
+            source=entry.source,
+            holds="log",
+            imported_at=entry.imported_at,
+            events=summary.events,
+            rejected=summary.rejected,
+            people=len(summary.people),
+            period=tuple(summary.period),
+            options=entry.options,
+        )
+
+    def _photo_imports(self, entry: Entry) -> Iterator[Import]:
+        library = read_library(self._folder)
+        for root, when in entry.roots.items():
+            photos = [photo for photo in library if is_under(photo.path, root)]
+            days = sorted(photo.day.isoformat() for photo in photos if photo.day and photo.label)
+            yield Import(
+                id=digest(root)[:ID_LENGTH],
+                source=root,
+                holds="photos",
+                imported_at=when,
+                events=sum(photo.label is not None for photo in photos),
+                rejected=sum(photo.label is None for photo in photos),
+                people=len({photo.person for photo in photos}),
+                period=tuple(days[:1] + days[-1:]),
+                options={},
+            )

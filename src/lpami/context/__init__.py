@@ -1,1 +1,0 @@
-"""From low-level events to what a person is really doing."""

@@ -1,1 +1,0 @@
-"""Types, settings and runtime support shared by every other package."""

@@ -1,0 +1,89 @@
+"""A graph that is small enough to look at, with no word on how it is painted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from lpami.drawing.layouts import Point, in_columns
+from lpami.model.graphs.notation import written
+from lpami.model.wording import counted
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from lpami.model.graphs.queries import Query
+
+# How a part differs from a query: it is not there, it comes later and not straight after, or it was not asked for.
+Mark = Literal["", "missing", "loose", "extra"]
+
+
+class Node(NamedTuple):
+    label: str | None  # None is any label
+    weight: int = 0
+    note: str = ""
+    mark: Mark = ""
+    place: Point | None = None  # a column and a row
+    box: str = ""  # nodes with the same one belong together
+
+
+class Edge(NamedTuple):
+    source: int
+    target: int
+    weight: int = 0
+    note: str = ""
+    mark: Mark = ""
+    later: bool = False
+    undirected: bool = False
+
+
+@dataclass(frozen=True)
+class Diagram:
+    nodes: Sequence[Node]
+    edges: Sequence[Edge]
+    hidden_nodes: int = 0
+    hidden_edges: int = 0
+
+    def __str__(self) -> str:
+        names = [written(node.label) for node in self.nodes]
+        linked = {node for edge in self.edges for node in edge[:2]}
+        alone = [name for node, name in enumerate(names) if node not in linked]
+        return "; ".join([*(f"{names[edge.source]} → {names[edge.target]}" for edge in self.edges), *alone])
+
+    @property
+    def hidden(self) -> str:
+        """As in `3 nodes and 40 links`; empty if nothing is."""
+        parts = (self.hidden_nodes, "node"), (self.hidden_edges, "link")
+        return " and ".join(counted(*part) for part in parts if part[0])
+
+    def placed(self) -> "Diagram":
+        """From left to right."""
+        places = in_columns(len(self.nodes), [edge[:2] for edge in self.edges])
+        return replace(self, nodes=[node._replace(place=at) for node, at in zip(self.nodes, places, strict=True)])
+
+
+def query_diagram(query: "Query") -> Diagram:
+    return Diagram([*map(Node, query.nodes)], [Edge(a, b, later=later) for a, b, later in query.edges]).placed()
+
+
+def networkx_diagram(graph: "nx.MultiDiGraph[Any]", most_nodes: int, most_edges: int) -> Diagram:
+    """The first nodes and edges of what a query returned."""
+    number = {node: position for position, node in enumerate([*graph][:most_nodes])}
+    types = {tuple(graph.nodes[node].get("labels", ())) for node in number}
+    nodes = [
+        Node(
+            str(next((data[key] for key in ("label", "date", "id") if key in data), "")),
+            _count(data, "visits"),
+            " ".join(data.get("labels", ())) * (len(types) > 1),
+        )
+        for data in map(graph.nodes.__getitem__, number)
+    ]
+    edges = [
+        Edge(number[source], number[target], _count(data, "count"))
+        for source, target, data in graph.edges(data=True)
+        if source in number and target in number
+    ][:most_edges]
+    return Diagram(nodes, edges, len(graph) - len(nodes), graph.number_of_edges() - len(edges))
+
+
+def _count(properties: dict[str, Any], name: str) -> int:
+    return max(value, 0) if isinstance(value := properties.get(name), int) else 0

@@ -1,0 +1,30 @@
+"""The form that every label and person's name has."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+
+from lpami.model.errors import InputError
+
+LONGEST_NAME = 500
+
+
+def tidied(text: str) -> str:
+    """Spaced and composed as an import would leave it. macOS types é as an e and an accent."""
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+", " ", unicodedata.normalize("NFC", text)).strip()
+
+
+def as_known(typed: str, known: Collection[str]) -> str:
+    """The known label or name that the user means; if there is none, what they typed, tidied."""
+    if typed in known:
+        return typed
+    tidy = tidied(typed)
+    return next((name for name in known if tidied(name) == tidy), tidy)
+
+
+def tidy_label(text: str) -> str:
+    """A new label that the user typed, as it is to be stored."""
+    label = tidied(text)
+    if not 0 < len(label) <= LONGEST_NAME:
+        raise InputError(f"A label or name must have from 1 to {LONGEST_NAME} characters.")
+    return label

@@ -1,0 +1,1 @@
+"""What each workflow tells its user that it found or did."""

@@ -1,0 +1,15 @@
+"""A summary of what a log holds."""
+
+from dataclasses import dataclass
+
+from lpami.model.events import Kind
+
+
+@dataclass(frozen=True)
+class Contents:
+    """Of one kind."""
+
+    kind: Kind
+    visits: int
+    people: tuple[str, ...]
+    labels: tuple[str, ...]

@@ -1,0 +1,243 @@
+"""The account that an import gives of its sources."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from lpami.model.wording import counted, listed
+
+Outcome = Literal["new", "updated", "replaced", "unchanged"]
+GraphState = Literal["whole", "rebuilt", "differs", "unchecked"]
+
+
+@dataclass(frozen=True)
+class RejectedRow:
+    source: str
+    row: int  # the line in a text file
+    reason: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Every row read is stored, already known (from the same source or another), rejected or forgotten."""
+
+    read: int
+    stored: int
+    already_known: int
+    rejected: int
+    forgotten: int  # left out, for lying in a forgotten period
+    people: int
+    people_already_known: int
+
+    def __str__(self) -> str:
+        return (
+            f"{counted(self.read, 'row')} read: {self.stored:,} stored, "
+            f"{self.already_known:,} repeated or already known, {self.rejected:,} rejected"
+            + (f", {self.forgotten:,} in a forgotten period." if self.forgotten else ".")
+        )
+
+
+@dataclass(frozen=True)
+class SourceReport(Counts):
+    source: str
+    outcome: Outcome
+    assumed: list[str]
+    period: tuple[str, ...]  # the first and last local dates
+    reasons: dict[str, int]
+    examples: list[RejectedRow]  # the first few
+    first_events: list[dict[str, Any]]  # in a dry run
+    withdrawn: list[dict[str, Any]]  # the events of its earlier version that it corrected or deleted
+    missing_kept: int  # those that it lacks too, but that stay
+
+
+@dataclass(frozen=True)
+class ImportReport(Counts):
+    """A photo file counts as a row: a duplicate is already known, and one that gives no event is rejected."""
+
+    sources: list[SourceReport]
+    passed_over: dict[str, str]  # why each file in a folder or a glob could not be used
+    dry_run: bool
+    photos: "PhotoReport | None" = None
+    photos_found: int = 0  # by a dry run, which does not read them
+
+    def __repr__(self) -> str:
+        lines = (line for source in self.sources for line in (source.source, *(f"  {each}" for each in source.assumed)))
+        return "\n".join([*lines, str(self)])
+
+
+@dataclass(frozen=True)
+class Import:
+    """`events` counts the rows or photos that give an event, duplicates included, and `rejected` the others."""
+
+    id: str
+    source: str
+    holds: Literal["log", "photos", "damaged"]
+    imported_at: str
+    events: int
+    rejected: int
+    people: int
+    period: tuple[str, ...]
+    options: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class ForgottenPeriod:
+    period: str
+    person: str | None  # None for everyone, and "?" for someone who now has no events
+
+
+@dataclass(frozen=True)
+class ForgetReport:
+    events: int
+    rejected: int  # rows that go, or lose their text
+    photos: int  # files
+    logs: int  # that go whole
+    copies_may_remain_in: str | None = None  # a Neo4j that LPaMI does not run
+
+
+@dataclass(frozen=True)
+class Damage:
+    id: str  # for `forget`
+    source: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class StoredProse:
+    """What an import of format 1 holds of a person's own writing. It is counted, and never quoted."""
+
+    id: str
+    source: str
+    properties: dict[str, int]  # how many events have each
+    labels: int  # events whose label it is
+    rejected: int  # rows whose text may hold some
+
+    def __str__(self) -> str:
+        parts = [f"the column {name!r} of {counted(count, 'event')}" for name, count in self.properties.items()]
+        parts += [f"the text of {counted(self.rejected, 'rejected row')}"] if self.rejected else []
+        parts += [f"the labels of {counted(self.labels, 'event')}"] if self.labels else []
+        warning = " Removing a label removes its event." if self.labels else ""
+        return f"Notes or messages from {self.source} are stored: {listed(parts)}.{warning}"
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    sources: int
+    damaged: list[Damage]
+    graph: GraphState  # a Neo4j of the user's own that `differs` is left as it is
+    prose: list[StoredProse]
+    prose_removed: bool = False
+
+    @property
+    def whole(self) -> bool:
+        return not self.damaged and self.graph != "differs"
+
+    def lines(self) -> list[str]:
+        graph = {
+            "whole": "The graph holds what the store does.",
+            "rebuilt": "The graph was damaged, and has been built again from the store.",
+            "differs": "The graph differs from the store. `lpami db rebuild` builds it again.",
+            "unchecked": "The graph can be checked once that is mended.",
+        }
+        if not self.sources:
+            return ["Nothing has been imported."]
+        files = [each.remedy for each in self.damaged] or [f"The files of {counted(self.sources, 'source')} are whole."]
+        removed = ["That text is now removed. Backups and exports made earlier still hold it."]
+        return [*files, graph[self.graph], *map(str, self.prose), *(removed if self.prose_removed else ())]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines())
+
+
+@dataclass(frozen=True)
+class BackupReport:
+    file: str
+    bytes: int
+    logs: int
+    photos: int
+
+
+@dataclass(frozen=True)
+class PhotoReport:
+    """Every one of the `files` is used, duplicate, undated, unsure, set aside or unreadable."""
+
+    files: int
+    used: int
+    duplicate: int
+    undated: int
+    unsure: int
+    set_aside: int
+    unreadable: int
+    already_known: int  # of those used
+    forgotten: int  # not among the `files`
+    sidecars: int
+    other_files: int
+    skipped_folders: list[str]
+    people: list[str]
+    assumed: list[str]
+    period: tuple[str, ...]
+    labels: dict[str, int]  # of the events
+    photos: list[dict[str, Any]]  # each file, as `Photo.to_dict` gives it
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """`label` is the best guess even where `status` is unsure."""
+
+    path: str
+    label: str | None
+    confidence: float
+    status: Literal["recognised", "unsure", "set_aside", "unreadable"]
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Training:
+    model: str
+    method: str
+    unit: str  # photo or window
+    examples: dict[str, int]  # by label
+    unreadable: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    recogniser: str
+    unit: str  # photo or window
+    examples: int
+    accuracy: float  # of the best guess, sure or not
+    weighted_f1: float
+    sure: int
+    accuracy_when_sure: float | None
+    labels: list[str]
+    confusion: list[list[int]]  # a row for each true label, and a column for each of `labels`
+    unreadable: dict[str, str]
+
+    @classmethod
+    def of(
+        cls,
+        recogniser: str,
+        unit: str,
+        truth: Sequence[str],
+        guesses: Sequence[str],
+        is_sure: Iterable[bool],
+        unreadable: dict[str, str],
+    ) -> "Evaluation":
+        true, guessed, pairs = Counter(truth), Counter(guesses), Counter(zip(truth, guesses, strict=True))
+        labels = [*dict.fromkeys([*true, *sorted(guessed)])]
+        when_sure = [a == b for a, b, sure in zip(truth, guesses, is_sure, strict=True) if sure]
+        return cls(
+            recogniser=recogniser,
+            unit=unit,
+            examples=len(truth),
+            accuracy=sum(pairs[label, label] for label in true) / len(truth),
+            weighted_f1=sum(n * 2 * pairs[label, label] / (n + guessed[label]) for label, n in true.items())
+            / len(truth),
+            sure=len(when_sure),
+            accuracy_when_sure=sum(when_sure) / len(when_sure) if when_sure else None,
+            labels=labels,
+            confusion=[[pairs[row, column] for column in labels] for row in true],
+            unreadable=unreadable,
+        )

@@ -1,0 +1,113 @@
+"""Which visits a view takes, and how it links them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Literal, TypeVar, get_args
+
+from lpami.model.errors import InputError
+from lpami.model.events import Kind
+from lpami.model.time.periods import Period, period_between
+from lpami.model.time.windows import Granularity
+
+Shape = Literal["sequence", "merged", "aligned", "cumulated"]
+SHAPES: tuple[Shape, ...] = get_args(Shape)
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_DAY_GROUPS = {"weekdays": "mon-fri", "weekday": "mon-fri", "weekend": "sat-sun", "weekends": "sat-sun"}
+_DURATION_UNITS = {"s": "seconds", "m": "minutes", "min": "minutes", "h": "hours", "d": "days"}
+
+Choice = TypeVar("Choice")
+
+
+@dataclass(frozen=True)
+class Selection:
+    """A filter that is None keeps everything. Dates, weekdays and hours are local."""
+
+    kind: Kind
+    granularity: Granularity = "week"
+    people: tuple[str, ...] | None = None
+    since: date | None = None
+    until: date | None = None  # inclusive
+    labels: tuple[str, ...] | None = None
+    without: tuple[str, ...] | None = None
+    weekdays: tuple[int, ...] | None = None  # 1 is Monday
+    hours: tuple[int, ...] | None = None
+    groups: Mapping[str, str] | None = None
+    group_by: str | None = None
+    max_gap: timedelta | None = None
+    bridge: bool = False
+    estimated: bool = False  # also keep the visits whose time is a guess
+
+    def __post_init__(self) -> None:
+        period_between(self.since, self.until)
+
+    @property
+    def drops_visits(self) -> bool:
+        """Whether a day that it keeps may lose some or all of its visits."""
+        return any(each is not None for each in (self.labels, self.without, self.hours))
+
+
+def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
+    for choice in choices:
+        if choice == value:
+            return choice
+    raise InputError(f"{value!r} is not a {what}. Choose one of: {', '.join(map(str, choices))}.")
+
+
+def parse_date(value: date | str) -> date:
+    if isinstance(value, date):
+        return date(value.year, value.month, value.day)
+    try:
+        return date.fromisoformat(value)
+    except ValueError:
+        raise InputError(f"{value!r} is not a date. Write it as 2024-03-09.") from None
+
+
+def parse_dates(since: date | str | None, until: date | str | None) -> Period:
+    return period_between(parse_date(since) if since else None, parse_date(until) if until else None)
+
+
+def parse_duration(value: timedelta | str) -> timedelta:
+    if isinstance(value, timedelta) and value >= timedelta(0):
+        return value
+    match = re.fullmatch(r"(\d{1,8}(?:\.\d+)?) ?([a-z]+)", str(value).strip().lower())
+    if not match or match[2] not in _DURATION_UNITS:
+        raise InputError(f"{value!r} is not a duration. Write it as 45m, 3h or 2d.")
+    return timedelta(**{_DURATION_UNITS[match[2]]: float(match[1])})
+
+
+def parse_weekdays(value: str | Iterable[int | str]) -> tuple[int, ...]:
+    """Read `sat,sun`, `mon-fri`, `weekend`, or numbers with Monday as 1."""
+
+    def number(word: str) -> int:
+        for day, name in enumerate(WEEKDAYS, start=1):
+            if word == str(day) or (len(word) >= 2 and name.startswith(word)):
+                return day
+        raise InputError(f"{word!r} is not a weekday. Write sat,sun or mon-fri or weekend.")
+
+    days: set[int] = set()
+    for part in _parts(value):
+        first, _, last = _DAY_GROUPS.get(part, part).partition("-")
+        start, span = number(first), (number(last or first) - number(first)) % 7
+        days.update((start - 1 + step) % 7 + 1 for step in range(span + 1))
+    return tuple(sorted(days))
+
+
+def parse_hours(value: str | Iterable[int | str]) -> tuple[int, ...]:
+    """Read single hours, or spans such as `22-6`, which ends at 06:00."""
+    hours: set[int] = set()
+    for part in _parts(value):
+        match = re.fullmatch(r"([01]?\d|2[0-3])(?:-([01]?\d|2[0-4]))?", part)
+        if not match or (match[2] and int(match[1]) == int(match[2])):
+            raise InputError(f"{part!r} is not an hour or a span of hours. Write 8 or 17-23 or 22-6.")
+        start = int(match[1])
+        length = (int(match[2]) - start - 1) % 24 + 1 if match[2] else 1
+        hours.update((start + step) % 24 for step in range(length))
+    return tuple(sorted(hours))
+
+
+def _parts(value: str | Iterable[int | str]) -> list[str]:
+    text = value if isinstance(value, str) else ",".join(map(str, value))
+    return [part.strip() for part in text.lower().split(",")]

@@ -1,0 +1,56 @@
+"""Stretches of time that sensors and inference yield, and how several tracks of them line up."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from lpami.model.arrays import Ints, joined, spans
+from lpami.model.events import Kind
+
+SECOND = 1_000_000
+MINUTE, HOUR, DAY = 60 * SECOND, 3600 * SECOND, 86400 * SECOND
+STAY, IN_VEHICLE = "stay", "in vehicle"  # a stay's place is worked out later, from all of its person's
+
+
+class Span(NamedTuple):
+    """An event to be. Times are microseconds since 1970."""
+
+    kind: Kind
+    label: str
+    start: int
+    end: int
+    position: tuple[float, float] | None = None
+    confidence: float | None = None
+    offset: int | None = None  # seconds east of UTC, where the source says
+    other: Mapping[str, str] = {}
+
+
+def aligned(tracks: Sequence[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
+    """Cuts time wherever any track changes. A track is its starts, in order, and its ends.
+
+    Returns the cuts; and for each track and each piece between two cuts, the latest of its spans that is on, or -1.
+    """
+    cuts = np.sort(joined(column for track in tracks for column in track))
+    cuts = cuts[runs(cuts)[0]]  # ten times as fast as np.unique, which hashes
+    active = np.full((len(tracks), max(len(cuts) - 1, 0)), -1)
+    for row, track in zip(active, tracks, strict=True):
+        first, last = (np.searchsorted(cuts, column) for column in track)
+        np.maximum.at(row, spans(first, last - first), np.repeat(np.arange(len(first)), last - first))
+    return cuts, active
+
+
+def outside(these: Sequence[Span], those: Sequence[Span]) -> list[Span]:
+    """Those of `these` that overlap none of `those`."""
+    starts, ends = np.array(sorted((span.start, span.end) for span in those), np.int64).reshape(-1, 2).T
+    latest_end = np.append(0, np.maximum.accumulate(ends))
+    return [span for span in these if latest_end[np.searchsorted(starts, span.end)] <= span.start]
+
+
+def runs(*columns: np.ndarray) -> tuple[Ints, Ints]:
+    """The first item of each run in which no column changes, and one past its last."""
+    is_first = np.arange(len(columns[0])) == 0
+    for column in columns:
+        is_first[1:] |= column[1:] != column[:-1]
+    first = np.flatnonzero(is_first)
+    return first, np.append(first[1:], len(is_first))[: len(first)]

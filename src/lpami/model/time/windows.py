@@ -1,0 +1,68 @@
+"""A window is one person's local calendar day, ISO week, month, quarter or year."""
+
+from datetime import date, timedelta
+from typing import Literal, NamedTuple, get_args
+
+from lpami.model.wording import long_date
+
+Granularity = Literal["day", "week", "month", "quarter", "year", "all"]
+GRANULARITIES: tuple[Granularity, ...] = get_args(Granularity)
+
+
+class Window(NamedTuple):
+    person: str
+    start: date
+    granularity: Granularity
+
+    @property
+    def name(self) -> str:
+        """As in 2024-03-09, 2024-W10, 2024-03, 2024-Q1, 2024 or all."""
+        match self.granularity:
+            case "day":
+                return self.start.isoformat()
+            case "week":
+                year, week, _ = self.start.isocalendar()
+                return f"{year}-W{week:02}"
+            case "month":
+                return f"{self.start:%Y-%m}"
+            case "quarter":
+                return f"{self.start.year}-Q{(self.start.month + 2) // 3}"
+            case "year":
+                return str(self.start.year)
+            case "all":
+                return "all"
+
+    @property
+    def end(self) -> date:
+        """Its last day."""
+        if self.granularity == "all":
+            return date.max
+        beyond = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}[self.granularity]
+        return self._replace(start=self.start + timedelta(beyond)).widened(self.granularity).start - timedelta(1)
+
+    @property
+    def in_words(self) -> str:
+        """As in `Saturday 9 March 2024`, `the week of 4 March 2024` or `March 2024`."""
+        phrases = {
+            "day": long_date(self.start, weekday=True),
+            "week": f"the week of {long_date(self.start)}",
+            "month": f"{self.start:%B %Y}",
+            "all": "the whole period",
+        }
+        return phrases.get(self.granularity, self.name)
+
+    def widened(self, granularity: Granularity) -> "Window":
+        """The window that holds this one's first day."""
+        day = self.start
+        starts = {
+            "day": day,
+            "week": day - timedelta(day.weekday()),
+            "month": day.replace(day=1),
+            "quarter": date(day.year, day.month - (day.month - 1) % 3, 1),
+            "year": date(day.year, 1, 1),
+            "all": date.min,
+        }
+        return Window(self.person, starts[granularity], granularity)
+
+    def to_dict(self) -> dict[str, str]:
+        return {"person": self.person, "window": self.name}

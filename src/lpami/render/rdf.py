@@ -1,0 +1,116 @@
+"""Events and routines as RDF. Turtle is written as it goes; any other syntax is converted from it."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+from urllib.parse import quote
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.model.events import DATE_ONLY
+from lpami.model.time.iso_times import iso_text
+
+SYNTAXES = {".ttl": "turtle", ".nt": "nt", ".rdf": "xml", ".owl": "xml", ".jsonld": "json-ld"}
+PREFIXES = """@prefix : <urn:lpami:terms#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix xsd: <http://www.w3.org/2001/XMLSchema#> .
+@prefix geo: <http://www.w3.org/2003/01/geo/wgs84_pos#> .
+"""
+_AT_A_TIME = 20_000
+_TIMES = {"at": ":start", "end": ":end"}
+_NUMBERS = {"location.lat": "geo:lat", "location.lon": "geo:long", "confidence": ":confidence"}
+
+
+def event_statements(events: pa.Table) -> Iterator[str]:
+    """From a table as `export events` has it. A context is also an instance of its class in the ontology."""
+    for start in range(0, len(events), _AT_A_TIME):
+        part = events[start : start + _AT_A_TIME]
+        origin = (
+            part["origin"] if "origin" in part.column_names else pa.chunked_array([pa.nulls(len(part), pa.string())])
+        )
+        is_context = pc.and_(pc.equal(part["kind"], "context"), pc.equal(origin, "inferred"))
+        facts = {
+            ":person": _each(_person, part["person"]),
+            "rdfs:label": _each(_text, part["label"]),
+            ":kind": _each(_text, part["kind"]),
+            ":origin": _each(_text, origin),
+            **{term: _times(part, name) for name, term in _TIMES.items()},
+            **{term: _typed(part[name].cast(pa.string()), "double") for name, term in _NUMBERS.items()},
+        }
+        statements = _joined(
+            *("\n<urn:lpami:event:", part["id"], "> a :Event"),
+            _each(_classes, pc.if_else(is_context, part["label"], None)).fill_null(""),
+            *(_joined(f" ;\n    {term} ", values).fill_null("") for term, values in facts.items()),
+            " .\n",
+        )
+        yield "".join(statements.to_pylist())
+
+
+def routine_statement(number: int, kind: str, routine: Mapping[str, Any]) -> str:
+    """From `Routine.to_dict`."""
+    rhythm = routine["rhythm"]
+    facts = [
+        ("a", ":Routine"),
+        ("rdfs:label", _text(routine["text"])),
+        (":kind", _text(kind)),
+        (":steps", f"({' '.join(map(_text, routine['nodes']))})"),
+        *((":person", _person(person)) for person in routine["people"]),
+        *((":weekday", _text(day)) for day in rhythm["weekdays"]),
+        *([(":usualTime", f'"{rhythm["time"]}:00"^^xsd:time')] if rhythm["time"] else []),
+        (":occasions", str(routine["occasions"])),
+        (":lift", f'"{routine["lift"]}"^^xsd:double'),
+        *((":seenOn", f'"{day}"^^xsd:date') for day in sorted({day["date"] for day in routine["days"]})),
+    ]
+    return _statement(f"<urn:lpami:routine:{number}>", facts)
+
+
+def person_statement(person: str) -> str:
+    return _statement(_person(person), [("a", ":Person"), ("rdfs:label", _text(person))])
+
+
+def in_syntax(turtle: Iterable[str], ending: str) -> Iterable[str]:
+    if ending == ".ttl":
+        return turtle
+    import rdflib
+
+    return [rdflib.Graph().parse(data="".join(turtle), format="turtle").serialize(format=SYNTAXES[ending])]
+
+
+def _times(events: pa.Table, name: str) -> pa.ChunkedArray:
+    text = iso_text(events[name], events[f"{name}.offset"])
+    if DATE_ONLY not in events.column_names:
+        return _typed(text, "dateTime")
+    dates = _typed(pc.utf8_slice_codeunits(text, 0, 10), "date")
+    return pc.if_else(events[DATE_ONLY].is_valid(), dates, _typed(text, "dateTime"))
+
+
+def _statement(subject: str, facts: Iterable[tuple[str, str]]) -> str:
+    return f"\n{subject} " + " ;\n    ".join(map(" ".join, facts)) + " .\n"
+
+
+def _joined(*parts: str | pa.ChunkedArray) -> pa.ChunkedArray:
+    """Null wherever a part is."""
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def _typed(values: pa.ChunkedArray, datatype: str) -> pa.ChunkedArray:
+    return _joined('"', values, f'"^^xsd:{datatype}')
+
+
+def _each(convert: Callable[[str], str], values: pa.ChunkedArray) -> pa.ChunkedArray:
+    distinct = values.unique().drop_null()
+    return pa.array(map(convert, distinct.to_pylist()), pa.string()).take(pc.index_in(values, distinct))
+
+
+def _classes(label: str) -> str:
+    return "".join(f", <urn:lpami:context#{quote(name)}>" for name in label.split(" + "))
+
+
+def _person(name: str) -> str:
+    return f"<urn:lpami:person:{quote(name, safe='')}>"
+
+
+def _text(text: str) -> str:
+    """JSON's escapes are Turtle's too."""
+    return json.dumps(text, ensure_ascii=False)
