@@ -14,11 +14,12 @@ from scipy.spatial.transform import Rotation
 from sklearn.metrics import f1_score
 
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.sensors.events import sensor_events
+from lpami.ingest.spark.recordings import RecogniseJob
 from lpami.model.arrays import Floats
 from lpami.recognition.motion.activities import window_chances
 from lpami.recognition.motion.features import WINDOW
 from lpami.recognition.motion.fitting import fit
+from lpami.store.folder import Settings
 from scripts.motionsense import Trial, read_trials, windows_of
 
 FOLDS, SAMPLES_IN_A_DAY = 5, 4_320_000
@@ -67,7 +68,7 @@ def speed(trials: list[Trial]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         pyarrow.csv.write_csv(table, file := Path(folder, "day.csv"))
         started = time.perf_counter()
-        sensor_events(file, ImportOptions(), "UTC")
+        RecogniseJob([], ImportOptions(), Settings(2, "", "UTC")).recognise(file)
         print(f"A day at 50 Hz, from its CSV file to events: {time.perf_counter() - started:.1f} s")
 
 

@@ -18,11 +18,12 @@ from lpami.ingest.text.plan import ReadPlan
 from lpami.model.errors import InputError
 from lpami.runtime.files import private_folder
 from lpami.runtime.progress import Progress
+from lpami.store.batches import Draft
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import new_name
 
 if TYPE_CHECKING:
-    from lpami.ingest.sensors.rows import SensorEvents
+    from lpami.ingest.sensors.events import Observations
 
 _LARGE_FILE = 15_000_000
 _WORTH_SPARK = 3  # recordings
@@ -33,7 +34,7 @@ class Request(NamedTuple):
     options: ImportOptions
 
 
-class Draft(NamedTuple):
+class _Text(NamedTuple):
     path: Path
     decoded: Decoded
     plan: ReadPlan
@@ -50,22 +51,26 @@ class Drafts:
 
     def make(self, requests: Sequence[Request], on_error: Callable[[Request, InputError], object]) -> dict[str, Draft]:
         """By the sources' names. One that cannot be read has none, and `on_error` is told."""
-        work, drafts = self.folder.scratch / new_name(), dict[str, Draft]()
+        work, drafts, texts = self.folder.scratch / new_name(), dict[str, Draft](), list[_Text]()
         recognised = self._recognise_together(requests)
         for number, request in enumerate(requests):
             source = request.source
             self.progress("Reading logs" if requests[1:] else f"Reading {source.path.name}", number, len(requests))
             try:
-                plan = self._decode(request, decoded := Decoded(work, number), recognised.get(source.name))
-                drafts[source.name] = Draft(CleanJob.output(work / "drafts", number), decoded, plan)
+                if sensor_format(source.path, request.options):
+                    drafts[source.name] = self._observe(request, recognised).write(work / f"sensed-{number}")
+                    continue
+                plan = self._decode(request, decoded := Decoded(work, number))
+                texts.append(_Text(CleanJob.output(work / "drafts", number), decoded, plan))
+                drafts[source.name] = Draft(texts[-1].path, decoded.rows, plan.assumed)
             except InputError as error:
                 on_error(request, error)
         if drafts:
             self.check_ready()
-            self._clean(list(drafts.values()), private_folder(work / "drafts"))
+            self._clean(texts, private_folder(work / "drafts"))
         return drafts
 
-    def _recognise_together(self, requests: Sequence[Request]) -> "dict[str, SensorEvents | InputError]":
+    def _recognise_together(self, requests: Sequence[Request]) -> "dict[str, Observations | InputError]":
         """Several recordings go to Spark. A cluster can read only the data folder, so they are copied there."""
         many = [each for each in requests if sensor_format(each.source.path, each.options) in RECORDINGS]
         if sum(bool(each.options.start) for each in many) > 1:
@@ -79,23 +84,23 @@ class Drafts:
             self.spark.check(self.folder, None, self.progress)
             paths = [*map(self._shared, paths)]
             options = replace(options, model=str(self._shared(Path(options.model)))) if options.model else options
-        results = self.spark.run(RecogniseJob(paths, options, self.folder.settings().home_zone), self.progress)
+        results = self.spark.run(RecogniseJob(paths, options, self.folder.settings()), self.progress)
         return dict(zip((source.name for source in sources), results, strict=True))
 
     def _shared(self, path: Path) -> Path:
         copy = private_folder(self.folder.scratch / new_name()) / path.name
         return Path(shutil.copytree(path, copy) if path.is_dir() else shutil.copyfile(path, copy))
 
-    def _decode(self, request: Request, decoded: Decoded, recognised: "SensorEvents | InputError | None") -> ReadPlan:
-        (source, options), zone = request, self.folder.settings().home_zone
-        if recognised is None and sensor_format(source.path, options):
+    def _observe(self, request: Request, recognised: "dict[str, Observations | InputError]") -> "Observations":
+        if (found := recognised.get(request.source.name)) is None:
             self.spark.start(self.progress)
-            recognised = RecogniseJob([], options, zone).recognise(source.path)
-        if isinstance(recognised, InputError):
-            raise recognised
-        if recognised:
-            decoded.append(recognised.rows)
-            return recognised.plan
+            found = RecogniseJob([], request.options, self.folder.settings()).recognise(request.source.path)
+        if isinstance(found, InputError):
+            raise found
+        return found
+
+    def _decode(self, request: Request, decoded: Decoded) -> ReadPlan:
+        (source, options), zone = request, self.folder.settings().home_zone
         large = source.path.stat().st_size > _LARGE_FILE
         plan = decode(
             source, decoded, options, zone, lambda: self.spark.start(self.progress, large=large), self.progress
@@ -103,9 +108,9 @@ class Drafts:
         decoded.release()
         return plan
 
-    def _clean(self, drafts: list[Draft], target: Path) -> None:
+    def _clean(self, drafts: list[_Text], target: Path) -> None:
         """Sources that are read alike share a job, which costs far more than a small file does."""
-        alike: dict[str, list[Draft]] = {}
+        alike: dict[str, list[_Text]] = {}
         for each in drafts:
             alike.setdefault(repr(replace(each.plan, assumed=[])), []).append(each)
         for done, group in enumerate(alike.values()):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.ingest.drafts import Draft, Drafts, Request
+from lpami.ingest.drafts import Drafts, Request
 from lpami.ingest.finding import Source
 from lpami.ingest.forget.stored_prose import stored_prose
 from lpami.ingest.options import ImportOptions, as_flags
@@ -142,9 +142,9 @@ class Logs:
                     placed[request.source.name], untried[request.source] = result, []
         return placed
 
-    def _place(self, request: Request, draft: Draft) -> Placed:
+    def _place(self, request: Request, draft: batches.Draft) -> Placed:
         source, folder, ledger = request.source, self._folder, self._ledger
-        entry = new_entry(source.name, self._contents[source.name], request.options.stated(), draft.plan.assumed)
+        entry = new_entry(source.name, self._contents[source.name], request.options.stated(), draft.assumed)
         path, forgotten = draft.path, 0
         if ledger.gaps:
             batches.finish(path)
@@ -152,7 +152,7 @@ class Logs:
                 path, forgotten = eraser.copy(path, folder.scratch / new_name()), len(found.ids) + found.rejected
                 entry = entry.cut(entry.batch, ledger.gaps_digest)
         summary = batches.read_summary(batch := batches.place(path, entry.batch, folder))
-        if summary.events + summary.rejected + forgotten != draft.decoded.rows:
+        if summary.events + summary.rejected + forgotten != draft.rows:
             raise LpamiError(f"Spark did not return every row of {source.name}, so nothing was stored.")
         if not summary.events and not forgotten:
             raise _all_rejected(summary)
@@ -161,7 +161,7 @@ class Logs:
         revisions, damaged = [*filter(None, compared)], self._damaged_version(source, summary)
         # What it shares with its earlier version may be just the rows that were forgotten.
         is_version = bool(revisions or damaged or (forgotten and any(each.cut_by for each in earlier)))
-        assumed = [*draft.plan.assumed, *self._about_earlier(request, is_version), *notes_on(revisions)]
+        assumed = [*draft.assumed, *self._about_earlier(request, is_version), *notes_on(revisions)]
         if damaged:
             assumed.append("It takes the place of its earlier import, whose stored rows were damaged.")
         known = self._known.get(entry.content)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
@@ -9,12 +10,9 @@ import pyarrow as pa
 from lpami.derive.places.fixes import FIRST_TIME, LAST_TIME, trusted
 from lpami.derive.places.rides import find_rides
 from lpami.derive.places.stays import Thresholds, find_stays, is_fragment
-from lpami.ingest.formats.sensor_formats import read_sensors
-from lpami.ingest.formats.sniffing import sensor_format
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.reading.readings import Readings
-from lpami.ingest.sensors.rows import SensorEvents, as_rows
-from lpami.ingest.sources import readable
+from lpami.ingest.sensors.rows import as_rows
 from lpami.model.errors import InputError, NotALogError
 from lpami.model.geography import in_space
 from lpami.model.places import PLACE_RADIUS
@@ -23,11 +21,25 @@ from lpami.model.wording import counted, listed
 from lpami.recognition.motion.activities import find_activities
 from lpami.recognition.motion.models import load_model, model_path
 from lpami.recognition.motion.windows import cut_windows
+from lpami.store.batches import Draft, write_rows
+from lpami.store.folder import Settings
 
 
-def sensor_events(path: Path, options: ImportOptions, home_zone: str) -> SensorEvents:
-    with readable():
-        readings = read_sensors(path, sensor_format(path, options) or "axes", options, options.timezone or home_zone)
+class Observations(NamedTuple):
+    """All that is to be stored of one sensor's file. It can be pickled, so a Spark executor may make it."""
+
+    rows: pa.Table  # as `checked_events` returns them
+    assumed: list[str]  # how the file was read, in sentences
+
+    def write(self, path: Path) -> Draft:
+        """Write a draft batch into this new folder."""
+        write_rows(path, self.rows)
+        return Draft(path, len(self.rows), self.assumed)
+
+
+def observe(readings: Readings, options: ImportOptions, settings: Settings) -> Observations:
+    """Find the events in what a sensor's format has read. It raises InputError if there is nothing to store."""
+    home_zone = settings.home_zone
     notes, given = readings.notes, [span for span in readings.spans if _is_possible(span)]
     if readings.unreadable:
         notes.append(f"{counted(readings.unreadable, 'record')} lacked a time or a value, and gave nothing.")
@@ -40,7 +52,8 @@ def sensor_events(path: Path, options: ImportOptions, home_zone: str) -> SensorE
         notes.append(f"Its motion is left out: {error}")
     if all(map(is_fragment, spans)):
         raise NotALogError(" ".join(["it shows no stay of five minutes, no ride and no motion.", *notes]))
-    return as_rows(_named(sorted(spans, key=lambda span: span[2:4]), readings), readings, options, home_zone)
+    spans = _named(sorted(spans, key=lambda span: span[2:4]), readings)
+    return Observations(*as_rows(spans, readings, options, home_zone))
 
 
 def _is_possible(span: Span) -> bool:

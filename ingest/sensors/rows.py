@@ -1,60 +1,48 @@
-"""A sensor's events as the text columns that Spark cleans. No row passes local midnight, so a day can be forgotten."""
+"""A sensor's events as the rows of a batch. No row passes local midnight, so a day can be forgotten."""
 
-import hashlib
 from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import datetime, time, timedelta, timezone, tzinfo
-from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.reading.readings import Readings
-from lpami.ingest.reading.table import text_schema
-from lpami.ingest.text.plan import ReadPlan
-from lpami.ingest.text.time_plans import TimePlan
 from lpami.model.events import DEFAULT_PERSON
+from lpami.model.labels import tidied
+from lpami.model.observations import checked_events
 from lpami.model.time.spans import MINUTE, SECOND, Span
 from lpami.model.wording import listed
 
 _PROPERTIES = ("origin", "sensor", "name", "mode", "battery_log", "open", "zone_source")
-_COLUMNS = ("kind", "label", "start", "end", "lat", "lon", "confidence", "id", *_PROPERTIES)
 
 
-class SensorEvents(NamedTuple):
-    rows: pa.RecordBatch
-    plan: ReadPlan
-
-
-def as_rows(spans: list[Span], readings: Readings, options: ImportOptions, home_zone: str) -> SensorEvents:
+def as_rows(
+    spans: list[Span], readings: Readings, options: ImportOptions, home_zone: str
+) -> tuple[pa.Table, list[str]]:
     zones, person = _Zones(readings, options.timezone, home_zone), options.person or DEFAULT_PERSON
     pieces = sorted(
         (piece for span in spans for piece in _by_day(*zones.place(span))), key=lambda piece: piece[0].start
     )
-    logs = _battery_logs(pieces, readings)
-    cells = [
-        _cells(*piece, logs.get(number), f"{options.person_prefix or ''}{person}")
-        for number, piece in enumerate(pieces)
-    ]
-    nothing, at = [None] * len(cells), _COLUMNS.index
-    columns = [[*range(1, len(cells) + 1)], nothing, nothing, *zip(*cells, strict=True)]
-    notes = [f"It is read as {readings.format}.", *readings.notes, f"Local times are {listed(sorted(zones.used))}."]
-    plan = ReadPlan(
-        width=len(_COLUMNS),
-        kind=at("kind"),
-        label=at("label"),
-        person=person,
-        person_prefix=options.person_prefix or "",
-        start=TimePlan((at("start"),), "iso", utc=False),
-        end=TimePlan((at("end"),), "iso", utc=False),
-        coordinates=(at("lat"), at("lon")),
-        other={name: at(name) for name in _PROPERTIES},
-        assumed=notes + [f"The events belong to {person!r} (--person)."] * (options.person is None),
-        confidence=at("confidence"),
-        id=at("id"),
+    logs, spans = _battery_logs(pieces, readings), [span for span, _ in pieces]
+    others = [{"origin": "recognised", "battery_log": logs.get(n), **span.other} for n, span in enumerate(spans)]
+    rows = checked_events(
+        len(spans),
+        {name: [_storable(other.get(name)) for other in others] for name in _PROPERTIES},
+        person=_storable(f"{options.person_prefix or ''}{tidied(person)}"),
+        kind=[span.kind for span in spans],
+        label=[_storable(span.label) for span in spans],
+        at=[span.start for span in spans],
+        offset=[_offset(span.start, zone) for span, zone in pieces],
+        end=[span.end for span in spans],
+        end_offset=[_offset(span.end, zone) for span, zone in pieces],
+        lat=[span.position and span.position[0] for span in spans],
+        lon=[span.position and span.position[1] for span in spans],
+        confidence=[span.confidence for span in spans],
     )
-    return SensorEvents(pa.record_batch(columns, text_schema(len(_COLUMNS))), plan)
+    notes = [f"It is read as {readings.format}.", *readings.notes, f"Local times are {listed(sorted(zones.used))}."]
+    return rows, notes + [f"The events belong to {person!r} (--person)."] * (options.person is None)
 
 
 class _Zones:
@@ -118,21 +106,12 @@ def _battery_logs(pieces: list[tuple[Span, tzinfo]], readings: Readings) -> dict
     return {number: " ".join(f"{seconds}:{level}" for seconds, level in log.items()) for number, log in logs.items()}
 
 
-def _cells(span: Span, zone: tzinfo, battery: str | None, person: str) -> list[str | None]:
-    """The end is part of the id: a later export may have more of the same stay."""
-    other = {"origin": "recognised", "battery_log": battery, **span.other}
-    times = (_local(instant, zone).isoformat() for instant in (span.start, span.end))
-    name = hashlib.sha256(ascii((person, *span[:4], span.other.get("open"))).encode()).hexdigest()[:16]
-    values = (
-        span.kind,
-        span.label,
-        *times,
-        *(span.position or (None, None)),
-        span.confidence,
-        name,
-        *map(other.get, _PROPERTIES),
-    )
-    return [None if value is None else str(value).encode(errors="replace").decode() for value in values]
+def _storable(text: str | None) -> str | None:
+    return text and text.encode(errors="replace").decode()
+
+
+def _offset(instant: int, zone: tzinfo) -> int:
+    return (_local(instant, zone).utcoffset() or timedelta()) // timedelta(seconds=1)
 
 
 def _local(instant: int, zone: tzinfo) -> datetime:

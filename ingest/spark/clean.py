@@ -1,4 +1,6 @@
-"""Turns a source's text columns into a batch. Every rule for parsing and rejecting a row is here.
+"""Turns a source's text columns into a batch. Every rule for parsing a row is here.
+
+`model/observations.py` tidies and rejects typed values by the same rules, and a test holds the two equal.
 
 The work is written as Spark SQL: each call into the JVM costs about a millisecond, and building the
 same expressions from Column objects takes thousands of calls.
@@ -8,16 +10,16 @@ from pyspark.sql import DataFrame
 from pyspark.sql.functions import expr
 
 from lpami.ingest.reading.table import cell_name
-from lpami.ingest.text.decoded import BLANKS, MIDNIGHT, NO_VALUES
+from lpami.ingest.text.decoded import MIDNIGHT, NO_VALUES
 from lpami.ingest.text.plan import DECIMAL_COMMA, ReadPlan
 from lpami.ingest.text.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS, WITH_MONTH_NAMES
 from lpami.ingest.text.time_plans import TimePlan
 from lpami.model.events import DATE_ONLY, KINDS
-from lpami.model.labels import LONGEST_NAME
+from lpami.model.labels import BLANKS, LONGEST_NAME, NO_NAMES
+from lpami.model.observations import EARLIEST, LARGEST_OFFSET, LATEST
 
 _MONTHS = "'jan,feb,mar,apr,may,jun,jul,aug,sep,oct,nov,dec'"
-# Before 1800 and from 2200 there are only placeholders and typing slips.
-_IN_RANGE = "BETWEEN -5364662400000000L AND 7258118400000000L"
+_IN_RANGE = f"BETWEEN {EARLIEST}L AND {LATEST}L"
 
 
 def clean(rows: DataFrame, plan: ReadPlan, *, by_position: bool = False) -> DataFrame:
@@ -132,7 +134,7 @@ def _offset_seconds(text: str, unit: int | None) -> str:
     else:
         number = _signed_offset(f"regexp_replace({text}, '^(?=[0-9])', '+')")
     seconds = f"if(contains({text}, ':'), {_signed_offset(text)}, {number})"
-    return f"if({seconds} BETWEEN -64800 AND 64800, {seconds}, null)"
+    return f"if({seconds} BETWEEN -{LARGEST_OFFSET} AND {LARGEST_OFFSET}, {seconds}, null)"
 
 
 def _signed_offset(text: str) -> str:
@@ -144,7 +146,7 @@ def _signed_offset(text: str) -> str:
 
 def _reason() -> str:
     def unreadable(name: str) -> str:
-        return f"{name} IS NULL OR abs({name}_offset) > 64800"
+        return f"{name} IS NULL OR abs({name}_offset) > {LARGEST_OFFSET}"
 
     return f"""CASE
         WHEN flaw IS NOT NULL THEN flaw
@@ -215,8 +217,7 @@ def _cell(column: int | None) -> str:
 
 
 def _name(column: int) -> str:
-    """Only what programs write for a missing value counts as one: NA may be somebody's initials."""
-    missing = ", ".join(map(_literal, ("NULL", "null", "NaN", "#N/A", "\\N")))
+    missing = ", ".join(map(_literal, NO_NAMES))
     return f"if(trim({cell_name(column)}) IN ({missing}), null, {_cell(column)})"
 
 

@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING
 
 from lpami.ingest.options import ImportOptions
 from lpami.model.errors import InputError, LpamiError
+from lpami.store.folder import Settings
 
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
-    from lpami.ingest.sensors.rows import SensorEvents
+    from lpami.ingest.sensors.events import Observations
 
 
 @dataclass(frozen=True)
@@ -19,9 +20,9 @@ class RecogniseJob:
 
     paths: list[Path]
     options: ImportOptions
-    home_zone: str
+    settings: Settings
 
-    def run(self, spark: "SparkSession") -> "list[SensorEvents | InputError]":
+    def run(self, spark: "SparkSession") -> "list[Observations | InputError]":
         from lpami.ingest.spark.failures import root_cause
 
         try:
@@ -32,10 +33,16 @@ class RecogniseJob:
                 "LPaMI installed at the same path as here; or else import them without --master."
             ) from error
 
-    def recognise(self, path: Path) -> "SensorEvents | InputError":
-        from lpami.ingest.sensors.events import sensor_events
+    def recognise(self, path: Path) -> "Observations | InputError":
+        from lpami.ingest.formats.sensor_formats import read_sensors
+        from lpami.ingest.formats.sniffing import sensor_format
+        from lpami.ingest.sensors.events import observe
+        from lpami.ingest.sources import readable
 
         try:
-            return sensor_events(path, self.options, self.home_zone)
+            with readable():
+                format, zone = sensor_format(path, self.options), self.options.timezone or self.settings.home_zone
+                readings = read_sensors(path, format or "axes", self.options, zone)
+            return observe(readings, self.options, self.settings)
         except InputError as error:
-            return type(error)(str(error))
+            return type(error)(error)

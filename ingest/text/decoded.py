@@ -10,10 +10,9 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
 from lpami.ingest.reading.table import cell_name
+from lpami.model.labels import BLANKS
 from lpami.runtime.files import private_folder
 
-# Runs of blanks and control characters; the same to Arrow and to Spark.
-BLANKS = r"[\s\p{Z}\p{Cc}\x{200B}\x{FEFF}]+"
 NO_VALUES = ("", "-", "na", "n/a", "#n/a", "nan", "nat", "null", "none")
 MIDNIGHT = r"[ T]00:00(:00(\.0+)?)?$"  # after a date whose time of day is in another column
 _SAMPLE_SIZE = 5_000

@@ -7,6 +7,11 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 
+from lpami import InputError
+from lpami.ingest.options import ImportOptions
+from lpami.ingest.spark.recordings import RecogniseJob
+from lpami.store.folder import Settings
+
 PARIS = ZoneInfo("Europe/Paris")
 MONDAY = datetime(2024, 3, 4, tzinfo=PARIS)
 HOME, WORK, GYM = (48.85, 2.30), (48.90, 2.40), (48.855, 2.305)
@@ -96,3 +101,11 @@ def zipped(path, files):
         for name, text in files.items():
             archive.writestr(name, text)
     return path
+
+
+def observed(path, **options):
+    """What an import would store of a sensor's file, in a data folder whose zone is Paris's."""
+    found = RecogniseJob([], ImportOptions(**options), Settings(2, "test", "Europe/Paris")).recognise(path)
+    if isinstance(found, InputError):
+        raise found
+    return found

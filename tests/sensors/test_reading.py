@@ -2,7 +2,7 @@
 
 import gzip
 import json
-from datetime import datetime, timedelta
+from datetime import datetime, timedelta, timezone
 
 import numpy as np
 import pytest
@@ -16,7 +16,6 @@ from lpami.derive.fusion import fused
 from lpami.ingest.finding import find_sources
 from lpami.ingest.formats.sniffing import sensor_format
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.sensors.events import sensor_events
 from lpami.model.time.spans import MINUTE, Span
 from tests.sensors import made_up
 from tests.sensors.made_up import GYM, HOME, MONDAY, WORK, commute, gpx, motion, plain_csv, records, table, zipped
@@ -35,9 +34,12 @@ STEPS = (("sitting", 30), ("jogging", 30), ("standing", 30))
 
 
 def events(path, clock=slice(11, 16), **options):
+    def local(time, offset):
+        return time.astimezone(timezone(timedelta(seconds=offset))).isoformat()[clock]
+
     assert sensor_format(path, ImportOptions(**options))
-    rows = sensor_events(path, ImportOptions(**options), "Europe/Paris").rows.to_pylist()
-    return [(row["c1"], row["c2"][clock], row["c3"][clock]) for row in rows]
+    rows = made_up.observed(path, **options).rows.to_pylist()
+    return [(row["label"], local(row["at"], row["offset"]), local(row["end"], row["end_offset"])) for row in rows]
 
 
 def is_one_day(found):

@@ -2,7 +2,7 @@
 
 from lpami.api.choices import names, require
 from lpami.api.database import Database
-from lpami.derive.sensed import places_of, whole_stays
+from lpami.derive.sensed import longest_of_each, places_of, whole_stays
 from lpami.model.errors import InputError
 from lpami.model.geography import metres_between
 from lpami.model.labels import as_known, tidy_label
@@ -27,7 +27,7 @@ class Places:
         live, chosen, found = LiveEvents(self._folder), self._folder.ledger().places, list[Place]()
         require(people := names(person, live.rows), live.rows, "person")
         for each in people or sorted(live.with_label("place", STAY)):
-            if stays := whole_stays(live.of([each]))[0]:
+            if stays := whole_stays(longest_of_each(live.sensed(each)))[0]:
                 found += places_of(each, stays, chosen)[0]
         return sorted(found, key=lambda place: (place.person, -place.hours))
 

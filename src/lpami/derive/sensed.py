@@ -10,12 +10,18 @@ import pyarrow.compute as pc
 from lpami.derive.fusion import fused, overlapping
 from lpami.derive.tables import spans_of, with_spans
 from lpami.model.arrays import Ints, joined
-from lpami.model.event_tables import instants, is_sensed, other
+from lpami.model.event_tables import id_numbers, instants, is_sensed, other
 from lpami.model.labels import LONGEST_NAME
 from lpami.model.places import Place, PlaceName
 from lpami.model.time.spans import HOUR, SECOND, STAY, Span
 
 SAME_ZONE_FOR = 12 * HOUR
+
+
+def longest_of_each(events: pa.Table) -> pa.Table:
+    """In order of time. Of the rows that share an id, the one that ends last is kept, or else the first of them."""
+    order = np.argsort(-instants(events, "end"), kind="stable")
+    return events.take(order[np.unique(id_numbers(events)[order], return_index=True)[1]]).sort_by("at")
 
 
 def whole_stays(events: pa.Table) -> tuple[list[Span], pa.Table]:
@@ -40,7 +46,7 @@ def places_of(person: str, stays: Sequence[Span], names: Sequence[PlaceName]) ->
 
 def settled(person: str, events: pa.Table, names: Sequence[PlaceName], renames: Mapping[str, str]) -> pa.Table:
     """Two shops side by side are one place to us, so a stay keeps any name that its source gave it."""
-    stays, others = whole_stays(events)
+    stays, others = whole_stays(events := longest_of_each(events))
     if not stays:
         return _with_fusion(person, others)
     pieces = events.filter(pc.and_(is_sensed(events), events["lat"].is_valid())).sort_by("at")

@@ -7,6 +7,8 @@ from collections.abc import Collection
 from lpami.model.errors import InputError
 
 LONGEST_NAME = 500
+BLANKS = r"[\s\p{Z}\p{Cc}\x{200B}\x{FEFF}]+"  # runs of blanks and control characters; the same to Arrow and to Spark
+NO_NAMES = ("NULL", "null", "NaN", "#N/A", "\\N")  # what programs write for no value. NA may be somebody's initials
 
 
 def tidied(text: str) -> str:

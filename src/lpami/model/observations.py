@@ -1,9 +1,10 @@
 """Makes events of values that are typed already, so that they need not be turned into text and parsed.
 
-Spark does the same for text, in `ingest/spark/clean.py`. Both give an event the same id.
+Spark does the same for text, in `ingest/spark/clean.py`. Both reject the same rows, and give an event the same id.
 """
 
 import hashlib
+import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,8 +12,14 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.model.arrays import Ints, offsets, scrambled
+from lpami.model.arrays import Doubles, Flags, Ints, offsets, scrambled
 from lpami.model.event_tables import EVENT_SCHEMA, instants
+from lpami.model.events import KINDS
+from lpami.model.labels import BLANKS, LONGEST_NAME, NO_NAMES
+
+# The years 1800 and 2200, in microseconds. Outside them there are only placeholders and typing slips.
+EARLIEST, LATEST = -5_364_662_400_000_000, 7_258_118_400_000_000
+LARGEST_OFFSET = 18 * 3600  # seconds
 
 
 def as_events(count: int, other: Mapping[str, Any] = {}, **columns: Any) -> pa.Table:
@@ -37,6 +44,42 @@ def as_events(count: int, other: Mapping[str, Any] = {}, **columns: Any) -> pa.T
     return pa.table(table | {"other": _as_maps(properties, count), "digest": digest}, EVENT_SCHEMA)
 
 
+def checked_events(count: int, other: Mapping[str, Any] = {}, **columns: Any) -> pa.Table:
+    """Like `as_events`, for values that come from outside and are to be stored.
+
+    Text is tidied, an impossible position is left out, and each event has its id. A last column, `rejected`, says
+    why a row is no event, and is null for the others.
+
+    >>> rows = checked_events(2, person="me", kind="place", label=[" the  gym", " "], at=[0, 0], offset=[0, 0])
+    >>> rows.select(["label", "rejected"]).to_pylist()
+    [{'label': 'the gym', 'rejected': None}, {'label': None, 'rejected': 'no label'}]
+    """
+    typed = {field.name: _column(columns.get(field.name), count, field.type) for field in EVENT_SCHEMA}
+    typed |= {name: _tidied(typed[name], missing=NO_NAMES) for name in ("person", "label")}
+    typed["kind"] = _tidied(typed["kind"])
+    rejected = _reasons(typed)
+    lat, lon = (typed[name].to_numpy(zero_copy_only=False) for name in ("lat", "lon"))
+    has_end = pc.and_(rejected.is_null(), typed["end"].is_valid())
+    is_kept = dict.fromkeys(("lat", "lon"), is_position(lat, lon)) | dict.fromkeys(("end", "end_offset"), has_end)
+    is_kept["at"] = pc.invert(_is_out_of_range(typed["at"]))
+    typed |= {name: pc.if_else(where, typed[name], None) for name, where in is_kept.items()}
+    properties = {name: _tidied(_column(values, count, pa.string())) for name, values in other.items()}
+    del typed["other"]
+    events = as_events(count, properties, **typed)
+    ids = with_ids(events.filter(is_event := rejected.is_null()))["id"].combine_chunks()
+    ids = pc.replace_with_mask(pa.nulls(count, pa.string()), is_event, ids)
+    return events.set_column(0, "id", ids).append_column("rejected", rejected)
+
+
+def is_position(lat: Doubles, lon: Doubles) -> Flags:
+    """Whether each pair of degrees is a spot on the Earth. Devices write 0, 0 when they have no fix.
+
+    >>> is_position(np.array([48.8, 0, 91]), np.array([2.3, 0, 2.3])).tolist()
+    [True, False, False]
+    """
+    return np.asarray((abs(lat) <= 90) & (abs(lon) <= 180) & ((lat != 0) | (lon != 0)))
+
+
 def with_ids(events: pa.Table) -> pa.Table:
     """Gives an id to each event that has none. It comes from the person, kind, instant and label, in any case."""
     if not events["id"].null_count:
@@ -52,6 +95,42 @@ def with_ids(events: pa.Table) -> pa.Table:
 def event_id(person: str, kind: str, *identity: object) -> str:
     """16 hexadecimal digits. A photo's `identity` is its capture, and any other event's its instant and label."""
     return hashlib.sha256("\x1f".join([person, kind, *map(str, identity)]).encode()).hexdigest()[:16]
+
+
+def _tidied(texts: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
+    """Composed, and with single spaces. A text that is blank, or one of `missing`, becomes null."""
+    encoded = texts.dictionary_encode()
+    distinct = pa.array([unicodedata.normalize("NFC", text) for text in encoded.dictionary.to_pylist()], pa.string())
+    tidy = pc.utf8_trim(pc.replace_substring_regex(distinct, BLANKS, " "), " ")
+    is_missing = pc.or_(pc.equal(tidy, ""), pc.is_in(pc.utf8_trim(distinct, " "), pa.array(missing, pa.string())))
+    return pc.if_else(is_missing, None, tidy).take(encoded.indices)
+
+
+def _reasons(columns: Mapping[str, pa.Array]) -> pa.Array:
+    """For each row, the first reason to reject it, or null."""
+    at, end, person, label = (columns[name] for name in ("at", "end", "person", "label"))
+    longest = pc.max_element_wise(pc.utf8_length(label), pc.utf8_length(person))
+    faults = {
+        "no time": at.is_null(),
+        "unreadable time": _is_no_offset(columns["offset"]),
+        "a year before 1800 or after 2199": pc.or_kleene(_is_out_of_range(at), _is_out_of_range(end)),
+        "no label": label.is_null(),
+        "no person": person.is_null(),
+        "unknown kind": pc.invert(pc.is_in(columns["kind"], pa.array(KINDS))),
+        f"a label or person of over {LONGEST_NAME} characters": pc.greater(longest, LONGEST_NAME),
+        "unreadable end": pc.and_(end.is_valid(), _is_no_offset(columns["end_offset"])),
+        "ends before it starts": pc.less(end, at),
+    }
+    return pc.case_when(pc.make_struct(*faults.values(), field_names=list(faults)), *faults)
+
+
+def _is_out_of_range(times: pa.Array) -> pa.Array:
+    microseconds = times.cast(pa.int64())
+    return pc.or_(pc.less(microseconds, EARLIEST), pc.greater(microseconds, LATEST))
+
+
+def _is_no_offset(seconds: pa.Array) -> pa.Array:
+    return pc.greater(pc.abs(seconds.cast(pa.int64())), LARGEST_OFFSET).fill_null(True)
 
 
 def _column(values: Any, count: int, type: pa.DataType) -> pa.Array:

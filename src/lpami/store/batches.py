@@ -5,14 +5,17 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 
 from lpami.model.event_tables import EVENT_SCHEMA, local_days
 from lpami.model.reports.imports import RejectedRow
-from lpami.runtime.files import flush_to_disk
+from lpami.runtime.files import flush_to_disk, private_folder
 from lpami.store.checksums import is_part, reading, seal, verified, verified_file
 from lpami.store.folder import DataFolder
 
@@ -46,6 +49,22 @@ class Summary:
         has_days = bool(self.period) and all(self.period[0] <= day <= self.period[1] for day in other.period)
         has_rows = all(self.people.get(person, 0) >= rows for person, rows in other.people.items())
         return has_days and has_rows and {*map(tuple, other.labels)} <= {*map(tuple, self.labels)}
+
+
+class Draft(NamedTuple):
+    """A batch that is written, but is not yet in the store."""
+
+    path: Path
+    rows: int  # that its source had, each of which must be in it
+    assumed: list[str]  # how its source was read, in sentences
+
+
+def write_rows(draft: Path, rows: pa.Table) -> None:
+    """Write what `checked_events` returns into the folder `draft`, numbered from 1."""
+    cells = (rows[name].cast(pa.string()).fill_null("") for name in ("kind", "label", "at", "lat", "lon"))
+    text = pc.if_else(rows["rejected"].is_valid(), pc.binary_join_element_wise(*cells, ","), None)
+    numbered = pa.table([np.arange(1, len(rows) + 1), *rows.columns, text], BATCH_SCHEMA)
+    pq.write_table(numbered, private_folder(draft) / "part-0.parquet")
 
 
 def finish(draft: Path) -> None:

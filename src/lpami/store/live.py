@@ -81,9 +81,12 @@ class LiveEvents:
         return outside_visits(self._relabelled(events.take(_in_order_once(events, precedence))), self._merge_gap)
 
     def sensed(self, person: str) -> pa.Table:
-        """Those of the person's events that came from sensors, in the same order."""
-        events = self.of([person])
-        return events.filter(is_sensed(events))
+        """The person's rows that came from sensors, by precedence. Rows with one id are all there, since a later
+        export may have more of the same stay."""
+        names = self.batches_of.get(person, ())
+        parts = (read_events(self._batches / name, EVENT_SCHEMA.names, person=[person]) for name in names)
+        sensed = (part.filter(is_sensed(part)) for part in parts)
+        return self._relabelled(pa.concat_tables([EVENT_SCHEMA.empty_table(), *sensed]))
 
     @cached_property
     def shown_labels(self) -> dict[tuple[str, str], str]:
