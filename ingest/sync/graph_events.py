@@ -66,7 +66,6 @@ class GraphEvents:
             if contexts.labels[label] not in (UNIDENTIFIED, INCONSISTENT):
                 yield Span("context", contexts.labels[label], start, end, offset=offset, other={"origin": "inferred"})
         if self._ledger.contexts:
-            from lpami.derive.timeuse.answers import time_use
-            from lpami.derive.timeuse.clues import observations
+            from lpami.derive.timeuse.events import time_use_events
 
-            yield from time_use(observations(events), self._ledger.lessons_of(person))
+            yield from spans_of(time_use_events(person, events, self._ledger.lessons_of(person)))

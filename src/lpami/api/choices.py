@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from lpami.api.database import Database
-from lpami.model.errors import InputError
-from lpami.model.events import KINDS, Kind, property_name
+from lpami.model.errors import InputError, Option
+from lpami.model.events import DEFAULT_PERSON, KINDS, Kind, property_name
 from lpami.model.labels import as_known
 from lpami.model.reports.contents import Contents
 from lpami.model.selection import Selection, one_of
@@ -39,6 +39,17 @@ def optional_path(value: str | PathLike[str] | None) -> Path | None:
 
 def no_events(folder: Path) -> InputError:
     return InputError(f"There are no events in {folder} yet. Add some with `lpami import`, or try `lpami demo`.")
+
+
+def choose_person(person: str | None, people: Collection[str], folder: Path) -> str:
+    """One of the log's `people`, spelt as stored. By default it is the only one, or else the one called "me"."""
+    if not people:
+        raise no_events(folder)
+    if person is None and len(people) > 1 and DEFAULT_PERSON not in people:
+        raise InputError(f"The log has {len(people):,} people. Choose one with ", Option("person"), ".")
+    chosen = as_known(str(person or (DEFAULT_PERSON if len(people) > 1 else min(people))), people)
+    require([chosen], people, "person")
+    return chosen
 
 
 def kinds_of(people: Iterable[str] | None, contents: list[Contents]) -> list[Contents]:

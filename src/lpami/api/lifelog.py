@@ -143,7 +143,7 @@ class Lifelog:
     def timeuse(self) -> "TimeUse":
         from lpami.api.time_use import TimeUse
 
-        return TimeUse(self, self._folder, self._progress)
+        return TimeUse(self._folder, self.db, lambda: self.photos, self._progress)
 
     def advise(
         self, person: str | None = None, *, until: "date | str | None" = None, rules: str | PathLike[str] | None = None

@@ -1,18 +1,22 @@
 """`log.timeuse`: what a person was probably doing, and their word on it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
+from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 import numpy as np
 
-from lpami.api.choices import require
+from lpami.api.choices import choose_person, require
+from lpami.api.database import Database
 from lpami.derive.timeuse import answers
 from lpami.derive.timeuse.activities import ACTIVITIES
 from lpami.derive.timeuse.cases import CLUES, Observations
 from lpami.derive.timeuse.clues import observations
 from lpami.ingest.media.corrections import capture_of, find_captures
+from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.model.errors import InputError
 from lpami.model.event_tables import EVENT_SCHEMA
 from lpami.model.events import DEFAULT_PERSON
@@ -26,7 +30,7 @@ from lpami.store.folder import DataFolder
 from lpami.store.ledger import refuse_forgotten
 
 if TYPE_CHECKING:
-    from lpami.api.lifelog import Lifelog
+    from lpami.api.photos import Photos
 
 __all__ = ["ACTIVITIES", "Occasion", "TimeUse"]
 
@@ -56,8 +60,9 @@ class _Question:
 
 
 class TimeUse:
-    def __init__(self, log: "Lifelog", folder: DataFolder, progress: Progress) -> None:
-        self._log = log
+    def __init__(self, folder: DataFolder, db: Database, photos: Callable[[], "Photos"], progress: Progress) -> None:
+        self._db = db
+        self._photos = photos
         self._folder = folder
         self._progress = progress
 
@@ -92,7 +97,7 @@ class TimeUse:
             others = [each for each in ledger.lessons if not (lesson.covers if activities else lesson.overlaps)(each)]
             if not activities and len(others) == len(ledger.lessons):
                 raise InputError("Nothing was confirmed for that time, so there is nothing to undo.")
-            self._log.db.commit(ledger.changed(lessons=(*others, *[lesson] * bool(activities))))
+            self._db.commit(ledger.changed(lessons=(*others, *[lesson] * bool(activities))))
 
     def _question(self, occasion: Occasion) -> _Question:
         require(occasion, Occasion.__optional_keys__, "evidence called")
@@ -100,7 +105,7 @@ class TimeUse:
         said = {name: _as_evidence(given[name]) for name in CLUES if name in given}
         at, until, person = occasion.get("at"), occasion.get("until"), occasion.get("person")
         if (path := occasion.get("photo")) is not None:
-            library = self._log.photos.find()
+            library = self._photos().find()
             captures = find_captures(library, [user_path(path)])
             if len(captures) > 1:
                 raise InputError(f"{path} holds {len(captures):,} photos. Name one.")
@@ -110,18 +115,25 @@ class TimeUse:
             raise InputError("Give a time with --at, a photo with --photo, or some evidence such as --place.")
         if at is None or not self._folder.ledger().entries:
             life = observations(EVENT_SCHEMA.empty_table())
-            person = tidied(person or "") or (
-                self._log.timeline().person if self._folder.ledger().lessons else DEFAULT_PERSON
-            )
+            person = tidied(person or "") or (self._person(None) if self._folder.ledger().lessons else DEFAULT_PERSON)
         else:
-            timeline = self._log.timeline(person)
-            life, person = timeline.observations, timeline.person
+            person = self._person(person)
+            life = self._folder.read(partial(self._observations, person))
         start, end = (_local(time or at or "2000-01-01") for time in (at, until))
         if not 0 <= end - start <= DAY:
             raise InputError("An interval must end after it starts, and within 24 hours.")
         offset = life.offset_near(start)
         about = Lesson(person, start - offset * SECOND, end - offset * SECOND, offset, [], said)
         return _Question(life, about, at is not None)
+
+    def _person(self, person: str | None) -> str:
+        people = self._folder.read(lambda: GraphEvents(self._folder).live.rows)
+        return choose_person(person, people, self._folder.path)
+
+    def _observations(self, person: str) -> Observations:
+        everything = GraphEvents(self._folder)
+        [(_, events)] = everything.observed(everything.live.of([person]))
+        return observations(events)
 
 
 def _as_evidence(value: object) -> str:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
-from lpami.api.choices import no_events, require
+from lpami.api.choices import choose_person, require
 from lpami.derive.battery import battery_levels
 from lpami.derive.tables import track_of
 from lpami.ingest.sync.graph_events import GraphEvents
@@ -17,7 +17,7 @@ from lpami.insights.days.usual import Interval, usual_day
 from lpami.insights.findings import Findings
 from lpami.model.errors import InputError
 from lpami.model.event_tables import without_estimates
-from lpami.model.events import DEFAULT_PERSON, Kind
+from lpami.model.events import Kind
 from lpami.model.labels import as_known
 from lpami.model.selection import one_of, parse_date, parse_dates, parse_weekdays
 from lpami.model.time.local_time import midnight_of, wall_clock
@@ -26,9 +26,6 @@ from lpami.model.time.tracks import Track
 from lpami.model.time.windows import Window
 from lpami.model.timeline import NO_TIMES
 from lpami.store.folder import DataFolder
-
-if TYPE_CHECKING:
-    from lpami.derive.timeuse.cases import Observations
 
 __all__ = ["BANDS", "Days", "Interval", "PersonalTimeline", "TimeSpent"]
 
@@ -39,12 +36,7 @@ Day = date | str | None
 class PersonalTimeline:
     def __init__(self, folder: DataFolder, person: str | None) -> None:
         everything = GraphEvents(folder)
-        if not (people := everything.live.rows):
-            raise no_events(folder.path)
-        if person is None and len(people) > 1 and DEFAULT_PERSON not in people:
-            raise InputError(f"The log has {len(people):,} people. Choose one with --person.")
-        self.person = as_known(str(person or (DEFAULT_PERSON if len(people) > 1 else min(people))), people)
-        require([self.person], people, "person")
+        self.person = choose_person(person, everything.live.rows, folder.path)
         self._events = without_estimates(everything.of([self.person]))
         self.activities_by_source = everything.live.labels_by_source(self.person, "activity")
         if not len(self._events):
@@ -66,12 +58,6 @@ class PersonalTimeline:
         tracks = [track for kind, track in held if kind != "timeuse"] or [track for _, track in held]
         days = np.unique(np.concatenate([track.cut().local_start // DAY for track in tracks]))
         return [wall_clock(day * DAY).date() for day in days]
-
-    @cached_property
-    def observations(self) -> "Observations":
-        from lpami.derive.timeuse.clues import observations
-
-        return observations(self._events)
 
     def days(self, day: Day = None, span: Literal["day", "week"] = "day") -> Days:
         """The bands of a day, or of its week; by default the last that is logged."""

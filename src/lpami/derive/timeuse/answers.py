@@ -11,11 +11,8 @@ from lpami.derive.timeuse.evidence import NEIGHBOURS, PLACES
 from lpami.derive.timeuse.model import Model
 from lpami.model.inference import Lesson, Proposal, Proposals, Reason
 from lpami.model.selection import WEEKDAYS
-from lpami.model.time.spans import MINUTE, Span, aligned, runs
 
-LIKELY = 0.5
 TELLING = 1.2  # a reason's factor
-PHOTO_LASTS = 15 * MINUTE
 
 
 def taught(life: Observations, lessons: Sequence[Lesson]) -> Model:
@@ -87,45 +84,3 @@ def _described(case: Cases) -> dict[str, str]:
         "way": (f"from {origin} " * bool(origin) + f"on to {destination}" * bool(destination)).strip(),
     }
     return {name: text for name, text in known.items() if text}
-
-
-def time_use(life: Observations, lessons: Sequence[Lesson]) -> list[Span]:
-    """The main activity wherever one is likelier than not, with any that goes on alongside. A lesson is certain."""
-    slots, lessons = life.slots(), sorted(lessons, key=lambda lesson: lesson.start)
-    said = [(lesson.activities[0], " and ".join(lesson.activities[1:]), 1.0, lesson.offset) for lesson in lessons]
-    guessed, model = list[tuple[str, str, float, int]](), taught(life, lessons)
-    for part in np.array_split(np.arange(len(slots)), len(slots) // 20_000 + 1) if len(slots) else ():
-        main, at_all = model.chances(life.cases(slots.local_start[part], slots.local_end[part], as_moments=True))
-        best, chance = main.argmax(axis=1), main.max(axis=1)
-        at_all[np.arange(len(part)), best] = 0
-        names = np.array([*ACTIVITIES, ""], object)
-        also = names[np.where(at_all.max(axis=1) > LIKELY, at_all.argmax(axis=1), -1)]
-        guessed += zip(
-            names[np.where(chance >= LIKELY, best, -1)], also, chance.tolist(), slots.offset[part].tolist(), strict=True
-        )
-    starts, ends = (
-        np.array([lesson.start for lesson in lessons], np.int64),
-        np.array([lesson.end for lesson in lessons], np.int64),
-    )
-    cuts, (slot, lesson) = aligned(
-        [(slots.start, slots.end), (starts, np.where(ends > starts, ends, starts + PHOTO_LASTS))]
-    )
-    rows = [
-        said[b] if b >= 0 else guessed[a] if a >= 0 else ("", "", 0.0, 0) for a, b in zip(slot, lesson, strict=True)
-    ]
-    label, also, chance, offset = np.array(rows, object).reshape(-1, 4).T
-    return [
-        Span(
-            "timeuse",
-            label[first],
-            int(cuts[first]),
-            int(cuts[beyond]),
-            confidence=round(float(chance[first:beyond].mean()), 2),
-            offset=offset[first],
-            other={"origin": "inferred", "group": CLASS_OF[label[first]]}
-            | ({"alongside": also[first]} if also[first] else {})
-            | ({"confirmed": "yes"} if lesson[first] >= 0 else {}),
-        )
-        for first, beyond in zip(*runs(label, also, lesson), strict=True)
-        if label[first]
-    ]
