@@ -1,5 +1,6 @@
 """`log.advise()`."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import cache
 from os import PathLike
@@ -14,7 +15,8 @@ from lpami.runtime.files import user_path
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
-    from lpami.api.lifelog import Lifelog
+    from lpami.api.timelines import PersonalTimeline
+    from lpami.api.views import View
 
 __all__ = ["Counsel", "advise"]
 
@@ -22,16 +24,20 @@ _KINDS_OF_HABIT: tuple[Kind, ...] = ("activity", "place", "scene")
 
 
 def advise(
-    log: "Lifelog", folder: DataFolder, person: str | None, until: date | str | None, rules: str | PathLike[str] | None
+    life: "PersonalTimeline",
+    view: Callable[..., "View"],
+    folder: DataFolder,
+    *,
+    until: date | str | None,
+    rules: str | PathLike[str] | None,
 ) -> Counsel:
-    life = log.timeline(person)
     last = parse_date(until or life.logged_days[-1])
     path = folder.own_copy(folder.advice, BUILT_IN) if rules is None else user_path(rules)
 
     @cache
     def changes() -> list[Change]:
         kinds = (kind for kind in _KINDS_OF_HABIT if len(life.tracks[kind]) or len(life.date_only_tracks[kind]))
-        return [change for kind in kinds for change in log.view(kind=kind, people=life.person, until=last).changes()]
+        return [change for kind in kinds for change in view(kind=kind, people=life.person, until=last).changes()]
 
     judge = Judge(life.tracks, life.activities_by_source, last, changes)
     found = [(rule.name, outcome) for rule in read_rules(path) for outcome in judge.judge(rule)]

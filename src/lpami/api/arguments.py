@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from lpami.api.choices import texts
 from lpami.model import selection
 from lpami.model.errors import InputError
 from lpami.model.events import KINDS, property_name
@@ -16,6 +15,11 @@ from lpami.model.time.windows import GRANULARITIES
 
 class Typed(str):
     """Text from a command line, whose type is still open."""
+
+
+def texts(value: str | Iterable[str]) -> tuple[str, ...]:
+    """One value or several, as a tuple of text."""
+    return tuple(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else (str(value),)
 
 
 def _guessed(name: str, value: Any, query: str) -> Any:

@@ -1,7 +1,7 @@
 """`log.arrangements`: putting undated photos in order, and accepting or undoing the result."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date as Date  # noqa: N812
 from datetime import datetime, time, timedelta
@@ -30,14 +30,26 @@ from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import photo_cache
 
 if TYPE_CHECKING:
-    from lpami.api.lifelog import Lifelog
+    from lpami.api.corrections import Corrections
+    from lpami.api.imports import Imports
+    from lpami.api.photos import Photos
 
 MOST_PHOTOS = 500
 
 
 class Arrangements:
-    def __init__(self, log: "Lifelog", folder: DataFolder, progress: Progress) -> None:
-        self._log = log
+    def __init__(
+        self,
+        folder: DataFolder,
+        progress: Progress,
+        *,
+        photos: "Photos",
+        corrections: "Corrections",
+        imports: Callable[[], "Imports"],
+    ) -> None:
+        self._photos = photos
+        self._corrections = corrections
+        self._imports = imports
         self._folder = folder
         self._progress = progress
 
@@ -52,7 +64,7 @@ class Arrangements:
         files = find_photos([*map(user_path, paths)]).photos
         if len(files) > MOST_PHOTOS:
             raise InputError(f"Those are {len(files):,} photos. Arrange one day at a time, with up to {MOST_PHOTOS}.")
-        library, contents = self._log.photos.find(), {file: content_of(file) for file in files}
+        library, contents = self._photos.find(), {file: content_of(file) for file in files}
         wanted = {*contents.values()}
         known = {photo.content: photo for photo in library if photo.content in wanted and photo.content}
         person, dated = _history(library, [*known.values()], person)
@@ -96,17 +108,17 @@ class Arrangements:
             raise InputError("Say on which date the photos were taken, as in --date 2024-03-09.")
         if parse_date(day) > Date.today() + timedelta(1):
             raise InputError(f"{day} is yet to come, so the photos cannot be of that day.")
-        day, imported = parse_date(day), {photo.path for photo in self._log.photos.find() if not photo.missing}
+        day, imported = parse_date(day), {photo.path for photo in self._photos.find() if not photo.missing}
         if new := [each.path for each in arrangement if each.path not in imported]:
-            self._log.imports.add(*new, person=arrangement.person)
+            self._imports().add(*new, person=arrangement.person)
         times = {each.path: datetime.combine(day, each.time) + timedelta(seconds=each.rank) for each in arrangement}
-        return self._log.corrections.set_times(times)
+        return self._corrections.set_times(times)
 
     def undo(self, *paths: str | PathLike[str], date: Date | str | None = None) -> list[Photo]:
         """Make these photos, or all that were accepted for a date, undated again."""
         if not paths and date is None:
             raise InputError("Name the photos, or give the date for which they were accepted.")
-        library = self._log.photos.find()
+        library = self._photos.find()
         captures = find_captures(library, [*map(user_path, paths)])
         chosen = [
             photo.path
@@ -116,19 +128,19 @@ class Arrangements:
         ]
         if not chosen:
             raise InputError("No such photo has an estimated time, so there is nothing to undo.")
-        return self._log.corrections.set_times(dict.fromkeys(chosen))
+        return self._corrections.set_times(dict.fromkeys(chosen))
 
     def waiting(self) -> dict[tuple[str, str, Date | None], list[Photo]]:
         """The library's undated photos, by person, folder and any date that they have."""
         groups = defaultdict(list)
-        for photo in self._log.photos.find(status="undated"):
+        for photo in self._photos.find(status="undated"):
             if not photo.missing:
                 groups[photo.person, str(Path(photo.path).parent), photo.day].append(photo)
         return dict(groups)
 
     def accepted(self) -> dict[Date, list[Photo]]:
         days = defaultdict(list)
-        for photo in self._log.photos.find():
+        for photo in self._photos.find():
             if photo.is_estimated and photo.day and photo.status != "duplicate":
                 days[photo.day].append(photo)
         return dict(sorted(days.items()))

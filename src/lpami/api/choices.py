@@ -5,6 +5,7 @@ from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
+from lpami.api.arguments import texts
 from lpami.api.database import Database
 from lpami.model.errors import InputError, Option
 from lpami.model.events import DEFAULT_PERSON, KINDS, Kind, property_name
@@ -13,10 +14,6 @@ from lpami.model.reports.contents import Contents
 from lpami.model.selection import Selection, one_of
 from lpami.model.wording import did_you_mean
 from lpami.runtime.files import user_path
-
-
-def texts(value: str | Iterable[str]) -> tuple[str, ...]:
-    return tuple(map(str, value)) if isinstance(value, Iterable) and not isinstance(value, str) else (str(value),)
 
 
 def names(value: str | Iterable[str] | None, known: Collection[str] = ()) -> tuple[str, ...] | None:

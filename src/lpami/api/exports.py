@@ -1,7 +1,7 @@
 """`log.export`: events, visits, views, patterns and drawings as files. A file's ending chooses its format."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from datetime import date
 from os import PathLike
@@ -13,6 +13,7 @@ from lpami.api.pattern_files import save_patterns
 from lpami.miners.pattern import Pattern
 from lpami.model.errors import InputError
 from lpami.model.events import Kind
+from lpami.model.reports.contents import Contents
 from lpami.model.selection import Shape
 from lpami.render.tables import save_timed
 from lpami.runtime.files import known_ending, user_path, writing
@@ -20,7 +21,6 @@ from lpami.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from lpami.api.answers import Findings, Routine
-    from lpami.api.lifelog import Lifelog
     from lpami.api.views import View
     from lpami.store.folder import DataFolder
 
@@ -31,8 +31,16 @@ _TABLES = (".csv", ".parquet")
 class Exports:
     """Each method returns how many rows or graphs it wrote. A failure leaves the file that was there."""
 
-    def __init__(self, log: "Lifelog", folder: "DataFolder", progress: Progress) -> None:
-        self._log = log
+    def __init__(
+        self,
+        folder: "DataFolder",
+        progress: Progress,
+        *,
+        view: Callable[..., "View"],
+        contents: Callable[[], list[Contents]],
+    ) -> None:
+        self._view = view
+        self._contents = contents
         self._folder = folder
         self._progress = progress
 
@@ -58,10 +66,10 @@ class Exports:
         """As .csv or .parquet. `choices` are those of `log.view`; unless they are about one kind, all kinds go."""
         from lpami.api.event_tables import visit_table
 
-        as_parquet, views = known_ending(file, _TABLES) == ".parquet", [self._log.view(**choices)]
+        as_parquet, views = known_ending(file, _TABLES) == ".parquet", [self._view(**choices)]
         if not any(choices.get(name) for name in ("kind", "labels", "without", "groups", "group_by")):
-            of_kinds: list[dict[str, Any]] = [{**choices, "kind": held.kind} for held in self._log.contents()]
-            views = [self._log.view(**each) for each in of_kinds]
+            of_kinds: list[dict[str, Any]] = [{**choices, "kind": held.kind} for held in self._contents()]
+            views = [self._view(**each) for each in of_kinds]
         with self._opened(file) as output:
             return save_timed(output, (visit_table(v.timeline, v.selection.kind) for v in views), as_parquet=as_parquet)
 
@@ -93,7 +101,7 @@ class Exports:
         from lpami.render import rdf
 
         ending, counts = known_ending(file, [*rdf.SYNTAXES]), []
-        views = [self._log.view(kind=held.kind, people=people) for held in self._log.contents()] or [self._log.view()]
+        views = [self._view(kind=held.kind, people=people) for held in self._contents()] or [self._view()]
         routines = [(view.selection.kind, each) for view in views for each in view.own_routines()]
 
         def statements() -> Iterator[str]:

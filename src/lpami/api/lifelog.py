@@ -116,7 +116,9 @@ class Lifelog:
     def arrangements(self) -> "Arrangements":
         from lpami.api.arrangements import Arrangements
 
-        return Arrangements(self, self._folder, self._progress)
+        return Arrangements(
+            self._folder, self._progress, photos=self.photos, corrections=self.corrections, imports=lambda: self.imports
+        )
 
     @cached_property
     def places(self) -> "Places":
@@ -151,7 +153,7 @@ class Lifelog:
         """What the rules in the data folder's advice.toml, or in `rules`, make of the four weeks up to a day."""
         from lpami.api.advice import advise
 
-        return advise(self, self._folder, person, until, rules)
+        return advise(self.timeline(person), self.view, self._folder, until=until, rules=rules)
 
     @cached_property
     def procedures(self) -> "Procedures":
@@ -163,7 +165,7 @@ class Lifelog:
     def export(self) -> "Exports":
         from lpami.api.exports import Exports
 
-        return Exports(self, self._folder, self._progress)
+        return Exports(self._folder, self._progress, view=self.view, contents=self.contents)
 
     def arrange(
         self,
