@@ -98,6 +98,6 @@ def watch() -> None:
     look()
     if (job := latest()) and job.error:
         markup.error(job.error)
-        if " --" in str(job.error):
+        if isinstance(job.error, lpami.LpamiError) and job.error.options:
             markup.muted("The settings that it names are under Options, on the Library page.")
         st.button("Dismiss", on_click=dismiss)

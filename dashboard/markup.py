@@ -7,6 +7,7 @@ from html import escape
 import streamlit as st
 
 from lpami.dashboard import access
+from lpami.dashboard.controls import with_labels
 
 
 class Html(str):
@@ -18,7 +19,7 @@ def tag(name: str, *children: str, **attributes: str) -> Html:
     name, _, kind = name.partition(".")
     given = attributes | ({"class": f"lp-{kind}"} if kind else {})
     opening = "".join(f' {key}="{escape(value)}"' for key, value in given.items())
-    inner = "".join(child if isinstance(child, Html) else escape(child) for child in children)
+    inner = "".join(child if isinstance(child, Html) else escape(with_labels(child)) for child in children)
     return Html(f"<{name}{opening}>{inner}</{name}>".encode(errors="replace").decode())
 
 
@@ -77,6 +78,6 @@ def legend(colours: Mapping[str, str]) -> None:
 
 def error(cause: Exception) -> None:
     """A viewer does not learn this machine's paths."""
-    text = re.sub(r"\S*/lpami-upload-\w+/\d+/", "", str(cause))
+    text = re.sub(r"\S*/lpami-upload-\w+/\d+/", "", with_labels(str(cause)))
     text = text if access.is_owner() else re.sub(r"(?<![\w:/])/[^\s/]+(/[^\s/]+)+", "…", text)
     st.html(tag("pre.error" if "\n" in text else "p.error", text, role="alert"))

@@ -14,7 +14,7 @@ from lpami.ingest.forget.stored_prose import stored_prose
 from lpami.ingest.options import ImportOptions, as_flags
 from lpami.ingest.sources import content_hash
 from lpami.ingest.versions import Revision, notes_on, revision_of
-from lpami.model.errors import DamageError, InputError, LpamiError
+from lpami.model.errors import DamageError, InputError, LpamiError, from_stored
 from lpami.model.reports.imports import Outcome
 from lpami.store import batches
 from lpami.store.checksums import is_whole
@@ -75,7 +75,7 @@ class Logs:
                 placed.append(read[source.name])
             else:
                 entry = read[first.name].entry if first.name in read else self._known[content]
-                placed.append(Placed(source.name, entry, "unchanged", entry.assumed))
+                placed.append(Placed(source.name, entry, "unchanged", [*map(from_stored, entry.assumed)]))
         return placed
 
     def ledger_with(self, placed: Sequence[Placed]) -> Ledger:
@@ -208,7 +208,7 @@ class Logs:
 
     def _blame(self, source: Source, error: InputError) -> None:
         if source.is_named:
-            raise InputError(f"Cannot import {source.name}: {error}") from error
+            raise InputError(f"Cannot import {source.name}: ", error) from error
         self.passed_over[source.name] = str(error)
 
 

@@ -6,7 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from lpami.dashboard import access, data, markup
+from lpami.dashboard.controls import with_labels
 from lpami.dashboard.library import checking
+from lpami.model.errors import joined
 from lpami.model.events import PHOTO_STATUSES
 from lpami.model.reports.imports import ImportReport, PhotoReport, SourceReport
 from lpami.model.wording import counted
@@ -24,7 +26,8 @@ def report(imported: ImportReport) -> None:
         columns = ("source", "outcome", "read", "stored", "already_known", "rejected", "people")
         st.dataframe([{name: _shown(getattr(source, name)) for name in columns} for source in imported.sources])
     if imported.passed_over:
-        st.dataframe([{"passed over": _shown(name), "reason": why} for name, why in imported.passed_over.items()])
+        reasons = imported.passed_over.items()
+        st.dataframe([{"passed over": _shown(name), "reason": with_labels(why)} for name, why in reasons])
     if imported.photos:
         _photos(imported.photos)
     if imported.photos_found:
@@ -63,8 +66,9 @@ def _log(source: SourceReport) -> None:
         "replaced": "It replaces its earlier import.",
         "unchanged": "It was already imported.",
     }
-    period = [f"The events run from {' to '.join(source.period)}."] * bool(source.period)
-    markup.entries([("Log", Path(source.source).name, " ".join([outcome[source.outcome], *source.assumed, *period]))])
+    period = [f"The events run from {' to '.join(source.period)}."] if source.period else []
+    notes = joined(" ", [outcome[source.outcome], *source.assumed, *period])
+    markup.entries([("Log", Path(source.source).name, notes)])
     if source.first_events:
         st.dataframe(
             [{name: event[name] for name in ("row", "person", "label", "at")} for event in source.first_events]
@@ -78,7 +82,7 @@ def _log(source: SourceReport) -> None:
 def _photos(photos: PhotoReport) -> None:
     outcomes = ", ".join(f"{getattr(photos, status):,} {status.replace('_', ' ')}" for status in PHOTO_STATUSES)
     others = f"Not photos: {counted(photos.sidecars, 'sidecar')} and {counted(photos.other_files, 'other file')}."
-    markup.entries([("Photos", f"{counted(photos.files, 'file')}: {outcomes}", " ".join([*photos.assumed, others]))])
+    markup.entries([("Photos", f"{counted(photos.files, 'file')}: {outcomes}", joined(" ", [*photos.assumed, others]))])
     columns = ("path", "status", "label", "taken", "reason")
     st.dataframe(
         [{name: _shown(photo[name]) for name in columns} for photo in photos.photos], height=280, placeholder=""

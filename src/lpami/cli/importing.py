@@ -7,6 +7,7 @@ from typing import Any
 
 from click import Choice, argument, command, option
 
+from lpami.cli.flags import with_flags
 from lpami.cli.options import choice, json_option, master_option, repeatable
 from lpami.cli.recognising import labels_option, model_option, rate_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
@@ -60,12 +61,12 @@ def import_(paths: tuple[str, ...], master: str | None, as_json: bool, **options
     with opened_log(master) as log:
         report = log.imports.add(*paths, **options)
     if as_json:
-        print_json(asdict(report))
+        print_json(with_flags(asdict(report)))
         return
     for earlier, source in zip([None, *report.sources], report.sources, strict=False):
         _print_source(source, as_before=earlier is not None and earlier.assumed == source.assumed)
     for name, reason in report.passed_over.items():
-        say(f"Passed over {name}: {reason}")
+        say(f"Passed over {name}: {with_flags(reason)}")
     if report.photos:
         _print_photos(report.photos)
     if len(report.sources) > 1:
@@ -131,7 +132,7 @@ def _local(time: str) -> str:
 def _print_source(source: SourceReport, *, as_before: bool) -> None:
     say(source.source + _OUTCOMES[source.outcome])
     for assumption in ["It is read as the one before."] if as_before else source.assumed:
-        say(f"  {assumption}")
+        say(f"  {with_flags(assumption)}")
     if source.period:
         say(f"  The events run from {' to '.join(source.period)}.")
     for event in source.first_events:
@@ -157,7 +158,7 @@ def _print_source(source: SourceReport, *, as_before: bool) -> None:
 def _print_photos(report: PhotoReport) -> None:
     say("Photos")
     for assumption in report.assumed:
-        say(f"  {assumption}")
+        say(f"  {with_flags(assumption)}")
     if report.labels:
         commonest = some_of([f"{label} ({count:,})" for label, count in report.labels.items()], 6)
         say(f"  The events run from {' to '.join(report.period)}. The labels, commonest first, are {commonest}.")

@@ -7,6 +7,7 @@ from importlib import import_module
 
 import click
 
+from lpami.cli.flags import with_flags
 from lpami.cli.terminal import note
 from lpami.model.errors import LpamiError
 from lpami.model.wording import plain
@@ -85,7 +86,7 @@ def main() -> None:
     try:
         app(prog_name="lpami")
     except (LpamiError, OSError) as error:
-        lines = str(error).splitlines()
+        lines = with_flags(str(error)).splitlines()
         print("Error:", "\n".join(map(plain, lines)), file=sys.stderr)
         sys.exit(1)
     finally:

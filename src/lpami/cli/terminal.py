@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import lpami
+from lpami.cli.flags import with_flags
 from lpami.model.wording import plain
 from lpami.render.json_streams import json_stream
 from lpami.runtime.progress import Progress
@@ -43,16 +44,16 @@ def shown_progress() -> Iterator[Progress]:
 
 
 def say(text: str = "") -> None:
-    print(plain(text))
+    print(plain(with_flags(text)))
 
 
 def say_lines(text: str) -> None:
-    for line in text.replace("\t", "    ").split("\n"):
+    for line in with_flags(text).replace("\t", "    ").split("\n"):
         say(line)
 
 
 def note(text: str) -> None:
-    print(plain(text), file=sys.stderr)
+    print(plain(with_flags(text)), file=sys.stderr)
 
 
 def print_json(value: object) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
 from typing import Any, Self
 
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, as_stored
 from lpami.model.inference import ContextTable, Lesson
 from lpami.model.places import PlaceName
 from lpami.model.time.periods import Period, parse_period
@@ -26,7 +26,7 @@ class Entry:
     source: str  # where it was read from
     content: str  # the source's SHA-256: its identity, and its rank among simultaneous events
     options: dict[str, Any]
-    assumed: list[str]
+    assumed: list[str | list[Any]]  # the notes on how it was read, as `errors.as_stored` gives them
     imported_at: str
     cut_by: str | None = None  # set if forgotten rows are missing; see `Ledger.is_current`
     roots: dict[str, str] = field(default_factory=dict)  # for photos: each path that was imported, and when
@@ -51,7 +51,7 @@ class Entry:
 
 
 def new_entry(source: str, content: str, options: dict[str, Any], assumed: list[str]) -> Entry:
-    return Entry(new_name(), source, content, options, assumed, now(), format=FORMAT_VERSION)
+    return Entry(new_name(), source, content, options, [*map(as_stored, assumed)], now(), format=FORMAT_VERSION)
 
 
 def new_name() -> str:
