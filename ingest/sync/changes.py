@@ -49,6 +49,11 @@ class Changes:
         self._writers: dict[int, pq.ParquetWriter] = {}
         self._loads = [0] * LANES
 
+    @property
+    def chunks(self) -> int:
+        """How many are to be written."""
+        return sum(map(len, self.written.values()))
+
     def add(self, wanted: Pieces, held: list[Held]) -> None:
         """For some people that no other call has."""
         runs, intact = _find(wanted, held)

@@ -9,12 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from lpami.cypher.client import Client
-from lpami.cypher.library import procedure
 from lpami.cypher.marker import begin_sync, finish_sync
-from lpami.ingest.spark.jobs import WriteJob
 from lpami.ingest.spark.runner import Spark
+from lpami.ingest.sync.carriers import HEAVIEST_EDIT, by_connector, by_driver
 from lpami.ingest.sync.changes import LANES, ByPerson, Changes, Held
-from lpami.ingest.sync.chunks import CHUNK_SCHEMA, Pieces
+from lpami.ingest.sync.chunks import Pieces
 from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.model.errors import DatabaseError
 from lpami.model.visits import Visits
@@ -24,15 +23,14 @@ from lpami.store.checksums import is_part, verified
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import digest
 
-WEIGHT_PER_TRANSACTION = 2_000  # on average, and never more than twice that
 UNFINISHED = "unfinished"
 
 
-def sync(folder: DataFolder, client: Client, spark: Spark, progress: Progress) -> None:
+def sync(folder: DataFolder, client: Client, spark: Spark, progress: Progress, *, is_import: bool) -> None:
     """Call it while `folder.writing`."""
     revision = folder.revision()
     progress("Comparing the store with the graph")
-    _Sync(folder, client, spark, progress).run()
+    _Sync(folder, client, spark, progress).run(is_import=is_import)
     finish_sync(client, revision)
 
 
@@ -50,7 +48,7 @@ class _Sync:
             verified(folder.batches / batch, is_part)  # damage must show while the graph is still whole
         self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
 
-    def run(self) -> None:
+    def run(self, *, is_import: bool) -> None:
         stale = self._stale(held := self._held())
         if not stale:
             return
@@ -62,8 +60,11 @@ class _Sync:
             for person in stale
             if held.get(person, UNFINISHED) != UNFINISHED and changes.churn[person] * 10 < self._live.rows[person]
         }
+        if by_spark := bool(changes.chunks) and (is_import or changes.weight > HEAVIEST_EDIT):
+            self._spark.check(self._folder, self._client.connection, self._progress)
         self._remove(changes, adjusted)
-        self._write(changes)
+        if changes.chunks:
+            self._write(changes, by_spark=by_spark)
         self._progress("Building the cumulated view")
         self._each("link_chunks", changes.linked, 500)
         relinked = {person: [earlier for earlier, *_ in links] for person, links in changes.linked.items()}
@@ -112,24 +113,21 @@ class _Sync:
             self._each("unlink_chunks", changes.unlinked, 500)
             self._each("delete_chunks", changes.obsolete, 20)
 
-    def _write(self, changes: Changes) -> None:
+    def _write(self, changes: Changes, *, by_spark: bool) -> None:
         def held_chunks() -> int:
             return int(self._client.read("upkeep/count_chunks")[0]["chunks"])
 
-        if not (chunks := sum(map(len, changes.written.values()))):
-            return
+        def tick() -> None:
+            self._progress(stage, held_chunks() - before, changes.chunks)
+
         stage, before = "Writing events to Neo4j", held_chunks()
-        per_transaction = max(1, WEIGHT_PER_TRANSACTION // max(changes.weight // chunks, changes.heaviest // 2))
-        self._progress(stage, 0, chunks)
-        query = procedure("upkeep/write_chunk")
-        self._spark.start(self._progress, large=changes.weight > 300_000)
-        self._spark.run(
-            WriteJob(changes.lanes, CHUNK_SCHEMA, query, self._client.connection, per_transaction, changes.weight),
-            self._progress,
-            tick=lambda: self._progress(stage, held_chunks() - before, chunks),
-        )
-        if held_chunks() != before + chunks:
-            raise DatabaseError("Neo4j does not hold all that Spark sent it. Run the command again; nothing is lost.")
+        self._progress(stage, 0, changes.chunks)
+        if by_spark:
+            by_connector(changes, self._client, self._spark, self._progress, tick)
+        else:
+            by_driver(changes, self._client)
+        if held_chunks() != before + changes.chunks:
+            raise DatabaseError("Neo4j does not hold all that was sent to it. Run the command again; nothing is lost.")
 
     def _tally(self, people: Iterable[str], chunks: ByPerson, links: ByPerson, sign: int) -> None:
         work = {person: [[chunks.get(person, []), links.get(person, []), sign]] for person in people}

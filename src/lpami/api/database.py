@@ -201,7 +201,7 @@ class Database:
             return self.sync()
         self._folder.commit(ledger, undoable=True)
         try:
-            self.sync()
+            self.sync(is_import=is_import)
         except LpamiError as error:
             if isinstance(error, DamageError):
                 dropped = {entry.batch for entry in before.entries} - {entry.batch for entry in ledger.entries}
@@ -244,7 +244,7 @@ class Database:
             self.sync()
         return self.status()
 
-    def sync(self) -> None:
+    def sync(self, *, is_import: bool = False) -> None:
         """Bring the graph in line with the store. Call it while the folder is `writing`."""
         if (ledger := self._folder.ledger()).unscrubbed:
             from lpami.store.photo_library import scrub_cache
@@ -252,22 +252,22 @@ class Database:
             scrub_cache(self._folder)
             self._wipe_server()
         try:
-            self._sync_graph()
+            self._sync_graph(is_import)
         except BrokenDatabaseError:
             if self._external:
                 raise
-            self._connections.mended(self._sync_graph)
+            self._connections.mended(lambda: self._sync_graph(is_import))
         if ledger.unscrubbed:
             self._folder.commit(replace(ledger, unscrubbed=False))
 
-    def _sync_graph(self) -> None:
+    def _sync_graph(self, is_import: bool) -> None:
         if self._completed_syncs(client := self.client()) is None:
             from lpami.cypher.views import warm_up
             from lpami.ingest.sync.steps import sync
 
-            self.check_ready()
-            sync(self._folder, client, self._spark, self._progress)
-            warm_up(client)
+            sync(self._folder, client, self._spark, self._progress, is_import=is_import)
+            if is_import:
+                warm_up(client)
 
     def _wipe_server(self) -> None:
         """Neo4j keeps deleted values in its files. They are not emptied unless the graph can be built again."""
