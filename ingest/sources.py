@@ -20,12 +20,12 @@ from lpami.ingest.formats.raw_lines import storable_text
 from lpami.ingest.formats.table_formats import read_table
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.reading.table import cell_name
-from lpami.ingest.text.columns import find_columns, kept_columns
+from lpami.ingest.text.columns import find_columns
 from lpami.ingest.text.decoded import Decoded, as_meant
-from lpami.ingest.text.notes import RECOGNISED, as_emotions, text_column
 from lpami.ingest.text.own_exports import is_own_export, plan_for_export, unguarded
 from lpami.ingest.text.plan import ReadPlan, make_plan
 from lpami.ingest.text.position_zones import with_those_of_the_day, zones_at
+from lpami.ingest.text.recognising import recognised, text_column
 from lpami.model.errors import InputError, NotALogError
 from lpami.runtime.progress import Progress
 
@@ -65,10 +65,8 @@ def decode(
         if text is not None:
             if not source.is_named:  # logs of programs have messages too, and a chat's other side is not the user
                 raise NotALogError("it holds text and no labels. To recognise its emotions, name the file itself.")
-            table, options = (
-                as_emotions(table, text, options, progress),
-                replace(options, label_column=RECOGNISED, kind="emotion"),
-            )
+            table = recognised(table, text, options, progress)
+            options = replace(options, label_column=table.columns[-3])
         for block in table.blocks:
             if not decoded.rows:
                 find_columns(table.columns, options)
@@ -83,11 +81,7 @@ def decode(
             raise NotALogError("it has a header but no rows." if table.columns else "it holds no events.")
         if is_own_export(table.columns):
             return plan_for_export(table.columns, decoded, options, home_zone)
-        plan = make_plan(table, decoded, options, home_zone)
-        if text is None:
-            return plan
-        kept = {name: column for name, column in plan.other.items() if column in kept_columns(table.columns, options)}
-        return replace(plan, other=kept, confidence=plan.width - 1)
+        return make_plan(table, decoded, options, home_zone)
 
 
 def _without_stray_prose(block: pa.RecordBatch) -> pa.RecordBatch:

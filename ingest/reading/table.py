@@ -27,6 +27,7 @@ class TextTable:
     assumed: list[str] = field(default_factory=list)
     kind: Kind | None = None  # where the format itself says
     decimal_commas: bool = False  # whether 1,5 may be a number
+    is_recognised: bool = False  # its last three columns are a recogniser's label, kind and confidence
 
 
 def text_schema(width: int) -> pa.Schema:

@@ -14,7 +14,7 @@ from lpami.ingest.text.time_formats import (
     count_matches,
 )
 from lpami.ingest.text.time_plans import TimePlan, TimePlanner
-from lpami.model.errors import InputError, NotALogError
+from lpami.model.errors import InputError, Message, NotALogError, Option
 from lpami.model.events import DEFAULT_PERSON, Kind
 from lpami.model.wording import did_you_mean, listed
 
@@ -62,7 +62,7 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
     end = None if columns.end is None else times.plan(columns.end, columns.end_date, start)
     if len(start.columns) == 1 and times.holds_days(start, end):
         start, end = start._replace(days_only=True, utc=False), end and end._replace(utc=False)
-    kind = options.kind or table.kind or infer_kind(header, columns)
+    kind = len(header) - 2 if table.is_recognised else options.kind or table.kind or infer_kind(header, columns)
     zone = options.timezone or home_zone
     person = options.person or DEFAULT_PERSON if columns.person is None else columns.person
     coordinates = (
@@ -76,11 +76,14 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
     unasked = (column for column in range(len(header)) if column not in used | kept)
     prose = [column for column in unasked if is_prose(header[column], decoded.sample(column).to_pylist())]
     other = {name: column for column, name in enumerate(property_names(header)) if column not in {*used, *prose}}
+    if table.is_recognised:
+        other = {name: column for name, column in other.items() if column in kept}
 
     assumed = [f"It is read as {table.format}.", *table.assumed]
-    assumed.append(
-        f"Labels are in {header[columns.label]!r}" + ("." if options.kind else f", of kind {kind} (--kind).")
-    )
+    if options.kind or table.is_recognised:
+        assumed.append(f"Labels are in {header[columns.label]!r}.")
+    else:
+        assumed.append(Message(f"Labels are in {header[columns.label]!r}, of kind {kind} (", Option("kind"), ")."))
     if columns.person is not None:
         assumed.append(f"People are in {header[columns.person]!r}.")
     elif not options.person:
@@ -105,6 +108,7 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
         offset_unit=60 if columns.offset is None else times.offset_unit(columns.offset),
         zones=[] if columns.offset is None else times.zones(columns.offset),
         coordinates=coordinates,
+        confidence=len(header) - 1 if table.is_recognised else None,
         other=other,
         assumed=assumed,
         prose=frozenset(prose),

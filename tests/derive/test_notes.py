@@ -5,7 +5,7 @@ import pytest
 from lpami import InputError
 from lpami.ingest.formats.table_formats import read_table
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.text.notes import as_emotions, text_column
+from lpami.ingest.text.recognising import recognised, text_column
 from lpami.runtime.progress import silent
 
 
@@ -13,8 +13,8 @@ def own_times(path, **options):
     table = read_table(path, options := ImportOptions(**options))
     if (text := text_column(table.columns, options)) is None:
         return None
-    blocks = as_emotions(table, text, options, silent).blocks
-    return [[*row.values()][-3] for block in blocks for row in block.to_pylist() if not row["flaw"]]
+    blocks = recognised(table, text, options, silent).blocks
+    return [[*row.values()][-4] for block in blocks for row in block.to_pylist() if not row["flaw"]]
 
 
 @pytest.mark.parametrize(
