@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.checkins import read_events
-from lpami.insights.prediction import History, predict
+from lpami.insights.suggestions.prediction import History, predict
 
 TRAINING_SHARE = 0.8
 

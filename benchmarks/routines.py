@@ -14,8 +14,8 @@ from pathlib import Path
 import lpami
 from benchmarks.commands import lpami as command
 from benchmarks.commands import scratch_data_folder
-from lpami.insights.changes import find_changes
-from lpami.insights.routines.life import Life
+from lpami.insights.differences.changes import find_changes
+from lpami.insights.routines.finder import RoutineFinder
 from tests.lives import write_events
 from tests.planted import is_dated, is_found, planted_life, timeline_of
 
@@ -27,14 +27,16 @@ def accuracy() -> None:
     found = dated = false_routines = false_changes = false_in_groups = 0
     for seed in SEEDS:
         steady, changing = planted_life(seed), planted_life(seed, change=True)
-        life = Life(timeline_of(steady.events))
+        life = RoutineFinder(timeline_of(steady.events))
         found += sum(is_found(plant, life.routines()) for plant in steady.routines)
         false_changes += bool(find_changes(life))
-        dated += is_dated(changing.changes[0], changing, find_changes(Life(timeline_of(changing.events))))
-        aimless = Life(timeline_of(planted_life(seed, routines=0).events))
+        dated += is_dated(changing.changes[0], changing, find_changes(RoutineFinder(timeline_of(changing.events))))
+        aimless = RoutineFinder(timeline_of(planted_life(seed, routines=0).events))
         false_routines += bool(aimless.routines() or find_changes(aimless))
     for seed in SEEDS[:40]:
-        group = Life(timeline_of([e for n in range(10) for e in planted_life(10 * seed + n, 0, person=f"p{n}").events]))
+        group = RoutineFinder(
+            timeline_of([e for n in range(10) for e in planted_life(10 * seed + n, 0, person=f"p{n}").events])
+        )
         false_in_groups += bool(group.routines() or find_changes(group))
     print(f"Planted routines in the top ten, with their rhythms: {found:,} of {5 * len(SEEDS):,}")
     print(f"Planted changes dated within two weeks: {dated} of {len(SEEDS)}")

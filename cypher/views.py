@@ -15,8 +15,9 @@ from lpami.model.arrays import Ints, offsets
 from lpami.model.graphs.labelled import number_alphabetically
 from lpami.model.graphs.view_graphs import ViewGraphs, view_graphs
 from lpami.model.selection import Selection, Shape
+from lpami.model.time.local_time import EPOCH_DAY
 from lpami.model.time.windows import Window
-from lpami.model.timeline import EPOCH_DAY, Timeline
+from lpami.model.timeline import Timeline
 from lpami.runtime.machine import cores, on_all_cores
 
 

@@ -39,13 +39,13 @@ def draw(
     diagram: Diagram,
     labels: Sequence[str],
     as_drawn: bool,
-    on_drawn: Callable[[list[str | None], list[queries.Edge]], None],
+    on_drawn: Callable[[list[str | None], list[queries.QueryEdge]], None],
 ) -> None:
     """While `diagram` is `as_drawn`, the canvas keeps its own picture of it."""
 
     def drawn() -> None:
         if graph := st.session_state["canvas query"].drawn:
-            on_drawn(graph["nodes"], [queries.Edge(*edge) for edge in graph["edges"]])
+            on_drawn(graph["nodes"], [queries.QueryEdge(*edge) for edge in graph["edges"]])
 
     colour = colours.current().of
     data = _data(diagram, "draw", "given", 320) | {"as_drawn": as_drawn, "labels": [(x, colour(x)) for x in labels]}

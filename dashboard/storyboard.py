@@ -9,7 +9,7 @@ import lpami
 from lpami.api.answers import Occasions
 from lpami.dashboard import charts, colours, data, markup
 from lpami.dashboard.markup import Html, tag
-from lpami.model.stories import Picture, Scene, Story
+from lpami.model.stories import Picture, Story, StoryFrame
 from lpami.model.wording import counted
 
 MOST_LISTED = 500
@@ -61,7 +61,7 @@ def _images(pictures: Sequence[Picture], sources: Mapping[str, str]) -> list[Htm
     return [tag("img", src=sources[path], alt=caption, title=caption) for path, caption in pictures if path in sources]
 
 
-def _frame(scene: Scene, sources: Mapping[str, str], colour: colours.Colours) -> Html:
+def _frame(scene: StoryFrame, sources: Mapping[str, str], colour: colours.Colours) -> Html:
     tiles = (
         tag("li", tag("span", label), tag("small", note), style=f"--colour:{colour.of(label)}")
         for label, note in scene.tiles

@@ -90,7 +90,7 @@ class Pattern:
             raise InputError(
                 "Only patterns of the sequence and merged shapes can be searched for, or written as Cypher."
             )
-        return queries.make_query(self.nodes, [queries.Edge(*edge) for edge in self.edges], shape or self.shape)
+        return queries.make_query(self.nodes, [queries.QueryEdge(*edge) for edge in self.edges], shape or self.shape)
 
     def to_svg(self) -> str:
         return patterns_svg([self], 1)

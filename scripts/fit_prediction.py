@@ -11,8 +11,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks.prediction import TRAINING_SHARE, histories
-from lpami.insights import prediction
-from lpami.insights.prediction import History
+from lpami.insights.suggestions import prediction
+from lpami.insights.suggestions.prediction import History
 
 EXPONENTIALS, EXAMPLES_EACH = 3, 50
 

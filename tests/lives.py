@@ -4,7 +4,7 @@ import csv
 import random
 from datetime import UTC, datetime, timedelta, timezone
 
-from lpami.model.graphs.queries import Edge, make_query, runs_in_order
+from lpami.model.graphs.queries import QueryEdge, make_query, runs_in_order
 
 LABELS = ["beach", "cafe", "gym", "home", "work"]
 PAUSES = [0, 0, 1, 5, 29, 30, 31, 200, 600, 1500, 20_000]
@@ -33,7 +33,7 @@ def random_query(chance, shape, labels=LABELS):
         nodes = [None if chance.random() < 0.2 else chance.choice(labels) for _ in range(chance.randint(1, 4))]
         pairs = [(chance.randrange(node), node)[:: chance.choice((1, 1, -1))] for node in range(1, len(nodes))]
         pairs += [(chance.randrange(len(nodes)), chance.randrange(len(nodes)))] * (chance.random() < 0.3)
-        edges = [Edge(*pair, chance.random() < 0.35) for pair in pairs]
+        edges = [QueryEdge(*pair, chance.random() < 0.35) for pair in pairs]
         if shape == "merged" or runs_in_order(len(nodes), edges):
             return make_query(nodes, edges, shape)
 

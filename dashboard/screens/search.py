@@ -100,7 +100,7 @@ def _on_typed() -> None:
     st.session_state.update(drawn=None, origin={})
 
 
-def _on_drawn(nodes: list[str | None], edges: list[queries.Edge]) -> None:
+def _on_drawn(nodes: list[str | None], edges: list[queries.QueryEdge]) -> None:
     """If the query has fewer nodes than the drawing, as a network's equal labels are one, it is drawn anew."""
     query = queries.make_query(nodes[: queries.MOST_NODES], edges, None) if nodes else None
     text, is_network = str(query or ""), bool(query and query.shape == "merged")

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lpami import InputError
-from lpami.insights.advice.judging import Judge
+from lpami.insights.advice.judging import Adviser
 from lpami.insights.advice.rules import BUILT_IN, read_rules
 from lpami.model.events import KINDS
 from lpami.model.time.local_time import midnight_of
@@ -37,7 +37,7 @@ def outcomes(name, *plan, long_ago=(), apart=()):
     [rule] = (each for each in read_rules(BUILT_IN) if each.name == name)
     return [
         getattr(each, "evidence", "unknown")
-        for each in Judge(tracks, [set(labels) - set(apart), apart], LAST, list).judge(rule)
+        for each in Adviser(tracks, [set(labels) - set(apart), apart], LAST, list).judge(rule)
     ]
 
 

@@ -4,10 +4,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from lpami import InputError
-from lpami.insights.comparison import compare
-from lpami.insights.routines.life import Life
-from lpami.insights.suggestions import next_label_chances, suggest
-from lpami.insights.unusual import unusual_days
+from lpami.insights.differences.comparison import compare
+from lpami.insights.differences.unusual import unusual_days
+from lpami.insights.routines.finder import RoutineFinder
+from lpami.insights.suggestions.suggesting import next_label_chances, suggest
 from lpami.model.sides import parse_side
 from lpami.model.time.periods import parse_period
 from tests.planted import noise, planted_life, timeline_of, visits
@@ -67,7 +67,7 @@ def test_other_sides_are_refused(text):
 def test_an_unusual_day_says_why():
     usual = [day for day in range(140) if day != 50]
     events = noise(140) + visits(usual, (7, "home"), (8, "train")) + visits([50], (2, "train"), (3, "hospital"))
-    first = unusual_days(Life(timeline_of(events)), 3)[0]
+    first = unusual_days(RoutineFinder(timeline_of(events)), 3)[0]
     assert (first.date, set(first.reasons)) == (
         date(2024, 2, 20),
         {
@@ -76,7 +76,7 @@ def test_an_unusual_day_says_why():
             "no home, unlike all 19 other logged Tuesdays",
         },
     )
-    assert "Not enough yet" in unusual_days(Life(timeline_of(noise(5))), 3).hint
+    assert "Not enough yet" in unusual_days(RoutineFinder(timeline_of(noise(5))), 3).hint
 
 
 def papers_weekends(months):

@@ -3,21 +3,21 @@
 import random
 from datetime import date
 
-from lpami.insights.comparison import compare
+from lpami.insights.differences.comparison import compare
+from lpami.insights.differences.unusual import unusual_days
 from lpami.insights.routines.diary import Diary
-from lpami.insights.routines.life import Life
+from lpami.insights.routines.finder import RoutineFinder
 from lpami.insights.search.searching import Searcher, SearchResult
 from lpami.insights.stories.periods import period_story
-from lpami.insights.suggestions import suggest
-from lpami.insights.unusual import unusual_days
-from lpami.insights.usual_days import UsualDays
+from lpami.insights.suggestions.common_labels import CommonLabels
+from lpami.insights.suggestions.suggesting import suggest
 from lpami.model.graphs.queries import parse_query
 from lpami.model.sides import parse_side
 from tests.planted import noise, timeline_of, visits
 
 
 def story(events):
-    return period_story(Life(timeline_of(events)))
+    return period_story(RoutineFinder(timeline_of(events)))
 
 
 def test_a_story_counts_the_new_labels_that_it_does_not_name():
@@ -41,7 +41,7 @@ def test_answers_say_whether_their_limit_left_any_out():
     events += visits([30], (2, "dentist")) + visits([60], (2, "wedding"))
     timeline, sides = timeline_of(events), (parse_side("weekdays"), parse_side("weekends"))
     assert [compare(timeline, *sides, limit).to_dict()["has_more"] for limit in (1, 2)] == [True, False]
-    assert [unusual_days(Life(timeline), limit).to_dict()["has_more"] for limit in (1, 140)] == [True, False]
+    assert [unusual_days(RoutineFinder(timeline), limit).to_dict()["has_more"] for limit in (1, 140)] == [True, False]
     searches = (SearchResult(parse_query("dentist -> a"), Searcher(timeline), n, False, str) for n in (3, 20))
     assert [each.to_dict()["has_more"]["nearest_windows"] for each in searches] == [True, False]
 
@@ -56,6 +56,6 @@ def test_all_that_is_usual_on_a_day_is_suggested():
 def test_a_count_that_leaves_out_a_routines_visits_says_so():
     diary = Diary(timeline_of(visits(range(0, 70, 7), (8, "tea"), (12, "walk"))), 0)
     in_a_routine = (diary.minute == 8 * 60) & (diary.day < diary.days[4])
-    tea, walk = UsualDays(diary, ~in_a_routine).on(date(2024, 3, 11), 0.25)
+    tea, walk = CommonLabels(diary, ~in_a_routine).on(date(2024, 3, 11), 0.25)
     assert tea.reason == "Apart from its routines, it came on 6 of the last 10 Mondays."
     assert walk.reason.startswith("It came")

@@ -8,16 +8,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lpami.insights.calendars import almanac
 from lpami.insights.chance import binomial_evidence, fisher_evidence
-from lpami.insights.changes import find_changes
-from lpami.insights.routines.life import Life
-from lpami.insights.suggestions import suggest
+from lpami.insights.differences.changes import find_changes
+from lpami.insights.routines.calendars import calendar_table
+from lpami.insights.routines.finder import RoutineFinder
+from lpami.insights.suggestions.suggesting import suggest
 from tests.planted import MONDAY, is_dated, is_found, noise, planted_life, timeline_of, visits
 
 
 def life_of(events):
-    return Life(timeline_of(events))
+    return RoutineFinder(timeline_of(events))
 
 
 def test_planted_routines_are_found_with_their_rhythms():
@@ -183,7 +183,7 @@ def test_evidence_never_overstates_and_is_close_where_it_matters(trials, data, c
 
 
 def test_the_table_of_calendars_holds_for_any_day():
-    book, days = almanac(), np.arange(date(1890, 1, 1).toordinal(), date(2110, 1, 1).toordinal(), 5)
+    book, days = calendar_table(), np.arange(date(1890, 1, 1).toordinal(), date(2110, 1, 1).toordinal(), 5)
     assert np.array_equal(book.holds[:, book.classes(days)], [calendar.holds(days) for calendar in book.calendars])
     assert book.prior.sum() == pytest.approx(1)
 
@@ -192,7 +192,7 @@ def test_a_view_of_weekends_judges_chance_within_them():
     events = visits(range(280), (9, "hotel"))
     [whole] = life_of(events).routines()
     weekends = timeline_of([event for event in events if event[2].weekday() >= 5])
-    [part] = Life(replace(weekends, weekdays=(5, 6))).routines()
+    [part] = RoutineFinder(replace(weekends, weekdays=(5, 6))).routines()
     assert part.lift == pytest.approx(whole.lift, rel=0.1)
     assert "Other days of the week were not looked at" in part.evidence()
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lpami import InputError
 from lpami.insights.search.searching import Searcher, SearchResult
-from lpami.model.graphs.queries import Edge, Query, make_query, parse_query
+from lpami.model.graphs.queries import Query, QueryEdge, make_query, parse_query
 from tests.lives import random_events, random_query
 from tests.planted import timeline_of, visits
 
@@ -71,7 +71,7 @@ def test_exact_windows_equal_brute_force(shape):
     ],
 )
 def test_the_text_of_a_query(text, nodes, edges, shape):
-    assert parse_query(text) == Query(nodes, tuple(Edge(*edge) for edge in edges), shape)
+    assert parse_query(text) == Query(nodes, tuple(QueryEdge(*edge) for edge in edges), shape)
 
 
 @pytest.mark.parametrize("text", ["", "a ->", "-> a", "a -> -> b", '"a" b'])
@@ -116,7 +116,7 @@ def test_the_nearest_windows_and_patterns_name_their_differences():
 
 def test_a_label_that_the_view_lacks_matches_nothing():
     for shape in ("sequence", "merged"):
-        found = search(HOLIDAY, make_query(["beach", "moon"], [Edge(0, 1)], shape))
+        found = search(HOLIDAY, make_query(["beach", "moon"], [QueryEdge(0, 1)], shape))
         assert (found.exact, found.nearest_windows[0].differences) == ((), ("no moon",))
         empty = search(timeline_of([]), found.query)
         assert not np.any(

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import pytest
 
-from lpami.insights.routines.life import Life
+from lpami.insights.routines.finder import RoutineFinder
 from lpami.insights.search.searching import Searcher, SearchResult
 from lpami.insights.stories.occurrences import occurrence_story
 from lpami.insights.stories.periods import period_story
@@ -95,8 +95,8 @@ def check_summary(sentences, own, earlier, last_chapter):
 @pytest.mark.parametrize(("seed", "days"), [(0, 540), (1, 300), (2, 1200)])
 def test_the_figures_of_a_long_period(seed, days):
     events = planted_life(seed, days=days).events
-    story, chain = period_story(Life(timeline_of(events))), oracle.chains(events)["me"]
-    assert story == period_story(Life(timeline_of(sorted(events, key=lambda event: event[2]))))
+    story, chain = period_story(RoutineFinder(timeline_of(events))), oracle.chains(events)["me"]
+    assert story == period_story(RoutineFinder(timeline_of(sorted(events, key=lambda event: event[2]))))
     assert [day_of(part) for part in story.title.split(" to ")] == [chain[0].at.date(), chain[-1].at.date()]
     check_summary(story.scenes[0].sentences, chain, set(), None)
     earlier, last, told = set(), None, 0
@@ -115,7 +115,7 @@ def test_the_figures_of_a_long_period(seed, days):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_figures_of_a_few_days(seed):
     events = random_events(seed, people=1, each=30)
-    story, chain = period_story(Life(timeline_of(events))), oracle.chains(events)["p0"]
+    story, chain = period_story(RoutineFinder(timeline_of(events))), oracle.chains(events)["p0"]
     days = [scene for scene in story.scenes if re.search(DATE, scene.heading)]
     assert [day_of(scene.heading) for scene in days] == sorted({visit.at.date() for visit in chain})
     for scene in days:

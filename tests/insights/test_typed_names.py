@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from lpami import InputError
 from lpami.api.arguments import Typed
-from lpami.insights.routines.life import Life
-from lpami.insights.search.index import Index
+from lpami.insights.routines.finder import RoutineFinder
+from lpami.insights.search.index import SearchIndex
 from lpami.model.graphs.queries import make_query, parse_query
 from lpami.model.labels import tidied
 from tests.lives import random_query, write_events
@@ -32,7 +32,7 @@ def edges_by_label(query):
 @given(LABELS, st.integers(0, 999).map(random.Random), st.sampled_from(["sequence", "merged"]))
 def test_a_printed_pattern_reads_back(labels, rng, shape):
     events = visits(range(2), *((hour, rng.choice(labels)) for hour in range(8)))
-    index = Index(timeline_of(events, "day"))
+    index = SearchIndex(timeline_of(events, "day"))
     for pattern in index.miner(shape, np.arange(index.windows)).mine(2, limit=20):
         for text in (str(pattern), apart(str(pattern))):
             assert edges_by_label(parse_query(text, shape, labels)) == edges_by_label(pattern.to_query(shape))
@@ -52,7 +52,7 @@ def test_a_printed_number_is_not_taken_for_part_of_a_label():
 
 
 def test_a_printed_routine_reads_back():
-    [routine] = Life(timeline_of(noise() + visits(range(1, 364, 7), (3, "a -> b"), (4, "c; d")))).routines()
+    [routine] = RoutineFinder(timeline_of(noise() + visits(range(1, 364, 7), (3, "a -> b"), (4, "c; d")))).routines()
     assert parse_query(routine.chain) == make_query(routine.nodes, parse_query("x -> y").edges, None)
 
 

@@ -6,9 +6,9 @@ from functools import cache
 from os import PathLike
 from typing import TYPE_CHECKING
 
-from lpami.insights.advice.judging import Advice, Counsel, Judge
+from lpami.insights.advice.judging import Advice, AdviceReport, Adviser
 from lpami.insights.advice.rules import BUILT_IN, read_rules
-from lpami.insights.changes import Change
+from lpami.insights.differences.changes import Change
 from lpami.model.events import Kind
 from lpami.model.selection import parse_date
 from lpami.runtime.files import user_path
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from lpami.api.timelines import PersonalTimeline
     from lpami.api.views import View
 
-__all__ = ["Counsel", "advise"]
+__all__ = ["AdviceReport", "advise"]
 
 _KINDS_OF_HABIT: tuple[Kind, ...] = ("activity", "place", "scene")
 
@@ -30,7 +30,7 @@ def advise(
     *,
     until: date | str | None,
     rules: str | PathLike[str] | None,
-) -> Counsel:
+) -> AdviceReport:
     last = parse_date(until or life.logged_days[-1])
     path = folder.own_copy(folder.advice, BUILT_IN) if rules is None else user_path(rules)
 
@@ -39,9 +39,9 @@ def advise(
         kinds = (kind for kind in _KINDS_OF_HABIT if len(life.tracks[kind]) or len(life.date_only_tracks[kind]))
         return [change for kind in kinds for change in view(kind=kind, people=life.person, until=last).changes()]
 
-    judge = Judge(life.tracks, life.activities_by_source, last, changes)
+    judge = Adviser(life.tracks, life.activities_by_source, last, changes)
     found = [(rule.name, outcome) for rule in read_rules(path) for outcome in judge.judge(rule)]
     advice = [outcome for _, outcome in found if isinstance(outcome, Advice)]
-    return Counsel(
+    return AdviceReport(
         life.person, judge.since, last, str(path), advice, {n: why for n, why in found if isinstance(why, str)}
     )

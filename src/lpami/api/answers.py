@@ -13,17 +13,18 @@ from lpami.api.choices import best_for, names, require, require_labels
 from lpami.api.database import Database
 from lpami.cypher.matching import query_cypher
 from lpami.cypher.views import read_timeline
-from lpami.insights import comparison, suggestions
-from lpami.insights.changes import Change, find_changes
+from lpami.insights.differences import comparison
+from lpami.insights.differences.changes import Change, find_changes
+from lpami.insights.differences.unusual import UnusualDay, unusual_days
 from lpami.insights.findings import Findings
 from lpami.insights.occasions import Occasions, pattern_occasions
-from lpami.insights.routines.life import Life
+from lpami.insights.routines.finder import RoutineFinder
 from lpami.insights.routines.routine import Routine
 from lpami.insights.routines.sharing import own_routine
 from lpami.insights.search.nearest import NearPattern, NearWindow
 from lpami.insights.search.searching import Listing, Searcher, SearchResult
 from lpami.insights.stories.periods import period_story
-from lpami.insights.unusual import UnusualDay, unusual_days
+from lpami.insights.suggestions import suggesting
 from lpami.miners.pattern import Pattern
 from lpami.model.errors import InputError
 from lpami.model.events import Kind
@@ -61,7 +62,7 @@ __all__ = [
 ]
 
 
-class Setting(NamedTuple):
+class ViewContext(NamedTuple):
     """What a view shares with those that are made from it."""
 
     db: Database
@@ -72,12 +73,12 @@ class Setting(NamedTuple):
 
 
 class Answers:
-    def __init__(self, selection: Selection, setting: Setting) -> None:
+    def __init__(self, selection: Selection, context: ViewContext) -> None:
         self.selection = selection
-        self._setting = setting
-        self._db = setting.db
-        self._progress = setting.progress
-        self._photos = setting.photos
+        self._context = context
+        self._db = context.db
+        self._progress = context.progress
+        self._photos = context.photos
         self._searchers: dict[Granularity, Searcher] = {}
 
     @cached_property
@@ -87,32 +88,32 @@ class Answers:
 
     def having(self, labels: Collection[str]) -> Self:
         """This view or, if its kind was left open and another has more of these labels, the same view of that kind."""
-        own_first = sorted(self._setting.open_kinds, key=lambda held: held.kind != self.selection.kind)
+        own_first = sorted(self._context.open_kinds, key=lambda held: held.kind != self.selection.kind)
         return self._of_kind(best_for(names(labels) or (), own_first).kind) if own_first else self
 
     def suited_to(self, example: "Example | None", *, photos: bool = False) -> Self:
         """The view that a search for this example, or by photos, looks in."""
         if photos:
-            has_scenes = any(held.kind == "scene" for held in self._setting.open_kinds)
+            has_scenes = any(held.kind == "scene" for held in self._context.open_kinds)
             return self._of_kind("scene") if has_scenes else self
-        if example is None or not self._setting.open_kinds[1:]:
+        if example is None or not self._context.open_kinds[1:]:
             return self
         if isinstance(example, Pattern):
             return self.having(example.nodes)
-        known = [label for held in self._setting.open_kinds for label in held.labels]
+        known = [label for held in self._context.open_kinds for label in held.labels]
         return self.having([label for label in _as_query(example, None, known).nodes if label is not None])
 
     def routines(self, limit: int = 10) -> Findings[Routine]:
         """The habits that beat chance, the most telling first; across people, the most widely shared first."""
-        return self._life.routines(_checked(limit))
+        return self._finder.routines(_checked(limit))
 
     def own_routines(self) -> list[Routine]:
         """All of each person's own, whether or not others share them."""
-        return [own_routine(habit) for habits in self._life.habits for habit in habits]
+        return [own_routine(habit) for habits in self._finder.habits for habit in habits]
 
     def changes(self) -> Findings[Change]:
         """Each person's routines that started, stopped or shifted."""
-        return find_changes(self._life)
+        return find_changes(self._finder)
 
     def compare(
         self, first: str | Iterable[str] = "weekdays", second: str | Iterable[str] = "rest", limit: int = 15
@@ -130,7 +131,7 @@ class Answers:
 
     def unusual(self, limit: int = 10) -> Findings[UnusualDay]:
         """The days least like their person's others, and why."""
-        return unusual_days(self._life, _checked(limit))
+        return unusual_days(self._finder, _checked(limit))
 
     def search(
         self,
@@ -187,7 +188,7 @@ class Answers:
 
     def story(self, about: "Example | SearchResult | None" = None) -> Story:
         """Of the view's period; or of the `occasions` of something."""
-        return period_story(self._life) if about is None else self.occasions(about).story()
+        return period_story(self._finder) if about is None else self.occasions(about).story()
 
     def story_page(self, story: Story) -> bytes:
         """One HTML page, with thumbnails and no paths or metadata."""
@@ -199,21 +200,21 @@ class Answers:
         with writing(user_path(path)) as file:
             file.write(self.story_page(story))
 
-    def suggest(self, on: date | str | None = None, at: time | str | None = None) -> Findings[suggestions.Suggestion]:
+    def suggest(self, on: date | str | None = None, at: time | str | None = None) -> Findings[suggesting.Suggestion]:
         """What the view's one person is likely to do next and in the coming week; or on a date; or at a time on it."""
         if at is not None and on is None:
             raise InputError("A time needs a date. Give both, as in --date 2024-03-09 --time 18:30.")
         day = None if on is None else parse_date(on)
-        return suggestions.suggest(self._one_persons(), day, None if at is None else _minute(at), date.today())
+        return suggesting.suggest(self._one_persons(), day, None if at is None else _minute(at), date.today())
 
     def predict(self, when: datetime | None = None) -> dict[str, float]:
         """The probability of each label for the next visit, or for one at this local time given those before it."""
         minute = None if when is None else when.toordinal() * 1440 + _minute(when.time())
-        return suggestions.next_label_chances(self._one_persons(), minute)
+        return suggesting.next_label_chances(self._one_persons(), minute)
 
     @cached_property
-    def _life(self) -> Life:
-        return Life(self.timeline, self._progress)
+    def _finder(self) -> RoutineFinder:
+        return RoutineFinder(self.timeline, self._progress)
 
     def _pattern_occasions(self, pattern: Pattern) -> Occasions:
         if pattern.shape is None:
@@ -221,7 +222,7 @@ class Answers:
         return pattern_occasions(pattern, self.timeline)
 
     def _of_kind(self, kind: Kind) -> Self:
-        return self if kind == self.selection.kind else type(self)(replace(self.selection, kind=kind), self._setting)
+        return self if kind == self.selection.kind else type(self)(replace(self.selection, kind=kind), self._context)
 
     def _searcher(self, granularity: Granularity) -> Searcher:
         if granularity not in self._searchers:
@@ -233,7 +234,7 @@ class Answers:
         """Those that the view filters out are no slip."""
         if self.selection.group_by:
             return [*self.timeline.labels]
-        [held] = (held for held in self._setting.contents if held.kind == self.selection.kind)
+        [held] = (held for held in self._context.contents if held.kind == self.selection.kind)
         return [(self.selection.groups or {}).get(label, label) for label in held.labels]
 
     def _one_persons(self) -> Timeline:
@@ -245,7 +246,7 @@ class Answers:
         query = _as_query(example, shape, self._known_labels)
         if not isinstance(example, Routine | Pattern | Query):
             labels = [label for label in query.nodes if label is not None]
-            require_labels(labels, self._known_labels, self._setting.contents)
+            require_labels(labels, self._known_labels, self._context.contents)
         return query
 
     def _day_query(self, day: date, person: str | None, shape: QueryShape | None) -> Query:
@@ -260,7 +261,7 @@ class Answers:
             raise InputError(f"Several people have visits on {long_date(day)}. Say whose day it is with --of.")
         steps = np.flatnonzero((timeline.gap[visits[:-1]] >= 0) & (np.diff(visits) == 1)).tolist()
         return queries.make_query(
-            [*map(timeline.name, visits.tolist())], [queries.Edge(step, step + 1) for step in steps], shape
+            [*map(timeline.name, visits.tolist())], [queries.QueryEdge(step, step + 1) for step in steps], shape
         )
 
 

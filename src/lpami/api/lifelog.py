@@ -20,7 +20,7 @@ from lpami.runtime.settings import Connection, connection_from_environment, defa
 from lpami.store.folder import DataFolder
 
 if TYPE_CHECKING:
-    from lpami.api.advice import Counsel
+    from lpami.api.advice import AdviceReport
     from lpami.api.arrangements import Arrangements
     from lpami.api.corrections import Corrections
     from lpami.api.exports import Exports
@@ -149,7 +149,7 @@ class Lifelog:
 
     def advise(
         self, person: str | None = None, *, until: "date | str | None" = None, rules: str | PathLike[str] | None = None
-    ) -> "Counsel":
+    ) -> "AdviceReport":
         """What the rules in the data folder's advice.toml, or in `rules`, make of the four weeks up to a day."""
         from lpami.api.advice import advise
 
@@ -273,7 +273,7 @@ class Lifelog:
         `max_gap` are not linked, nor are those with a dropped visit between them, unless `bridge` is set.
         Photos whose times are accepted guesses are left out, unless `estimated` is set.
         """
-        from lpami.api.answers import Setting
+        from lpami.api.answers import ViewContext
         from lpami.api.choices import check_names, choose_kind, kinds_of, known_groups, known_names, names
         from lpami.api.views import View
         from lpami.model import selection as parse
@@ -301,4 +301,4 @@ class Lifelog:
         )
         open_kinds = [] if kind or named or group_by else kinds_of(people, contents)
         selection = check_names(selection, contents, self.db)
-        return View(selection, Setting(self.db, self._progress, lambda: self.photos, contents, open_kinds))
+        return View(selection, ViewContext(self.db, self._progress, lambda: self.photos, contents, open_kinds))

@@ -4,11 +4,10 @@ from dataclasses import replace
 from datetime import date
 from typing import TYPE_CHECKING, Any, Unpack
 
-from lpami.api.answers import Answers, Setting
+from lpami.api.answers import Answers, ViewContext
 from lpami.api.choices import names
 from lpami.cypher.views import read_view
 from lpami.drawing.views import view_svg
-from lpami.insights import sentences
 from lpami.insights.occasions import Occasions, pattern_occasions
 from lpami.insights.view_diagrams import ViewDiagram, view_diagram
 from lpami.miners.pattern import Pattern
@@ -18,6 +17,7 @@ from lpami.model.graphs.view_graphs import ViewGraphs, to_networkx
 from lpami.model.limits import Limits
 from lpami.model.selection import SHAPES, Selection, Shape, one_of
 from lpami.model.time.windows import Window
+from lpami.render import pattern_sentences
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -32,8 +32,8 @@ __all__ = ["Pattern", "Patterns", "View", "ViewDiagram"]
 class View(Answers):
     """Each shape is read from Neo4j once, when first used. Make a new view to see later imports."""
 
-    def __init__(self, selection: Selection, setting: Setting) -> None:
-        super().__init__(selection, setting)
+    def __init__(self, selection: Selection, context: ViewContext) -> None:
+        super().__init__(selection, context)
         self._graphs: dict[Shape, ViewGraphs] = {}
         self._miners: dict[tuple[Shape, bool], Miner] = {}
         self._aligned: AlignedDays | None = None
@@ -77,7 +77,7 @@ class View(Answers):
         whole = self.selection
         since, until = max(first.start, whole.since or date.min), min((last or first).end, whole.until or date.max)
         period: dict[str, Any] = {} if first.granularity == "all" else {"since": since, "until": until}
-        return View(replace(whole, people=(first.person,), **period), self._setting)
+        return View(replace(whole, people=(first.person,), **period), self._context)
 
     def diagram(
         self, shape: Shape = "merged", nodes: int = 20, edges: int = 40, limits: Limits | None = None
@@ -121,9 +121,9 @@ class View(Answers):
     def describe(self, pattern: Pattern) -> list[str]:
         """A few sentences about a pattern that was mined from this view."""
         if self.selection.drops_visits:
-            return sentences.describe(pattern, self.timeline.logged_windows, len(self.timeline.logged_days))
+            return pattern_sentences.describe(pattern, self.timeline.logged_windows, len(self.timeline.logged_days))
         windows = self.graphs(pattern.shape or "merged").names
-        return sentences.describe(pattern, len(windows), len({window.person for window in windows}))
+        return pattern_sentences.describe(pattern, len(windows), len({window.person for window in windows}))
 
     def _pattern_occasions(self, pattern: Pattern) -> Occasions:
         if pattern.shape == "aligned":
@@ -136,7 +136,7 @@ class View(Answers):
         return replace(self.selection, hours=self.selection.hours or tuple(range(24)))
 
     def _timed(self) -> "View":
-        return View(self._timed_selection, self._setting) if self.timeline.date_only.any() else self
+        return View(self._timed_selection, self._context) if self.timeline.date_only.any() else self
 
     def _read(self, selection: Selection, shape: Shape) -> ViewGraphs:
         return self._db.read(lambda client: read_view(client, selection, shape))

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lpami.insights.search.networks import Part, occasions_of
+from lpami.insights.search.networks import EdgeSteps, occasions_of
 from lpami.insights.stories.narration import pictures
 from lpami.insights.stories.occurrences import occurrence_story
 from lpami.miners.pattern import Pattern
@@ -72,7 +72,7 @@ def pattern_occasions(pattern: Pattern, timeline: Timeline, alignments: Sequence
         low, high = (source, target) if pattern.directed else np.sort((source, target), axis=0)
         return low.astype(np.int64) << 32 | high
 
-    linked = Part.of(first[:0], key(node[first], node[first + 1]), first, first + 1)
+    linked = EdgeSteps.of(first[:0], key(node[first], node[first + 1]), first, first + 1)
     keys = np.array([key(images[:, source], images[:, target]) for source, target in pattern.edges])
     parts = [linked._replace(wanted=wanted) for wanted in keys[:, np.isin(keys, linked.keys).all(axis=0)]]
     steps = [part.steps_with(part.wanted) for part in parts]

@@ -16,7 +16,7 @@ class Tile(NamedTuple):
     note: str  # the time, or how many
 
 
-class Scene(NamedTuple):
+class StoryFrame(NamedTuple):
     heading: str
     sentences: tuple[str, ...]
     pictures: tuple[Picture, ...] = ()  # in order of time
@@ -30,7 +30,7 @@ class Scene(NamedTuple):
 @dataclass(frozen=True)
 class Story:
     title: str
-    scenes: tuple[Scene, ...]
+    scenes: tuple[StoryFrame, ...]
 
     def __str__(self) -> str:
         return "\n\n".join([self.title, *(f"{scene.heading}\n{scene.text}" for scene in self.scenes)])

@@ -9,21 +9,12 @@ from typing import Any
 import numpy as np
 
 from lpami.model.arrays import Flags, Ints, run_numbers
+from lpami.model.time.local_time import EPOCH_DAY
 from lpami.model.time.windows import Granularity, Window
 from lpami.model.wording import clock
 
-EPOCH_DAY = date(1970, 1, 1).toordinal()
 NO_TIME = -1  # as the minute of a visit that has a date alone
 NO_TIMES = "That takes times of day, and no event here has one."
-
-
-def weekday_of(days: Ints) -> Ints:
-    """Days are ordinals, as in `date.toordinal`. Monday is 0."""
-    return (days - 1) % 7
-
-
-def week_of(days: Ints) -> Ints:
-    return (days - 1) // 7
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -4,7 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 
-from lpami.model.stories import Scene, Story
+from lpami.model.stories import Story, StoryFrame
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
@@ -44,7 +44,7 @@ def story_html(story: Story, thumbnail: Callable[[str], bytes | None]) -> str:
 """
 
 
-def _section(scene: Scene, thumbnail: Callable[[str], bytes | None]) -> str:
+def _section(scene: StoryFrame, thumbnail: Callable[[str], bytes | None]) -> str:
     figures = "".join(
         f'<figure><img src="data:image/jpeg;base64,{b64encode(jpeg).decode()}" alt="{escape(caption)}">'
         f"<figcaption>{escape(caption)}</figcaption></figure>"

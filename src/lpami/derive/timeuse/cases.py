@@ -10,9 +10,9 @@ from lpami.derive.timeuse import evidence as nodes
 from lpami.derive.timeuse import vocabulary
 from lpami.derive.timeuse.evidence import PLACES, Evidence
 from lpami.model.arrays import Ints
+from lpami.model.time.local_time import EPOCH_DAY, weekday_of
 from lpami.model.time.spans import DAY, HOUR, MINUTE, aligned
 from lpami.model.time.tracks import Track
-from lpami.model.timeline import EPOCH_DAY, weekday_of
 
 CLUES = ("place", "motion", "scene", "companion", "call", "message", "music", "charging")
 LONGEST_EPISODE, LONGEST_BREAK, SLOT = 4 * HOUR, 10 * MINUTE, 15 * MINUTE

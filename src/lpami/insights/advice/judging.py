@@ -10,13 +10,12 @@ from typing import Any
 import numpy as np
 
 from lpami.insights.advice.rules import Rule
-from lpami.insights.changes import Change
+from lpami.insights.differences.changes import Change
 from lpami.model.events import Kind
 from lpami.model.selection import WEEKDAYS
-from lpami.model.time.local_time import midnight_of, wall_clock
+from lpami.model.time.local_time import EPOCH_DAY, midnight_of, wall_clock, weekday_of
 from lpami.model.time.spans import DAY, HOUR, MINUTE, aligned
 from lpami.model.time.tracks import Track
-from lpami.model.timeline import EPOCH_DAY, weekday_of
 from lpami.model.wording import clock, counted, duration, long_date, times
 
 DAYS = 28
@@ -39,7 +38,7 @@ class Advice:
 
 
 @dataclass(frozen=True)
-class Counsel:
+class AdviceReport:
     person: str
     since: date
     until: date
@@ -51,7 +50,7 @@ class Counsel:
         return vars(self) | {"since": str(self.since), "until": str(self.until), "advice": [*map(vars, self.advice)]}
 
 
-class Judge:
+class Adviser:
     def __init__(
         self,
         tracks: Mapping[Kind, Track],

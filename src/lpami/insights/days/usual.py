@@ -9,9 +9,9 @@ import numpy as np
 from lpami.insights.findings import Findings
 from lpami.model.arrays import Ints
 from lpami.model.events import Kind
+from lpami.model.time.local_time import EPOCH_DAY, weekday_of
 from lpami.model.time.spans import DAY, MINUTE, runs
 from lpami.model.time.tracks import Track
-from lpami.model.timeline import EPOCH_DAY, weekday_of
 from lpami.model.wording import clock, counted
 
 SLOT = 15  # minutes

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lpami.insights.calendars import Calendar
+from lpami.insights.routines.calendars import Calendar
 from lpami.model.arrays import Ints
 from lpami.model.timeline import Timeline
 

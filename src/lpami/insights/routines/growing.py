@@ -7,7 +7,7 @@ import numpy as np
 from lpami.insights.chance import binomial_evidence
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
 from lpami.model.arrays import Flags, Ints
-from lpami.model.timeline import weekday_of
+from lpami.model.time.local_time import weekday_of
 
 MISSING = -1
 REACH = 3  # visits within which the next step may come, so that a stray visit does not hide it

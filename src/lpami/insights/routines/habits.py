@@ -6,8 +6,8 @@ from math import log
 
 import numpy as np
 
-from lpami.insights.calendars import Calendar
 from lpami.insights.chance import binomial_evidence
+from lpami.insights.routines.calendars import Calendar
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
 from lpami.insights.routines.growing import MISSING, REACH, grow
 from lpami.insights.routines.pairs import ordered_seeds
@@ -18,7 +18,7 @@ from lpami.insights.routines.slots import (
     stands_out_among,
     without_idle_weekdays,
 )
-from lpami.insights.times_of_day import apart, usual_time
+from lpami.insights.routines.times_of_day import apart, usual_time
 from lpami.model.arrays import Flags, Ints
 
 

@@ -9,13 +9,14 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from lpami.drawing.diagrams import Diagram, Edge, Node
-from lpami.insights.calendars import LAST, Calendar
-from lpami.insights.times_of_day import UsualTime
+from lpami.insights.routines.calendars import LAST, Calendar
+from lpami.insights.routines.times_of_day import UsualTime
 from lpami.model.arrays import Ints
 from lpami.model.graphs.notation import chain_text
 from lpami.model.selection import WEEKDAYS
+from lpami.model.time.local_time import weekday_of
 from lpami.model.time.windows import Window
-from lpami.model.timeline import Timeline, weekday_of
+from lpami.model.timeline import Timeline
 from lpami.model.wording import clock, counted, short_duration
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.insights.calendars import WEEKEND, WORKDAYS, Calendar
 from lpami.insights.chance import is_convincing, log_choose, p_value
+from lpami.insights.routines.calendars import WEEKEND, WORKDAYS, Calendar
 from lpami.insights.routines.habits import Habit
 from lpami.insights.routines.routine import Rhythm, Routine
-from lpami.insights.times_of_day import apart, usual_time
+from lpami.insights.routines.times_of_day import apart, usual_time
 from lpami.model.arrays import Ints
 from lpami.model.timeline import Timeline
 
@@ -19,7 +19,7 @@ SAME_PEOPLE = 0.7  # of a chain's people; if they have a longer chain, that stan
 SAMPLE = 12  # occurrences per person, from which a shared rhythm is described
 
 
-class Part(NamedTuple):
+class HabitPart(NamedTuple):
     """Some neighbouring steps of a habit."""
 
     habit: Habit
@@ -36,17 +36,17 @@ class Part(NamedTuple):
 
 
 def own_routine(habit: Habit) -> Routine:
-    return _routine([Part(habit, 0, len(habit.labels))], habit.seed.evidence)
+    return _routine([HabitPart(habit, 0, len(habit.labels))], habit.seed.evidence)
 
 
 def shared_routines(timeline: Timeline, habits: Sequence[Sequence[Habit]], limit: int) -> list[Routine]:
     """By how many people have each. `habits` has each person's, the most telling first."""
-    holders: dict[tuple[int, ...], dict[int, Part]] = defaultdict(dict)
+    holders: dict[tuple[int, ...], dict[int, HabitPart]] = defaultdict(dict)
     for habit in (habit for own in habits for habit in own):
         length = len(habit.labels)
         for first in range(max(length - 1, 1)):
             for last in range(min(first + 2, length), length + 1):
-                holders[habit.labels[first:last]].setdefault(habit.diary.person, Part(habit, first, last))
+                holders[habit.labels[first:last]].setdefault(habit.diary.person, HabitPart(habit, first, last))
     holders = {labels: parts if len(labels) > 1 else _at_like_times(parts) for labels, parts in holders.items()}
     stood_for = {
         shorter
@@ -68,7 +68,7 @@ def shared_routines(timeline: Timeline, habits: Sequence[Sequence[Habit]], limit
     return routines
 
 
-def _at_like_times(parts: dict[int, Part]) -> dict[int, Part]:
+def _at_like_times(parts: dict[int, HabitPart]) -> dict[int, HabitPart]:
     """One label is a shared routine only among people who keep it on like weekdays, and within three hours of one."""
     times = [usual_time(part.habit.diary.minute[part.habit.steps[:, 0]]) for part in parts.values()]
     middles, untimed = np.array([time.middle for time in times]), np.array([time.spread > 180 for time in times])
@@ -102,7 +102,7 @@ def _joint_evidence(evidences: list[float], people: int) -> float:
     return best - float(np.log(len(ordered)))
 
 
-def _routine(parts: list[Part], evidence: float) -> Routine:
+def _routine(parts: list[HabitPart], evidence: float) -> Routine:
     habits, positions = [part.habit for part in parts], [part.positions() for part in parts]
     timeline, visits = (
         habits[0].diary.timeline,

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from lpami.insights.calendars import Calendar, almanac
 from lpami.insights.chance import binomial_evidence, is_convincing
+from lpami.insights.routines.calendars import Calendar, calendar_table
 from lpami.insights.routines.diary import Diary
 from lpami.model.arrays import Flags, Ints
-from lpami.model.timeline import NO_TIME, week_of, weekday_of
+from lpami.model.time.local_time import week_of, weekday_of
+from lpami.model.timeline import NO_TIME
 
 LEAST_WAKING_HOURS = 15
 LEAST_VISITS = 3
@@ -43,13 +44,13 @@ class Seed(NamedTuple):
 
 def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
     """Each label's best slot; then the best for its remaining visits, and so on."""
-    book, hour = almanac(), np.where(diary.minute == NO_TIME, _NO_HOUR, diary.minute // 60)
-    kind, everything = book.classes(diary.day), np.zeros(len(diary), np.int64)
+    table, hour = calendar_table(), np.where(diary.minute == NO_TIME, _NO_HOUR, diary.minute // 60)
+    kind, everything = table.classes(diary.day), np.zeros(len(diary), np.int64)
     waking = (
         max(LEAST_WAKING_HOURS, int((np.bincount(hour)[:24] > len(diary) / 100).sum())) if diary.minute.any() else 1
     )
-    kept_hours, share = [*diary.timeline.hours], book.share_among(diary.timeline.weekdays)
-    waking, penalty = min(waking, len(kept_hours)), -np.log(np.outer(book.prior, _BAND_PRIOR))
+    kept_hours, share = [*diary.timeline.hours], table.share_among(diary.timeline.weekdays)
+    waking, penalty = min(waking, len(kept_hours)), -np.log(np.outer(table.prior, _BAND_PRIOR))
     clock = np.outer(share, np.minimum(_IN_BAND[kept_hours].sum(axis=0, dtype=float) / waking, 1))
     labels, clock = np.flatnonzero(diary.counts >= LEAST_VISITS), clock.astype(np.float32)
     all_visits, searched = _slot_counts(everything, kind, hour, 1)[0], log(2 * max(len(labels), 1))
@@ -71,12 +72,12 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
         for index, (calendar, band) in _best_slots(hits, visits, chances, penalty + searched):
             own = free & (diary.label == labels[index])
             calendar = _with_like_weekdays(calendar, diary.day[own & (_IN_BAND[hour, band] > 0)])
-            on_its_days = book.holds[calendar, kind] > 0
+            on_its_days = table.holds[calendar, kind] > 0
             slot, its_chance = on_its_days & (_IN_BAND[hour, band] > 0), float(chances[index, calendar, band])
             found, cost = np.flatnonzero(own & slot), penalty[calendar, band] + searched
-            evidence = _evidence(diary, found, int(visits[index]), its_chance, book.calendars[calendar]) - cost
+            evidence = _evidence(diary, found, int(visits[index]), its_chance, table.calendars[calendar]) - cost
             if is_convincing(evidence):
-                yield Seed(found[:, None], evidence, its_chance * visits[index], book.calendars[calendar], slot, cost)
+                yield Seed(found[:, None], evidence, its_chance * visits[index], table.calendars[calendar], slot, cost)
                 start, length = _BANDS[band]
                 is_near = ((hour - start + 1) % 24 < length + 2) & (hour != _NO_HOUR)
                 free &= ~(own & (slot | (on_its_days & is_near)))
@@ -100,12 +101,12 @@ def stands_out_among(diary: Diary, seed: Seed, remaining: Flags) -> bool:
 
 def likeliest_calendar(days: Ints) -> Calendar:
     """The calendar that best describes these days, if it holds most of them."""
-    book = almanac()
-    hits = book.holds @ np.bincount(book.classes(days), minlength=len(book.signatures))
-    fit = _log_likelihood_ratio(hits, len(days), np.minimum(book.share, 0.999)) + np.log(book.prior)
-    fit[(hits < 0.7 * len(days)) | (hits < book.share * len(days)) | (hits <= LEAST_VISITS)] = -np.inf
+    table = calendar_table()
+    hits = table.holds @ np.bincount(table.classes(days), minlength=len(table.signatures))
+    fit = _log_likelihood_ratio(hits, len(days), np.minimum(table.share, 0.999)) + np.log(table.prior)
+    fit[(hits < 0.7 * len(days)) | (hits < table.share * len(days)) | (hits <= LEAST_VISITS)] = -np.inf
     fit[0] = 1  # every day: another must do clearly better
-    return book.calendars[int(fit.argmax())]
+    return table.calendars[int(fit.argmax())]
 
 
 def without_idle_weekdays(calendar: Calendar, days: Ints) -> Calendar:
@@ -118,7 +119,7 @@ def without_idle_weekdays(calendar: Calendar, days: Ints) -> Calendar:
 
 def _with_like_weekdays(calendar: int, days: Ints) -> int:
     """A weekday that is crowded with other visits may have been left out, though the label comes as often on it."""
-    calendars, counts = almanac().calendars, np.bincount(weekday_of(days), minlength=7)
+    calendars, counts = calendar_table().calendars, np.bincount(weekday_of(days), minlength=7)
     if not calendars[calendar].is_weekly:
         return calendar
     chosen = [*calendars[calendar].weekdays]
@@ -130,7 +131,7 @@ def _with_like_weekdays(calendar: int, days: Ints) -> int:
 def _slot_counts(row: Ints, kind: Ints, hour: Ints, rows: int) -> NDArray[np.float32]:
     """[rows, calendars, bands]"""
     present, kind = np.unique(kind, return_inverse=True)
-    holds = almanac().holds[:, present]
+    holds = calendar_table().holds[:, present]
     hours = len(_IN_BAND)
     cells = np.bincount((row * holds.shape[1] + kind) * hours + hour, minlength=rows * holds.shape[1] * hours)
     return np.asarray(holds @ (cells.astype(np.float32).reshape(-1, hours) @ _IN_BAND).reshape(rows, -1, len(_BANDS)))

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lpami.insights.search.index import ABSENT, Index
-from lpami.insights.search.networks import Occurrences, Part, occasions_of
+from lpami.insights.search.index import ABSENT, SearchIndex
+from lpami.insights.search.networks import EdgeSteps, Occurrences, occasions_of
 from lpami.model.arrays import Flags, Ints, joined, spans
 from lpami.model.errors import LimitError
 from lpami.model.graphs.queries import Query
@@ -12,7 +12,7 @@ MOST_CELLS = 30_000_000
 _TOO_OPEN = "The query has too many * for windows this large. Name more of its labels."
 
 
-def occurrences(index: Index, query: Query) -> Occurrences:
+def occurrences(index: SearchIndex, query: Query) -> Occurrences:
     """Every time that the query happens."""
     if query.shape == "merged":
         return _of_network(index, query, _in_merged(index, query))
@@ -20,7 +20,7 @@ def occurrences(index: Index, query: Query) -> Occurrences:
     return Occurrences(rows, [rows[:, edge[:2]] for edge in query.edges])
 
 
-def _in_sequence(index: Index, query: Query) -> Ints:
+def _in_sequence(index: SearchIndex, query: Query) -> Ints:
     """A column for each node. Of the matches that end together only the tightest counts: `a a b b` has one `a ~> b`.
 
     From each place at which a match could open, each run goes to its first match after those that it must follow.
@@ -34,7 +34,7 @@ def _in_sequence(index: Index, query: Query) -> Ints:
     return np.asarray(found[np.diff(index.moment[found].max(axis=1), append=-1) != 0])
 
 
-def _run_starts(index: Index, query: Query, run: list[int]) -> Ints:
+def _run_starts(index: SearchIndex, query: Query, run: list[int]) -> Ints:
     starts = np.flatnonzero(index.has(query.nodes[run[0]], slice(None)))
     for step, node in enumerate(run[1:], start=1):
         starts = starts[index.linked[starts + step - 1]]
@@ -45,11 +45,11 @@ def _run_starts(index: Index, query: Query, run: list[int]) -> Ints:
     return _by_moment(index, starts)
 
 
-def _by_moment(index: Index, places: Ints) -> Ints:
+def _by_moment(index: SearchIndex, places: Ints) -> Ints:
     return places[np.argsort(index.moment[places], kind="stable")]
 
 
-def _with_run(index: Index, query: Query, run: list[int], starts: Ints, found: Ints) -> Ints:
+def _with_run(index: SearchIndex, query: Query, run: list[int], starts: Ints, found: Ints) -> Ints:
     """The rows in whose window the run fits, with its places filled in."""
     window, earliest = index.window[found[:, -1]], index.at.min(initial=0)
     choice = np.searchsorted(index.moment[starts], index.moment[found[:, -1]])
@@ -64,7 +64,7 @@ def _with_run(index: Index, query: Query, run: list[int], starts: Ints, found: I
     return kept
 
 
-def _in_merged(index: Index, query: Query) -> Ints:
+def _in_merged(index: SearchIndex, query: Query) -> Ints:
     """A table of nodes, one column per query node, that each further node joins and each edge filters."""
     window, table = np.arange(index.windows), np.empty((index.windows, 0), np.int64)
     placed: list[int] = []
@@ -88,7 +88,7 @@ def _in_merged(index: Index, query: Query) -> Ints:
     return table[:, np.argsort(placed)]
 
 
-def comes_later(index: Index, first: Ints, second: Ints) -> Flags:
+def comes_later(index: SearchIndex, first: Ints, second: Ints) -> Flags:
     """Whether some visit to the second node starts after some visit to the first."""
     return index.first_started[first] < index.last_start[second]
 
@@ -102,11 +102,11 @@ def _joining_order(query: Query) -> list[int]:
     return order
 
 
-def _of_network(index: Index, query: Query, matches: Ints) -> Occurrences:
+def _of_network(index: SearchIndex, query: Query, matches: Ints) -> Occurrences:
     """`matches` has a column for each of the query's nodes. A node with no edge is a step from a visit to itself."""
     node, steps, places = index.node, np.flatnonzero(index.linked), np.arange(len(index.node))
-    linked = Part.of(steps[:0], node[steps] << 32 | node[steps + 1], steps, steps + 1)
-    visits = Part.of(steps[:0], node, places, places)
+    linked = EdgeSteps.of(steps[:0], node[steps] << 32 | node[steps + 1], steps, steps + 1)
+    visits = EdgeSteps.of(steps[:0], node, places, places)
     parts = []
     for source, target, later in query.edges:
         pairs = matches[:, source] << 32 | matches[:, target]
@@ -116,10 +116,10 @@ def _of_network(index: Index, query: Query, matches: Ints) -> Occurrences:
     return Occurrences(occasions_of(parts + alone), [part.steps_with(np.unique(part.wanted)) for part in parts])
 
 
-def _later_steps(index: Index, pairs: Ints) -> Part:
+def _later_steps(index: SearchIndex, pairs: Ints) -> EdgeSteps:
     """For these pairs of nodes: each visit to the second that has one to the first before it, since its own last."""
     keys, places, times = np.unique(pairs), np.lexsort((index.at, index.node)), np.unique(index.at)
-    visits = Part(keys, index.node[places], places[:, None])
+    visits = EdgeSteps(keys, index.node[places], places[:, None])
     first, count = visits.ranges(keys >> 32)
     if count.sum() > MOST_CELLS // 8:
         raise LimitError(_TOO_OPEN)
@@ -128,4 +128,4 @@ def _later_steps(index: Index, pairs: Ints) -> Part:
     following = np.searchsorted(visits.keys << 32 | times.searchsorted(index.at[places]), target << 32 | after)
     is_last = (np.diff(key, append=-1) != 0) | (np.diff(following, append=-1) != 0)
     kept = is_last & (np.append(visits.keys, ABSENT)[following] == target)
-    return Part.of(pairs, key[kept], earlier[kept], places[following[kept]])
+    return EdgeSteps.of(pairs, key[kept], earlier[kept], places[following[kept]])

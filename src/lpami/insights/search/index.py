@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 ABSENT = -1
 
 
-class Index:
+class SearchIndex:
     """A *place* is a position among the visits sorted by window. A *node* is one label in one window.
 
     A window's visits that have a date and no time come last, so only `moment` is sure to follow the clock.

@@ -11,18 +11,18 @@ import numpy as np
 from lpami.drawing import diagrams
 from lpami.drawing.diagrams import Diagram, Mark, Node, query_diagram
 from lpami.insights.search.exact import comes_later, occurrences
-from lpami.insights.search.index import ABSENT, Index
+from lpami.insights.search.index import ABSENT, SearchIndex
 from lpami.miners.pattern import Pattern
 from lpami.model.arrays import Ints
 from lpami.model.graphs.notation import chain_text
-from lpami.model.graphs.queries import Edge, Query, make_query
+from lpami.model.graphs.queries import Query, QueryEdge, make_query
 from lpami.model.time.windows import Window
 from lpami.model.wording import listed, some_of
 
 MOST_NAMED = 4
 _MARKS: tuple[Mark, ...] = ("missing", "loose", "")  # by an edge's credit
 
-Step = tuple[str | None, str | None]
+LabelPair = tuple[str | None, str | None]
 
 
 class NearWindow(NamedTuple):
@@ -39,8 +39,8 @@ class NearPattern(NamedTuple):
     pattern: Pattern
     similarity: float
     differences: tuple[str, ...]
-    lacking: tuple[Step, ...]
-    extra: tuple[Step, ...]
+    lacking: tuple[LabelPair, ...]
+    extra: tuple[LabelPair, ...]
 
     @property
     def diagram(self) -> Diagram:
@@ -59,7 +59,7 @@ class NearPattern(NamedTuple):
         return self.pattern.to_dict() | {"similarity": self.similarity, "differences": list(self.differences)}
 
 
-def nearest_windows(index: Index, query: Query, exact: Ints, count: int, extras_matter: bool) -> list[NearWindow]:
+def nearest_windows(index: SearchIndex, query: Query, exact: Ints, count: int, extras_matter: bool) -> list[NearWindow]:
     """Among those that are not `exact`. Where the query is a whole day, `extras_matter`."""
     everywhere = np.arange(index.windows)
     node = {label: index.node_of(everywhere, label) for label in query.nodes if label is not None}
@@ -67,7 +67,7 @@ def nearest_windows(index: Index, query: Query, exact: Ints, count: int, extras_
     for a, b, later in edges:
         credit = edges[a, b, later]
         if a is None or b is None:
-            part = make_query([a, b], [Edge(0, 1, later)], "sequence")
+            part = make_query([a, b], [QueryEdge(0, 1, later)], "sequence")
             credit[index.window[occurrences(index, part).rows[:, 0]]] = 2
         else:
             both = np.flatnonzero((node[a] != ABSENT) & (node[b] != ABSENT))
@@ -108,7 +108,7 @@ def nearest_windows(index: Index, query: Query, exact: Ints, count: int, extras_
     ]
 
 
-def _edge_difference(index: Index, window: int, a: str | None, b: str | None, later: bool, credit: int) -> str:
+def _edge_difference(index: SearchIndex, window: int, a: str | None, b: str | None, later: bool, credit: int) -> str:
     if a is None or b is None:
         return f"nothing comes {'before' if a is None else 'after'} {a or b or 'anything'}"
     if credit:
@@ -128,7 +128,7 @@ def compare_pattern(query: Query, pattern: Pattern) -> NearPattern:
     wanted = [*dict.fromkeys((query.nodes[a], query.nodes[b]) for a, b, _ in query.edges)]
     steps = [*dict.fromkeys((pattern.nodes[a], pattern.nodes[b]) for a, b in pattern.edges)]
 
-    def fits(edge: Step, step: tuple[str, str]) -> bool:
+    def fits(edge: LabelPair, step: tuple[str, str]) -> bool:
         return edge[0] in (None, step[0]) and edge[1] in (None, step[1])
 
     lacking, extra = [], [*steps]

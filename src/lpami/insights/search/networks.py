@@ -20,7 +20,7 @@ class Occurrences(NamedTuple):
     steps: Sequence[Ints]  # for each edge, a row for every step that it stands for: the earlier visit and the later
 
 
-class Part(NamedTuple):
+class EdgeSteps(NamedTuple):
     """The steps that one edge of a network can stand for, and which of them each match has."""
 
     wanted: Ints  # a key for each match
@@ -28,7 +28,7 @@ class Part(NamedTuple):
     steps: Ints  # rows of two visits; those with one key are in order
 
     @classmethod
-    def of(cls, wanted: Ints, keys: Ints, earlier: Ints, later: Ints) -> "Part":
+    def of(cls, wanted: Ints, keys: Ints, earlier: Ints, later: Ints) -> "EdgeSteps":
         """From steps in any order."""
         order = np.lexsort((earlier, keys))
         return cls(wanted, keys[order], np.column_stack((earlier, later))[order])
@@ -51,7 +51,7 @@ class Part(NamedTuple):
         return self.steps[np.where(is_nearer, before, after)]
 
 
-def occasions_of(parts: Sequence[Part]) -> Ints:
+def occasions_of(parts: Sequence[EdgeSteps]) -> Ints:
     """A row for each occasion, with two visits for each part, in order of time."""
     rarest = np.argmin([part.ranges(part.wanted)[1] for part in parts], axis=0)
     matches, anchors = [], []

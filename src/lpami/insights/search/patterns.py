@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from lpami.insights.search.index import Index
+from lpami.insights.search.index import SearchIndex
 from lpami.insights.search.nearest import NearPattern, compare_pattern
 from lpami.miners.pattern import Pattern
 from lpami.model.arrays import Ints
@@ -18,7 +18,7 @@ POOL = 100  # of the commonest patterns, in which to look
 MOST_LOOKED_AT = 6400
 
 
-def containing(index: Index, query: Query, exact: Ints, count: int) -> list[Pattern]:
+def containing(index: SearchIndex, query: Query, exact: Ints, count: int) -> list[Pattern]:
     """The commonest. They occur only where the query does, so only those windows are mined."""
     if len(exact) < 2:
         return []
@@ -32,7 +32,7 @@ def containing(index: Index, query: Query, exact: Ints, count: int) -> list[Patt
         pool *= 8
 
 
-def nearest_patterns(miner: "Miner", index: Index, query: Query, count: int) -> list[NearPattern]:
+def nearest_patterns(miner: "Miner", index: SearchIndex, query: Query, count: int) -> list[NearPattern]:
     """From the commonest patterns with each of the query's rarest labels. `miner` has all the windows."""
     visits = np.bincount(index.label)
     labels = sorted(

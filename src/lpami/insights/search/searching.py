@@ -9,7 +9,7 @@ import numpy as np
 
 from lpami.insights.search import patterns
 from lpami.insights.search.exact import occurrences
-from lpami.insights.search.index import Index
+from lpami.insights.search.index import SearchIndex
 from lpami.insights.search.nearest import NearPattern, NearWindow, nearest_windows
 from lpami.insights.search.networks import Occurrences
 from lpami.miners.pattern import Pattern
@@ -29,7 +29,7 @@ class Searcher:
     """Keeps a timeline's indexes between searches."""
 
     def __init__(self, timeline: Timeline) -> None:
-        self.index = Index(timeline)
+        self.index = SearchIndex(timeline)
         self._miners: dict[QueryShape, Miner] = {}
 
     def miner(self, shape: QueryShape) -> "Miner":

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 
-from lpami.model.stories import Picture, Scene, Tile
+from lpami.model.stories import Picture, StoryFrame, Tile
 from lpami.model.timeline import Timeline
 from lpami.model.wording import counted, duration, long_date, some_of
 
@@ -27,9 +27,9 @@ _AFTER_OTHERS = ("At {when}, {gap} later and after other visits, came {what}.",)
 _OTHER_DAY = ("{days} came {what}, at {when}.", "{days} there was {what}, at {when}.")
 
 
-def scene_of(timeline: Timeline, heading: str, visits: Sequence[int], variety: int) -> Scene:
+def frame_of(timeline: Timeline, heading: str, visits: Sequence[int], variety: int) -> StoryFrame:
     tiles = tuple(Tile(timeline.name(visit), timeline.clock(visit) or "no time") for visit in visits[: MOST_TOLD + 1])
-    return Scene(heading, narrate(timeline, visits, variety), pictures(timeline, visits), tiles)
+    return StoryFrame(heading, narrate(timeline, visits, variety), pictures(timeline, visits), tiles)
 
 
 def narrate(timeline: Timeline, visits: Sequence[int], variety: int = 0) -> tuple[str, ...]:

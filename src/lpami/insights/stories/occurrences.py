@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from lpami.insights.sentences import share_of_windows
-from lpami.insights.stories.narration import STRAIGHT_AFTER, scene_of, spread
+from lpami.insights.stories.narration import STRAIGHT_AFTER, frame_of, spread
 from lpami.model.arrays import Ints, joined
 from lpami.model.selection import WEEKDAYS
-from lpami.model.stories import Scene, Story
-from lpami.model.timeline import Timeline, weekday_of
+from lpami.model.stories import Story, StoryFrame
+from lpami.model.time.local_time import weekday_of
+from lpami.model.time.windows import share_of_windows
+from lpami.model.timeline import Timeline
 from lpami.model.wording import duration, long_date
 
 MOST_OCCASIONS = 8
@@ -28,14 +29,14 @@ def occurrence_story(
     `steps` has the pairs of visits behind each edge. By default they are the neighbours in `rows`.
     """
     if not len(rows):
-        return Story(title, (Scene("In brief", ("It does not occur in this view.",)),))
+        return Story(title, (StoryFrame("In brief", ("It does not occur in this view.",)),))
     rows = rows[np.argsort(timeline.at[rows[:, 0]], kind="stable")]
     scenes, told = [], spread(range(len(rows)), MOST_OCCASIONS)
     for number, row in enumerate(told):
         visits = [*dict.fromkeys(rows[row].tolist())]
         whose = f", person {timeline.people[timeline.person[visits[0]]]}" * (len(timeline.logged_days) > 1)
         heading = long_date(timeline.date(visits[0]), weekday=True) + whose
-        scenes.append(scene_of(timeline, heading, visits, number))
+        scenes.append(frame_of(timeline, heading, visits, number))
     sample = [f"Here are {len(told)} of the {len(rows):,} occasions, from the first to the last."] * (
         len(told) < len(rows)
     )
@@ -43,7 +44,7 @@ def occurrence_story(
     steps = [rows[:, column : column + 2] for column in range(rows.shape[1] - 1)] if steps is None else steps
     summary = _summary(timeline, rows, windows=len(np.unique(timeline.window[touched])))
     paces = dict.fromkeys(pace for pairs in steps for pace in _pace(timeline, pairs, directed))
-    return Story(title, (Scene("In brief", (*summary, *remarks, *paces, *sample)), *scenes))
+    return Story(title, (StoryFrame("In brief", (*summary, *remarks, *paces, *sample)), *scenes))
 
 
 def _summary(timeline: Timeline, rows: Ints, windows: int) -> Iterator[str]:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from lpami.insights.routines.life import Life
-from lpami.insights.stories.narration import pictures, scene_of
+from lpami.insights.routines.finder import RoutineFinder
+from lpami.insights.stories.narration import frame_of, pictures
 from lpami.model.arrays import Ints
-from lpami.model.stories import Scene, Story, Tile
-from lpami.model.timeline import EPOCH_DAY, Timeline
+from lpami.model.stories import Story, StoryFrame, Tile
+from lpami.model.time.local_time import EPOCH_DAY
+from lpami.model.timeline import Timeline
 from lpami.model.wording import counted, listed, long_date, some_of
 
 MOST_DAYS, MOST_MONTHS = 31, 24
@@ -23,21 +24,21 @@ _RISES = ("The largest rise was in {label}, from {old} to {new}.", "Visits to {l
 _FIRSTS = ("For the first time in this story, there {was} {labels}.", "New in this story {was} {labels}.")
 
 
-def period_story(life: Life) -> Story:
-    timeline = life.timeline
+def period_story(finder: RoutineFinder) -> Story:
+    timeline = finder.timeline
     if not len(timeline):
-        return Story("Nothing to tell", (Scene("In brief", ("No visit passes the view's filters.",)),))
+        return Story("Nothing to tell", (StoryFrame("In brief", ("No visit passes the view's filters.",)),))
     first, last = (timeline.date(int(pick(timeline.day))) for pick in (np.argmin, np.argmax))
     title = long_date(first, weekday=True) if first == last else f"From {long_date(first)} to {long_date(last)}"
-    scenes = [Scene("In brief", (*_who(timeline), *_summary(timeline, np.arange(len(timeline)), 2)))]
-    if routines := life.routines(3):
+    scenes = [StoryFrame("In brief", (*_who(timeline), *_summary(timeline, np.arange(len(timeline)), 2)))]
+    if routines := finder.routines(3):
         openings = ("The strongest routine is", "Next comes", "There is also")
         told = (
             f"{opening} {routine}, seen on {routine.days_in_words}."
             for opening, routine in zip(openings, routines, strict=False)
         )
         others = ["There are more routines than these three."] * routines.has_more
-        scenes.append(Scene("Routines", (*told, *others), pictures(timeline, routines[0].visits[-1].tolist())))
+        scenes.append(StoryFrame("Routines", (*told, *others), pictures(timeline, routines[0].visits[-1].tolist())))
     by_day = len(timeline.people) == 1 and len(np.unique(timeline.day)) <= MOST_DAYS
     return Story(title, (*scenes, *(_days(timeline) if by_day else _chapters(timeline))))
 
@@ -49,14 +50,14 @@ def _who(timeline: Timeline) -> list[str]:
     return [] if person == "me" else [f"This is the log of {'person ' * person.isdigit()}{person}."]
 
 
-def _days(timeline: Timeline) -> Iterator[Scene]:
+def _days(timeline: Timeline) -> Iterator[StoryFrame]:
     for number, day in enumerate(np.unique(timeline.day)):
         visits = np.flatnonzero(timeline.day == day).tolist()
         heading = long_date(timeline.date(visits[0]), weekday=True)
-        yield scene_of(timeline, heading, visits, number)
+        yield frame_of(timeline, heading, visits, number)
 
 
-def _chapters(timeline: Timeline) -> Iterator[Scene]:
+def _chapters(timeline: Timeline) -> Iterator[StoryFrame]:
     dates = (timeline.day - EPOCH_DAY).astype("datetime64[D]")
     by_year = len(np.unique(dates.astype("datetime64[M]"))) > MOST_MONTHS
     chapter = dates.astype("datetime64[Y]" if by_year else "datetime64[M]").astype(np.int64)
@@ -78,7 +79,7 @@ def _chapters(timeline: Timeline) -> Iterator[Scene]:
         seen, before, start = seen | (counts > 0), counts, timeline.date(visits[0])
         in_order = visits[np.argsort(timeline.at[visits], kind="stable")].tolist() if timeline.photos else []
         heading = str(start.year) if by_year else f"{start:%B %Y}"
-        yield Scene(heading, tuple(sentences), pictures(timeline, in_order), _tiles(timeline, counts))
+        yield StoryFrame(heading, tuple(sentences), pictures(timeline, in_order), _tiles(timeline, counts))
 
 
 def _summary(timeline: Timeline, visits: Ints, variety: int) -> Iterator[str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from lpami.model.time.windows import Window
 
 
-class Step(NamedTuple):
+class TypicalStep(NamedTuple):
     label: Any
     column: int
     rows: int  # how many have this label in this column
@@ -27,12 +27,12 @@ class Alignment:
         return cls(tuple(tuple(map(row.get, range(width))) for row in rows))
 
     @cached_property
-    def consensus(self) -> tuple[Step, ...]:
+    def consensus(self) -> tuple[TypicalStep, ...]:
         """Each column's commonest label, where at least half of the rows have it, and two if there are several."""
         steps, least = [], max(len(self.rows) / 2, min(len(self.rows), 2))
         for column, cells in enumerate(zip(*self.rows, strict=True)):
             counts = Counter(sorted((cell for cell in cells if cell is not None), key=str))
-            steps += [Step(label, column, rows) for label, rows in counts.most_common(1) if rows >= least]
+            steps += [TypicalStep(label, column, rows) for label, rows in counts.most_common(1) if rows >= least]
         return tuple(steps)
 
 
@@ -42,7 +42,7 @@ class WindowAlignment(NamedTuple):
     alignment: Alignment
 
     @property
-    def typical_day(self) -> tuple[Step, ...]:
+    def typical_day(self) -> tuple[TypicalStep, ...]:
         return self.alignment.consensus
 
     def to_dict(self) -> dict[str, Any]:

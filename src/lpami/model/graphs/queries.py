@@ -21,7 +21,7 @@ NO_DIRECTION = "A search has a direction. Write -> between labels, or mine the p
 _TOKEN = re.compile(rf'\s*(?:({ARROWS}|[;\n])|"((?:[^"]|"")*)"(#\d+)?|((?:(?!{ARROWS})[^;\n])+))', re.DOTALL)
 
 
-class Edge(NamedTuple):
+class QueryEdge(NamedTuple):
     source: int
     target: int
     later: bool = False  # at any later time in the window, and not just straight after
@@ -35,7 +35,7 @@ class Query:
     """
 
     nodes: tuple[str | None, ...]  # None is any label
-    edges: tuple[Edge, ...]
+    edges: tuple[QueryEdge, ...]
     shape: QueryShape
 
     def __post_init__(self) -> None:
@@ -78,21 +78,21 @@ class Query:
         }
 
 
-def make_query(nodes: Sequence[str | None], edges: Sequence[Edge], shape: QueryShape | None) -> Query:
+def make_query(nodes: Sequence[str | None], edges: Sequence[QueryEdge], shape: QueryShape | None) -> Query:
     """With no shape: `sequence` if the nodes could be visits, and otherwise `merged`."""
     if (shape or ("sequence" if runs_in_order(len(nodes), edges) else "merged")) == "sequence":
         return Query(tuple(nodes), tuple(dict.fromkeys(edges)), "sequence")
     keys = [node if label is None else label for node, label in enumerate(nodes)]
     number = {key: position for position, key in enumerate(dict.fromkeys(keys))}
-    joined = (Edge(number[keys[source]], number[keys[target]], later) for source, target, later in edges)
+    joined = (QueryEdge(number[keys[source]], number[keys[target]], later) for source, target, later in edges)
     return Query(tuple(key if isinstance(key, str) else None for key in number), tuple(dict.fromkeys(joined)), "merged")
 
 
 def chain_query(labels: Sequence[str], later: bool, shape: QueryShape | None) -> Query:
-    return make_query(labels, [Edge(*pair, later) for pair in pairwise(range(len(labels)))], shape)
+    return make_query(labels, [QueryEdge(*pair, later) for pair in pairwise(range(len(labels)))], shape)
 
 
-def runs_in_order(nodes: int, edges: Sequence[Edge]) -> list[list[int]]:
+def runs_in_order(nodes: int, edges: Sequence[QueryEdge]) -> list[list[int]]:
     """The runs of neighbouring nodes, each after those that must come before it; none if there is no such order."""
     direct = {edge[:2] for edge in edges if not edge.later}
     following, targets = dict(direct), {target for _, target in direct}
@@ -129,7 +129,7 @@ def parse_query(text: str, shape: QueryShape | None = None, known: Sequence[str]
 
 def _parsed(text: str, shape: QueryShape | None, known: Sequence[str]) -> Query:
     nodes: list[str | None] = []
-    edges: list[Edge] = []
+    edges: list[QueryEdge] = []
     named: dict[tuple[str | None, str], int] = {}
     earlier, last, arrow = 0, None, None
     for joint, quoted, number, bare in _TOKEN.findall(text.strip() + ";"):
@@ -149,7 +149,7 @@ def _parsed(text: str, shape: QueryShape | None, known: Sequence[str]) -> Query:
             node = nodes.index(label) if label is not None and label in nodes[:earlier] else len(nodes)
         nodes += [label] * (node == len(nodes))
         if last is not None and arrow:
-            edges.append(Edge(last, node, later=arrow[0] in "~⇝"))
+            edges.append(QueryEdge(last, node, later=arrow[0] in "~⇝"))
         last, arrow = node, None
     return make_query(nodes, edges, shape)
 
@@ -173,5 +173,5 @@ def query_from_networkx(graph: "nx.Graph[Any]", shape: QueryShape | None, known:
         raise InputError("Search by text such as 'beach -> restaurant', a networkx DiGraph, a pattern or a routine.")
     number = {node: position for position, node in enumerate(graph)}
     labels = [data.get("label", node) for node, data in graph.nodes(data=True)]
-    edges = [Edge(number[a], number[b], bool(data.get("later"))) for a, b, data in graph.edges(data=True)]
+    edges = [QueryEdge(number[a], number[b], bool(data.get("later"))) for a, b, data in graph.edges(data=True)]
     return make_query([None if label in (None, "*") else as_known(str(label), known) for label in labels], edges, shape)

@@ -3,7 +3,7 @@
 from datetime import date, timedelta
 from typing import Literal, NamedTuple, get_args
 
-from lpami.model.wording import long_date
+from lpami.model.wording import counted, long_date, percentage
 
 Granularity = Literal["day", "week", "month", "quarter", "year", "all"]
 GRANULARITIES: tuple[Granularity, ...] = get_args(Granularity)
@@ -66,3 +66,17 @@ class Window(NamedTuple):
 
     def to_dict(self) -> dict[str, str]:
         return {"person": self.person, "window": self.name}
+
+
+def window_noun(granularity: Granularity) -> str:
+    """What one window is called in a sentence."""
+    return "period" if granularity == "all" else granularity
+
+
+def share_of_windows(part: int, whole: int, granularity: Granularity) -> str:
+    """A number of windows out of all that were logged, in words.
+
+    >>> share_of_windows(3, 4, "week")
+    '3 of the 4 logged weeks (75%)'
+    """
+    return f"{part:,} of the {counted(whole, 'logged ' + window_noun(granularity))} ({percentage(part, whole)})"

@@ -8,7 +8,7 @@ import numpy as np
 from lpami.model.arrays import Floats
 from lpami.model.errors import InputError
 from lpami.model.photos import Photo
-from lpami.model.timeline import weekday_of
+from lpami.model.time.local_time import weekday_of
 from lpami.recognition.arranging.retrieval import Past, Sights
 
 OTHER_SORT_OF_DAY = 0.3  # the weight of a weekday for a weekend, and the other way round

@@ -15,7 +15,7 @@ from lpami.runtime.progress import Progress, silent
 ENOUGH_DAYS, ENOUGH_SPAN = 20, 42  # below either, finding nothing says little
 
 
-class Life:
+class RoutineFinder:
     def __init__(self, timeline: Timeline, progress: Progress = silent) -> None:
         self.timeline = timeline
         self._progress = progress

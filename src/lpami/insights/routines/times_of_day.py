@@ -9,7 +9,7 @@ from lpami.model.time.parts_of_day import PARTS, part_of
 from lpami.model.timeline import NO_TIME
 from lpami.model.wording import clock
 
-DAY = 1440
+MINUTES_PER_DAY = 1440
 
 
 class UsualTime(NamedTuple):
@@ -25,7 +25,7 @@ class UsualTime(NamedTuple):
 
     @property
     def part_of_day(self) -> str:
-        return PARTS[int(part_of(self.middle % DAY))]
+        return PARTS[int(part_of(self.middle % MINUTES_PER_DAY))]
 
     def __str__(self) -> str:
         """Empty if the times are all over the day, or if there are none."""
@@ -49,11 +49,14 @@ def usual_time(minutes: Ints) -> UsualTime:
 
 def unwound(minutes: Ints) -> Ints:
     """On a line, with the circle cut opposite the times' mean."""
-    angles = minutes * (2 * np.pi / DAY)
-    centre = round(float(np.arctan2(np.sin(angles).sum(), np.cos(angles).sum())) * DAY / (2 * np.pi)) % DAY
+    angles = minutes * (2 * np.pi / MINUTES_PER_DAY)
+    centre = (
+        round(float(np.arctan2(np.sin(angles).sum(), np.cos(angles).sum())) * MINUTES_PER_DAY / (2 * np.pi))
+        % MINUTES_PER_DAY
+    )
     return centre + apart(minutes, centre)
 
 
 def apart(minutes: Ints, centre: int) -> Ints:
     """From -720 to 719."""
-    return (minutes - centre + DAY // 2) % DAY - DAY // 2
+    return (minutes - centre + MINUTES_PER_DAY // 2) % MINUTES_PER_DAY - MINUTES_PER_DAY // 2

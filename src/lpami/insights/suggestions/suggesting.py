@@ -7,19 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from lpami.insights.changes import spell_in_force, step_days
+from lpami.insights.differences.changes import spell_in_force, step_days
 from lpami.insights.findings import Findings, not_enough
-from lpami.insights.prediction import History, predict
 from lpami.insights.routines.diary import Diary
 from lpami.insights.routines.habits import Habit, find_habits
 from lpami.insights.routines.routine import Routine
 from lpami.insights.routines.sharing import own_routine
 from lpami.insights.routines.slots import likeliest_calendar
-from lpami.insights.times_of_day import UsualTime, usual_time
-from lpami.insights.usual_days import UsualDays
+from lpami.insights.routines.times_of_day import UsualTime, usual_time
+from lpami.insights.suggestions.common_labels import CommonLabels
+from lpami.insights.suggestions.prediction import History, predict
 from lpami.model.arrays import Ints
 from lpami.model.graphs.notation import chain_text
-from lpami.model.timeline import NO_TIME, Timeline, weekday_of
+from lpami.model.time.local_time import weekday_of
+from lpami.model.timeline import NO_TIME, Timeline
 from lpami.model.wording import clock, counted, long_date, times
 
 LEAST_CHANCE = 0.25
@@ -132,7 +133,7 @@ def _is_about_then(habit: Habit, label: int, minute: int) -> bool:
 def _for_days(diary: Diary, habits: list[Habit], days: list[int]) -> list[Suggestion]:
     """Day by day, the likeliest first. Something that comes on several of the days is offered for the first."""
     explained = np.any([np.zeros(len(diary), bool), *(habit.visits for habit in habits)], axis=0)
-    spells, usual = [spell_in_force(habit) for habit in habits], UsualDays(diary, ~explained)
+    spells, usual = [spell_in_force(habit) for habit in habits], CommonLabels(diary, ~explained)
     offered: dict[tuple[object, ...], Suggestion] = {}
     for day in days:
         found = [*filter(None, (_if_due(habit, *spell, day) for habit, spell in zip(habits, spells, strict=True)))]

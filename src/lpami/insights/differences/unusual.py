@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from lpami.insights.findings import Findings, not_enough
 from lpami.insights.routines.diary import Diary
-from lpami.insights.routines.life import Life
+from lpami.insights.routines.finder import RoutineFinder
 from lpami.model.arrays import Ints
-from lpami.model.timeline import NO_TIME, weekday_of
+from lpami.model.time.local_time import weekday_of
+from lpami.model.timeline import NO_TIME
 from lpami.model.wording import clock, counted, long_date
 
 LEAST_DAYS = 14
@@ -44,13 +45,13 @@ class Surprises(NamedTuple):
     explain: Callable[[int], str]
 
 
-def unusual_days(life: Life, limit: int) -> Findings[UnusualDay]:
-    diaries = [diary for diary in life.diaries if len(diary.logged_days) >= LEAST_DAYS]
+def unusual_days(finder: RoutineFinder, limit: int) -> Findings[UnusualDay]:
+    diaries = [diary for diary in finder.diaries if len(diary.logged_days) >= LEAST_DAYS]
     days = sorted((day for diary in diaries for day in _most_unusual(diary, limit + 1)), key=lambda day: -day.score)
     if diaries:
         return Findings("days", days[:limit], "No day stands out from the others.", has_more=len(days) > limit)
     return Findings(
-        "days", [], not_enough(life.timeline, f"It takes {LEAST_DAYS} days of one person to know what is usual.")
+        "days", [], not_enough(finder.timeline, f"It takes {LEAST_DAYS} days of one person to know what is usual.")
     )
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lpami.model.arrays import Flags, Ints
 from lpami.model.selection import WEEKDAYS
-from lpami.model.timeline import EPOCH_DAY, week_of, weekday_of
+from lpami.model.time.local_time import EPOCH_DAY, week_of, weekday_of
 from lpami.model.wording import listed
 
 LAST = -1
@@ -64,7 +64,7 @@ def place_in_month(days: Ints) -> tuple[Ints, Flags]:
     return (dates - months).astype(np.int64) // 7 + 1, (dates + np.timedelta64(7)).astype("datetime64[M]") > months
 
 
-class Almanac(NamedTuple):
+class CalendarTable(NamedTuple):
     """Every calendar that is searched. Days that no calendar tells apart are of one class."""
 
     calendars: list[Calendar]
@@ -82,7 +82,7 @@ class Almanac(NamedTuple):
 
 
 @cache
-def almanac() -> Almanac:
+def calendar_table() -> CalendarTable:
     units = [*((day,) for day in ALL_WEEK), WEEKEND]
     others = (days for size in range(2, 7) for days in combinations(ALL_WEEK, size) if days not in (WORKDAYS, WEEKEND))
     families = [
@@ -101,7 +101,7 @@ def almanac() -> Almanac:
     holds = np.array([calendar.holds(days[first]) for calendar in calendars], np.float32)
     prior = np.array([weight / len(family) for weight, family in families for _ in family])
     weights = np.equal.outer(weekday_of(days[first]), ALL_WEEK) * counts[:, None]
-    return Almanac(
+    return CalendarTable(
         calendars, prior, holds @ counts / len(days), holds, signatures, holds @ weights / weights.sum(axis=0)
     )
 

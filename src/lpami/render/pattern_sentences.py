@@ -1,14 +1,31 @@
 """A few sentences about a pattern. Every figure in them is computed from its occurrences."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import Protocol
 
-from lpami.miners.pattern import Pattern
-from lpami.model.time.windows import Granularity, Window
-from lpami.model.wording import counted, duration, long_date, percentage
+from lpami.model.time.windows import Window, share_of_windows, window_noun
+from lpami.model.wording import counted, duration, long_date
 
 
-def describe(pattern: Pattern, windows: int, people: int) -> list[str]:
-    """Given how many windows and people were logged."""
+class MinedPattern(Protocol):
+    """What the sentences need to know of a pattern that was mined from a view."""
+
+    @property
+    def nodes(self) -> Sequence[str]: ...
+    @property
+    def edges(self) -> Sequence[tuple[int, int]]: ...
+    @property
+    def directed(self) -> bool: ...
+    @property
+    def windows(self) -> Sequence[Window]: ...
+    @property
+    def median_gaps(self) -> Sequence[float]:
+        """For each edge, in seconds."""
+
+
+def describe(pattern: MinedPattern, windows: int, people: int) -> list[str]:
+    """Says how often, how fast, to whom and when a pattern happens, among all logged `windows` and `people`."""
     granularity = pattern.windows[0].granularity
     sentences = [f"Seen in {share_of_windows(len(pattern.windows), windows, granularity)}.", _how_soon(pattern)]
     if people > 1:
@@ -18,16 +35,7 @@ def describe(pattern: Pattern, windows: int, people: int) -> list[str]:
     return sentences
 
 
-def share_of_windows(part: int, whole: int, granularity: Granularity) -> str:
-    """As in `3 of the 4 logged weeks (75%)`."""
-    return f"{part:,} of the {counted(whole, 'logged ' + _unit(granularity))} ({percentage(part, whole)})"
-
-
-def _unit(granularity: Granularity) -> str:
-    return "period" if granularity == "all" else granularity
-
-
-def _how_soon(pattern: Pattern) -> str:
+def _how_soon(pattern: MinedPattern) -> str:
     def step(edge: int) -> str:
         source, target = (pattern.nodes[node] for node in pattern.edges[edge])
         gap = pattern.median_gaps[edge]
@@ -44,17 +52,17 @@ def _how_soon(pattern: Pattern) -> str:
     return f"In its quickest step, {step(by_gap[0])}; in its slowest, {step(by_gap[-1])}."
 
 
-def _who(pattern: Pattern, people: int) -> str:
+def _who(pattern: MinedPattern, people: int) -> str:
     (person, most), *others = Counter(window.person for window in pattern.windows).most_common()
     if not others:
         return f"Only one of the {people:,} people has it: {person}."
     shared = f"{len(others) + 1:,} of the {people:,} people have it"
     if others[0][1] == most:
         return f"{shared}."
-    return f"{shared}, person {person} most often ({counted(most, _unit(pattern.windows[0].granularity))})."
+    return f"{shared}, person {person} most often ({counted(most, window_noun(pattern.windows[0].granularity))})."
 
 
-def _when(pattern: Pattern) -> str:
+def _when(pattern: MinedPattern) -> str:
     first, last = (pick(pattern.windows, key=lambda window: window.start) for pick in (min, max))
     if first.start == last.start:
         return f"It occurs only {_during(first)}."

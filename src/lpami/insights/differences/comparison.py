@@ -12,11 +12,12 @@ import numpy as np
 
 from lpami.insights.chance import is_convincing, p_value
 from lpami.insights.findings import Findings, not_enough
-from lpami.insights.times_of_day import apart, usual_time
+from lpami.insights.routines.times_of_day import apart, usual_time
 from lpami.model.arrays import Doubles, Flags, Ints, joined
 from lpami.model.graphs.notation import chain_text
 from lpami.model.sides import Side
-from lpami.model.timeline import Timeline, week_of, weekday_of
+from lpami.model.time.local_time import week_of, weekday_of
+from lpami.model.timeline import Timeline
 from lpami.model.wording import clock, counted, duration
 
 ENOUGH_PEOPLE, LEAST_UNITS, LEAST_DAYS = 8, 3, 5

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.insights.times_of_day import apart
+from lpami.insights.routines.times_of_day import apart
 from lpami.model.arrays import Doubles, Ints
-from lpami.model.timeline import weekday_of
+from lpami.model.time.local_time import weekday_of
 
 MEMORY = 5000  # visits
 

@@ -7,23 +7,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.insights.calendars import WEEKEND, Calendar, place_in_month, saturday_for_sunday
+from lpami.insights.routines.calendars import WEEKEND, Calendar, place_in_month, saturday_for_sunday
 from lpami.insights.routines.diary import Diary
-from lpami.insights.times_of_day import UsualTime, usual_time
+from lpami.insights.routines.times_of_day import UsualTime, usual_time
 from lpami.model.arrays import Doubles, Flags, Ints
-from lpami.model.timeline import week_of, weekday_of
+from lpami.model.time.local_time import week_of, weekday_of
 
 _TRUST_IN_WEEKDAYS = (0.5, 2, 8, 1000)  # how many days of one week of the month the whole weekday counts for
 
 
-class Usual(NamedTuple):
+class CommonLabel(NamedTuple):
     label: str
     chance: float
     time: UsualTime
     reason: str
 
 
-class UsualDays:
+class CommonLabels:
     """The week of the month counts for as much as it has helped to foretell this person's days."""
 
     def __init__(self, diary: Diary, considered: Flags) -> None:
@@ -33,7 +33,7 @@ class UsualDays:
         self._had = self._presence(self._considered)
         self._trust = max(_TRUST_IN_WEEKDAYS, key=partial(self._fit, self._presence(recent)))
 
-    def on(self, day: date, least_chance: float) -> Iterator[Usual]:
+    def on(self, day: date, least_chance: float) -> Iterator[CommonLabel]:
         diary, ordinal = self._diary, np.array([day.toordinal()])
         weekdays = self._had[weekday_of(self._days) == day.weekday()]
         weeks = self._by_week(_week_class(self._days) == _week_class(ordinal))
@@ -53,7 +53,7 @@ class UsualDays:
                 reason = f"Apart from its routines, it{reason.removeprefix('It')}"
             visits = on_such_days & self._considered
             name = diary.timeline.labels[diary.labels[label]]
-            yield Usual(name, float(chances[label]), usual_time(diary.minute[visits]), reason)
+            yield CommonLabel(name, float(chances[label]), usual_time(diary.minute[visits]), reason)
 
     def _presence(self, visits: Flags) -> Doubles:
         """[days, labels]"""

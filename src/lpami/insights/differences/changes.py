@@ -12,15 +12,16 @@ import numpy as np
 
 from lpami.insights.chance import fisher_evidence, is_convincing, p_value
 from lpami.insights.findings import Findings, not_enough
+from lpami.insights.routines.finder import RoutineFinder
 from lpami.insights.routines.habits import Habit
-from lpami.insights.routines.life import Life
 from lpami.insights.routines.routine import Rhythm, Routine
 from lpami.insights.routines.sharing import own_routine
 from lpami.insights.routines.slots import likeliest_calendar
-from lpami.insights.times_of_day import DAY, apart, unwound, usual_time
+from lpami.insights.routines.times_of_day import MINUTES_PER_DAY, apart, unwound, usual_time
 from lpami.model.arrays import Flags, Ints, offsets
+from lpami.model.time.local_time import week_of, weekday_of
 from lpami.model.time.windows import Window
-from lpami.model.timeline import NO_TIME, week_of, weekday_of
+from lpami.model.timeline import NO_TIME
 from lpami.model.wording import long_date
 
 LEAST_DAYS = 28  # on each side of a change; anything shorter is a trip or an illness
@@ -64,7 +65,7 @@ class Change:
         }
 
 
-class Step(NamedTuple):
+class RateStep(NamedTuple):
     """In a series: `at` is the first item of the new rate, which holds until `end`; the old one held from `start`."""
 
     start: int
@@ -73,10 +74,10 @@ class Step(NamedTuple):
     evidence: float
 
 
-def find_changes(life: Life) -> Findings[Change]:
+def find_changes(finder: RoutineFinder) -> Findings[Change]:
     """In order of date."""
-    searched, changes = log(2 * max(sum(map(len, life.habits)), 1)), []
-    for habits in life.habits:
+    searched, changes = log(2 * max(sum(map(len, finder.habits)), 1)), []
+    for habits in finder.habits:
         alike: dict[tuple[int, ...], list[Habit]] = defaultdict(list)
         for habit in habits:
             alike[habit.labels].append(habit)
@@ -85,9 +86,9 @@ def find_changes(life: Life) -> Findings[Change]:
             others = (change for habit in same for change in _starts_and_stops(habit, searched))
             changes += [*shifts, *(c for c in others if all(abs((c.date - s.date).days) > SAME_CHANGE for s in shifts))]
     changes.sort(key=lambda change: (change.date, change.routine.people, change.routine.nodes))
-    if life.is_long_enough and any(np.ptp(diary.logged_days) >= 2 * LEAST_DAYS for diary in life.diaries):
+    if finder.is_long_enough and any(np.ptp(diary.logged_days) >= 2 * LEAST_DAYS for diary in finder.diaries):
         return Findings("changes", changes, "No routine started, stopped or shifted.")
-    return Findings("changes", changes, not_enough(life.timeline, "A change needs four weeks on each side of it."))
+    return Findings("changes", changes, not_enough(finder.timeline, "A change needs four weeks on each side of it."))
 
 
 def spell_in_force(habit: Habit) -> tuple[int, Ints, Ints]:
@@ -182,11 +183,11 @@ def _starts(habit: Habit) -> tuple[Ints, Ints]:
         lead[label] = np.median(diary.minute[step] - diary.minute[habit.whole[:, 0]])
     days, first, steps = np.unique(diary.day[visits], return_index=True, return_counts=True)
     enough = (2 * steps >= len(habit.labels)) | (habit.seed.calendar is None)
-    starts = np.where(diary.minute == NO_TIME, NO_TIME, (diary.minute - lead[diary.label]) % DAY)
+    starts = np.where(diary.minute == NO_TIME, NO_TIME, (diary.minute - lead[diary.label]) % MINUTES_PER_DAY)
     return days[enough], starts[visits[first[enough]]]
 
 
-def _steps(flags: Flags, days: Ints, searched: float) -> list[Step]:
+def _steps(flags: Flags, days: Ints, searched: float) -> list[RateStep]:
     """Split the series where its rate steps, again and again. A spell in the middle gives two steps at once."""
     cuts, pending = [0, len(flags)], [(0, len(flags))]
     evidence: dict[int, float] = {}
@@ -199,7 +200,7 @@ def _steps(flags: Flags, days: Ints, searched: float) -> list[Step]:
             cuts += bounds[1:-1]
             pending += pairwise(bounds)
     cuts.sort()
-    steps = (Step(*three, evidence[three[1]]) for three in zip(cuts, cuts[1:], cuts[2:], strict=False))
+    steps = (RateStep(*three, evidence[three[1]]) for three in zip(cuts, cuts[1:], cuts[2:], strict=False))
     return [step for step in steps if _differ(flags[step.start : step.at], flags[step.at : step.end])]
 
 

@@ -1,0 +1,1 @@
+"""What stands out: routines that changed, sets of days that differ, and unusual days."""

@@ -1,0 +1,1 @@
+"""What a person is likely to do next, or on some date."""
