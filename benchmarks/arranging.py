@@ -26,9 +26,10 @@ from lpami.model.time.parts_of_day import part_of
 from lpami.recognition.arranging.arranger import arrange
 from lpami.recognition.arranging.retrieval import Past, Sights
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, new_entry
+from lpami.store.ledger import MediaLibrary
+from lpami.store.media_catalogue import as_catalogue
+from lpami.store.media_layers import place_catalogue
 from lpami.store.photo_cache import photo_cache
-from lpami.store.photo_library import write_library
 
 PHOTOS_IN_A_DAY, PAST_PHOTOS = 25, 50_000
 # With the draws from each day, and the fewest events that a day must have.
@@ -98,7 +99,7 @@ def speed(data: Path) -> None:
         for n in range(PAST_PHOTOS)
     ]
     with tempfile.TemporaryDirectory() as path:
-        folder, entry = DataFolder(Path(path)), new_entry(PHOTOS, PHOTOS, Choice().to_options(), [])
+        folder = DataFolder(Path(path))
         encoder = Choice().open(lambda *_: None).encoder.name
         with photo_cache(folder) as cache:
             for photo in photos:
@@ -110,9 +111,7 @@ def speed(data: Path) -> None:
                     chance.permuted(scenes[:1], axis=1)[0] / 2 + scenes[chance.integers(300)],
                 )
         with folder.writing(lambda *_: None):
-            (folder.batches / entry.batch).mkdir()
-            write_library(folder.batches / entry.batch, photos)
-            folder.commit(folder.ledger().with_entries([entry]))
+            folder.commit(folder.ledger().changed(media=MediaLibrary(place_catalogue(folder, as_catalogue(photos)))))
         log, times = lpami.open(path), []
         for _ in range(6):
             started = time.perf_counter()

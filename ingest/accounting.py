@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import fields, replace
 from datetime import timedelta, timezone
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from lpami.model.events import DATE_ONLY
 from lpami.model.reports.imports import Counts, ImportReport, PhotoReport, RejectedRow, SourceReport
 from lpami.store.batches import EXAMPLES, IS_EVENT, read_summary, scan
 from lpami.store.folder import DataFolder
+from lpami.store.media_layers import media_events, media_summary
 
 
 def account(
@@ -29,8 +31,11 @@ def account(
     earlier = [folder.batches / entry.batch for entry in folder.ledger().entries if entry.content not in new]
     people_in = {batch: _people(batch) for batch in (*earlier, *new.values())}
     known_before = set[str]().union(*map(people_in.__getitem__, earlier))
+    known_before |= _people_with_photos(folder)
     concerned = set[str]().union(*map(people_in.__getitem__, new.values()))
-    stored = unseen_events([batch for batch in earlier if people_in[batch] & concerned], list(new.values()))
+    seen = [batch for batch in earlier if people_in[batch] & concerned]
+    in_photos = photo_ids(folder) if concerned & _people_with_photos(folder) else joined([])
+    stored = unseen_events(seen, list(new.values()), also_seen=in_photos)
     stored_by_name = dict(zip((each.name for each in changed), stored, strict=True))
     known, everyone, reports = set(known_before), set[str](), []
     for name, entry, outcome, assumed, forgotten, revisions, _ in placed:
@@ -62,14 +67,14 @@ def account(
     return ImportReport(**totals, sources=reports, passed_over=passed_over, dry_run=dry_run, photos=None)
 
 
-def unseen_events(seen: Sequence[Path], batches: Sequence[Path]) -> list[int]:
-    """For each batch, how many events are in it, but neither in `seen` nor in a batch before it."""
+def unseen_events(seen: Sequence[Path], batches: Sequence[Path], *, also_seen: Ints) -> list[int]:
+    """For each batch, how many of its events are not in `seen`, among the ids `also_seen` or in a batch before it."""
     if not batches:
         return []
     ids = list(map(_ids, batches))
     distinct, firsts = np.unique(np.concatenate(ids), return_index=True)
     unseen = np.ones(len(distinct), bool)
-    for others in map(_ids, seen if len(distinct) else ()):
+    for others in chain(map(_ids, seen), [also_seen]) if len(distinct) else ():
         places = np.searchsorted(distinct, others).clip(max=len(distinct) - 1)
         unseen[places[distinct[places] == others]] = False
     return list(np.diff(np.searchsorted(np.sort(firsts[unseen]), offsets(list(map(len, ids))))).tolist())
@@ -78,7 +83,7 @@ def unseen_events(seen: Sequence[Path], batches: Sequence[Path]) -> list[int]:
 def with_photos(logs: ImportReport, photos: PhotoReport, folder: DataFolder) -> ImportReport:
     """Add the photos to the totals. Call it before they are committed."""
     batches = (folder.batches / entry.batch for entry in folder.ledger().entries)
-    known = {person for batch in batches for person in _people(batch)}.intersection(photos.people)
+    known = _people_with_photos(folder).union(*map(_people, batches)).intersection(photos.people)
     return replace(
         logs,
         read=logs.read + photos.files + photos.forgotten,
@@ -90,6 +95,19 @@ def with_photos(logs: ImportReport, photos: PhotoReport, folder: DataFolder) -> 
         people_already_known=max(logs.people_already_known, len(known)),
         photos=photos,
     )
+
+
+def photo_ids(folder: DataFolder) -> Ints:
+    """The ids of the photos' events, which an imported export may hold too."""
+    with suppress(DamageError):
+        return id_numbers(media_events(folder, folder.ledger()))
+    return joined([])
+
+
+def _people_with_photos(folder: DataFolder) -> set[str]:
+    with suppress(DamageError):
+        return set(media_summary(folder, folder.ledger()).people)
+    return set()
 
 
 def _people(batch: Path) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from lpami.ingest.accounting import unseen_events
+from lpami.ingest.accounting import photo_ids, unseen_events
 from lpami.ingest.forget.statements import is_still_visited, lessons_left
 from lpami.ingest.forget.stored_prose import without_prose
 from lpami.ingest.forget.used_renames import used_by_logs, used_by_photos, with_derived
@@ -22,7 +22,8 @@ from lpami.recognition.scenes.zero_shot import forget_own_labels
 from lpami.store import batches
 from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import BY_HAND, PHOTOS, Entry, Gap, Ledger, digest, new_name
+from lpami.store.ledger import BY_HAND, Entry, Gap, Holding, Ledger, MediaLibrary, digest, new_name
+from lpami.store.media_layers import media_summary, place_catalogue, read_catalogue
 from lpami.store.photo_library import read_library
 
 
@@ -36,7 +37,7 @@ class Loss:
     eraser: Eraser = field(default_factory=Eraser)
     photos: Sequence[Photo] = ()
     root: str | None = None
-    damaged: Sequence[Entry] = ()  # which go whole too, without being read
+    damaged: Sequence[Holding] = ()  # which go whole too, without being read
     prose: Sequence[StoredProse] = ()
 
 
@@ -48,7 +49,7 @@ def loss_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> 
     photos = [photo for photo in library if is_under(photo.path, root or "")]
     elsewhere = set(map(capture_of, set(library).difference(photos)))
     report = ForgetReport(
-        events=sum(unseen_events(others, gone))
+        events=sum(unseen_events(others, gone, also_seen=photo_ids(folder)))
         + sum(photo.status == "used" and capture_of(photo) not in elsewhere for photo in photos),
         rejected=sum(batches.read_summary(batch).rejected for batch in gone),
         photos=len(photos),
@@ -57,14 +58,18 @@ def loss_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> 
     return Loss(report, logs, [], Eraser(), photos, root)
 
 
-def loss_of_damaged(folder: DataFolder, damaged: list[Entry]) -> Loss:
+def loss_of_damaged(folder: DataFolder, damaged: list[Holding]) -> Loss:
     """Their events are counted from their summaries, where those can still be read."""
-    summaries = []
-    for entry in damaged:
+    events = rejected = 0
+    for holding in damaged:
         with suppress(DamageError):
-            summaries.append(batches.read_summary(folder.batches / entry.batch))
-    events, rejected = sum(each.events for each in summaries), sum(each.rejected for each in summaries)
-    return Loss(ForgetReport(events, rejected, 0, sum(entry.content != PHOTOS for entry in damaged)), damaged=damaged)
+            if isinstance(holding, MediaLibrary):
+                events += sum(media_summary(folder, folder.ledger()).people.values())
+            else:
+                summary = batches.read_summary(folder.batches / holding.batch)
+                events, rejected = events + summary.events, rejected + summary.rejected
+    logs = sum(isinstance(holding, Entry) for holding in damaged)
+    return Loss(ForgetReport(events, rejected, 0, logs), damaged=damaged)
 
 
 def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) -> Loss:
@@ -76,7 +81,7 @@ def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) 
         ),
     )
     eraser = Eraser(person=person)
-    logs = {folder.batches / entry.batch: entry for entry in folder.ledger().entries if entry.content != PHOTOS}
+    logs = {folder.batches / entry.batch: entry for entry in folder.ledger().entries}
     if period:
         copies = sorted({photo.content for photo in photos if not (photo.day and period.holds(photo.day))})
         eraser = Eraser([Gap(str(period), None if person is None else digest(person), copies)])
@@ -96,7 +101,7 @@ def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) 
 def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
     """Place the batches that it needs. Call it while `folder.writing`."""
     before = folder.ledger()
-    before = replace(before, entries=tuple(entry for entry in before.entries if entry not in loss.damaged))
+    before = before.without(loss.damaged)
     after = before.changed(gaps=(*before.gaps, *(gap for gap in loss.eraser.gaps if gap not in before.gaps)))
     entries = {entry.content: entry for entry in before.entries if entry not in loss.dropped}
     for entry in loss.cut:
@@ -111,14 +116,16 @@ def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
         if not batches.read_summary(batches.place(draft, name, folder)).events:
             del entries[entry.content]
     gone = set(loss.photos)
-    photos = [photo for photo in read_library(folder) if photo not in gone] if PHOTOS in entries else []
+    photos = [photo for photo in read_library(folder) if photo not in gone] if before.media else []
     renames = used_by_logs(before.renames, entries.values(), folder) | used_by_photos(before.renames, photos, library)
+    media = before.media
     if loss.photos or loss.root:
-        del entries[PHOTOS]
-        entries |= {entry.content: entry for entry in _library_of(photos, renames, folder, library)}
-    if loss.photos or loss.root or any(entry.content == PHOTOS for entry in loss.damaged):
+        media = _library_of(photos, renames, folder, library)
+    elif media and len(media.layers) > 1:  # an older layer may have a label that went with a log
+        media = replace(media, layers=place_catalogue(folder, read_catalogue(folder, before)))
+    if loss.photos or loss.root or any(isinstance(each, MediaLibrary) for each in loss.damaged):
         forget_own_labels()
-    after = replace(after, entries=tuple(entries.values()), renames=renames, unscrubbed=True)
+    after = replace(after, entries=tuple(entries.values()), media=media, renames=renames, unscrubbed=True)
     places = tuple(name for name in after.places if is_still_visited(name, after, folder))
     after = replace(after, places=places, lessons=tuple(lessons_left(after, before, folder)))
     return replace(after, renames=with_derived(before.renames, after, folder))
@@ -138,11 +145,12 @@ def _with_copies(library: list[Photo], goes: Callable[[Photo], bool]) -> list[Ph
     return [photo for photo in library if goes(photo) or capture_of(photo) in captures]
 
 
-def _library_of(photos: list[Photo], renames: dict[str, str], folder: DataFolder, library: Library) -> list[Entry]:
+def _library_of(
+    photos: list[Photo], renames: dict[str, str], folder: DataFolder, library: Library
+) -> MediaLibrary | None:
     """With the last photo go the library's vocabulary and its trained model."""
     if not photos:
-        return []
-    placed, _, _ = library.update(read_library(folder), photos, remembered_choice(folder), renames)
-    [entry] = placed or [entry for entry in folder.ledger().entries if entry.content == PHOTOS]
-    roots = {root: when for root, when in entry.roots.items() if any(is_under(photo.path, root) for photo in photos)}
-    return [replace(entry, roots=roots)]
+        return None
+    media, _, _ = library.update(photos, remembered_choice(folder), renames, fold=True)
+    roots = {root: when for root, when in media.roots.items() if any(is_under(photo.path, root) for photo in photos)}
+    return replace(media, roots=roots)

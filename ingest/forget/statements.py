@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from datetime import date
 
+import pyarrow.compute as pc
+
 from lpami.model.event_tables import local_days
 from lpami.model.geography import metres_between
 from lpami.model.inference import Lesson
@@ -12,6 +14,7 @@ from lpami.model.time.spans import STAY
 from lpami.store import batches
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger
+from lpami.store.media_layers import media_events
 
 
 def lessons_left(after: Ledger, before: Ledger, folder: DataFolder) -> Iterator[Lesson]:
@@ -28,7 +31,9 @@ def lessons_left(after: Ledger, before: Ledger, folder: DataFolder) -> Iterator[
 
 def _logged_days(person: str, ledger: Ledger, folder: DataFolder) -> set[date]:
     found = (batches.read_events(folder.batches / e.batch, ["at", "offset"], person=[person]) for e in ledger.entries)
-    return {day for events in found for day in local_days(events).unique().to_pylist()}
+    photos = media_events(folder, ledger)
+    own_photos = photos.filter(pc.equal(photos["person"], person))
+    return {day for events in (*found, own_photos) for day in local_days(events).unique().to_pylist()}
 
 
 def is_still_visited(name: PlaceName, ledger: Ledger, folder: DataFolder) -> bool:

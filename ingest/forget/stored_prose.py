@@ -15,7 +15,7 @@ from lpami.model.reports.imports import StoredProse
 from lpami.runtime.files import private_folder
 from lpami.store.batches import BATCH_SCHEMA, read_events, read_rejected, scan
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry
+from lpami.store.ledger import Entry
 
 _JUDGED = ["kind", "label", "other"]
 _SAMPLE = 5_000
@@ -23,7 +23,7 @@ _SAMPLE = 5_000
 
 def stored_prose(entry: Entry, folder: DataFolder) -> StoredProse | None:
     """Later formats store prose only where the user asked for it."""
-    if entry.format > 1 or entry.content == PHOTOS or IS_AN_EXPORT in entry.assumed:
+    if entry.format > 1 or IS_AN_EXPORT in entry.assumed:
         return None
     batch = folder.batches / entry.batch
     events = read_events(batch, _JUDGED)

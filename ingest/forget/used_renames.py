@@ -10,12 +10,12 @@ from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.model.photos import Photo
 from lpami.store.batches import read_summary
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry, Ledger
+from lpami.store.ledger import Entry, Ledger
 
 
 def used_by_logs(renames: Mapping[str, str], entries: Iterable[Entry], folder: DataFolder) -> dict[str, str]:
     """A rename covers every spelling of its label. If the one that it names is gone, it passes to the others."""
-    logs = (folder.batches / entry.batch for entry in entries if entry.content != PHOTOS)
+    logs = (folder.batches / entry.batch for entry in entries)
     labels = {label for batch in logs for _, label in read_summary(batch).labels}
     used = {old: new for old, new in renames.items() if old in labels}
     covered = {old.casefold() for old in used}

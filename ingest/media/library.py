@@ -6,9 +6,8 @@ from pathlib import Path
 
 from lpami.ingest.finding import Found
 from lpami.ingest.media.accounting import photo_report
-from lpami.ingest.media.batch import place_library
 from lpami.ingest.media.catalogue import resolved
-from lpami.ingest.media.choice import Choice, remembered_choice
+from lpami.ingest.media.choice import Choice, remembered_choice, remembering
 from lpami.ingest.media.examining import Examiner, Facts
 from lpami.ingest.media.merging import History, merged
 from lpami.ingest.media.reading import as_photo, read_photos
@@ -25,9 +24,11 @@ from lpami.recognition.scenes.recogniser import Recogniser
 from lpami.runtime.progress import Progress
 from lpami.store.checksums import is_whole
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry, Gap, Ledger, new_entry, now
+from lpami.store.ledger import Gap, Ledger, MediaLibrary, now
+from lpami.store.media_catalogue import as_catalogue
+from lpami.store.media_layers import place_catalogue
 from lpami.store.photo_cache import photo_cache
-from lpami.store.photo_library import deleted_contents, library_table, read_library
+from lpami.store.photo_library import deleted_contents, read_library
 
 
 @dataclass(frozen=True)
@@ -65,10 +66,10 @@ class Library:
         except DamageError:
             with self.folder.writing(self.progress):
                 ledger = self.folder.ledger()
-                known = [root for entry in ledger.entries for root in entry.roots]
+                known = ledger.media.roots if ledger.media else {}
                 if not all(any(is_under(root, str(named)) for named in roots) for root in known):
                     raise
-                self.folder.commit(ledger.changed(entries=tuple(e for e in ledger.entries if e.content != PHOTOS)))
+                self.folder.commit(ledger.changed(media=None))
 
     def add(self, scan: Scan, ledger: Ledger) -> tuple[Ledger, PhotoReport]:
         """Call it while `folder.writing`, and commit the ledger that it returns."""
@@ -81,35 +82,29 @@ class Library:
         kept = [photo for photo in before if (photo.path, photo.content, photo.person) not in barred]
         if barred:  # the period may also have been forgotten while they were scanned
             self._uncache({photo.content for photo in seen} - {photo.content for photo in (*allowed, *kept)})
-        entries, after, description = list[Entry](), list(before), ""
-        if allowed or len(kept) < len(before):
-            entries, after, description = self.update(before, merged(History(kept), allowed), choice, ledger.renames)
+        media, after, description, must_scrub = ledger.media, list(before), "", len(kept) < len(before)
+        if allowed or must_scrub:
+            photos = merged(History(kept), allowed)
+            media, after, description = self.update(photos, choice, ledger.renames, fold=must_scrub)
             with photo_cache(self.folder) as cache:
                 cache.remove_thumbnails(deleted_contents(before, after))
-        if entry := entries[0] if entries else ledger.entry_for(PHOTOS):
-            roots = _roots(entry.roots, scan.found.photo_roots, after)
-            entries = [replace(entry, roots=roots)] if entries or roots != entry.roots else []
+        media = media and replace(media, roots=_roots(media.roots, scan.found.photo_roots, after))
         zone, forgotten = self.folder.settings().home_zone, len(seen) - len(allowed)
-        if entries:
-            ledger = replace(ledger.with_entries(entries), unscrubbed=ledger.unscrubbed or len(kept) < len(before))
+        if media != ledger.media:
+            self.check_database()
+            ledger = ledger.changed(media=media, unscrubbed=ledger.unscrubbed or must_scrub)
         return ledger, photo_report(scan.found.photos, before, after, description, zone, forgotten)
 
     def update(
-        self, before: Sequence[Photo], photos: Sequence[Photo], choice: Choice, renames: Mapping[str, str]
-    ) -> tuple[list[Entry], list[Photo], str]:
-        """Resolve `photos`, and place a new batch if that changes anything."""
+        self, photos: Sequence[Photo], choice: Choice, renames: Mapping[str, str], *, fold: bool = False
+    ) -> tuple[MediaLibrary, list[Photo], str]:
+        """Resolve `photos`, and place a layer if that changes anything."""
         recogniser = choice.open(self.progress)
         after = resolved(photos, recogniser, self._vectors(photos, recogniser), renames)
-        entry = self.folder.ledger().entry_for(PHOTOS)
-        is_as_stored = entry and entry.options == choice.to_options() and is_whole(self.folder.batches / entry.batch)
-        if is_as_stored and library_table(after).equals(library_table(before)):
-            return [], after, recogniser.description
-        if any(photo.status == "used" for photo in after):
-            self.spark.start(self.progress)
-        self.check_database()
-        entry = replace(new_entry(PHOTOS, PHOTOS, choice.to_options(), []), roots=entry.roots if entry else {})
-        place_library(entry.batch, after, choice.trained_model, self.folder, self.spark, self.progress)
-        return [entry], after, recogniser.description
+        media = remembering(choice, self.folder.ledger().media or MediaLibrary(), self.folder)
+        fold = fold or not all(is_whole(self.folder.batches / layer) for layer in media.layers)
+        layers = place_catalogue(self.folder, as_catalogue(after), over=() if fold else media.layers)
+        return replace(media, layers=layers), after, recogniser.description
 
     def untaught_labels(self, photos: Sequence[Photo]) -> dict[str, str]:
         """By content, the label that each would have with no corrections and no renames."""

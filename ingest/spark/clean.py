@@ -180,9 +180,7 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
     if plan.start.format in CALENDAR_FORMATS:
         properties.setdefault(DATE_ONLY, f"if({plan.start.days_only} OR get(start_parts, 3) = '', 'true', null)")
     pairs = ", ".join(f"{_literal(name)}, {value}" for name, value in sorted(properties.items()))
-    capture = plan.photo.capture if plan.photo else None
-    identity = "start, lower(upper(label))" if capture is None else cell_name(capture)
-    made = f"left(sha2(concat_ws(chr(31), person, kind, {identity}), 256), 16)"
+    made = "left(sha2(concat_ws(chr(31), person, kind, start, lower(upper(label))), 256), 16)"
     given = _cell(plan.id)
     event = {
         "id": made if plan.id is None else f"if({given} rlike '^[0-9a-f]{{16}}$', {given}, {made})",
@@ -196,7 +194,7 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
         "lat": "if(located, latitude, null)",
         "lon": "if(located, longitude, null)",
         "confidence": f"try_cast({'null' if plan.confidence is None else cell_name(plan.confidence)} as double)",
-        "photo": f"nullif({cell_name(plan.photo.path)}, '')" if plan.photo else _cell(None),
+        "photo": _cell(None) if plan.photo is None else f"nullif({cell_name(plan.photo)}, '')",
         "other": f"map_filter(cast(map({pairs}) as map<string, string>), (key, value) -> value IS NOT NULL)",
     }
     cells = ", ".join(

@@ -46,6 +46,7 @@ class _Sync:
         self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
         for batch in {batch for person in self._stale(self._held()) for batch in self._live.batches_of.get(person, ())}:
             verified(folder.batches / batch, is_part)  # damage must show while the graph is still whole
+        self._live.media_events()
         self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
 
     def run(self, *, is_import: bool) -> None:
@@ -81,9 +82,8 @@ class _Sync:
 
     def _revision(self, person: str) -> str:
         """A digest of all that the person's part of the graph is built from."""
-        return digest(
-            " ".join([self._rules, repr(self._events.rules_for(person)), *self._live.batches_of.get(person, ())])
-        )[:32]
+        stored = [*self._live.batches_of.get(person, ()), self._live.media.versions.get(person, "")]
+        return digest(" ".join([self._rules, repr(self._events.rules_for(person)), *stored]))[:32]
 
     def _open(self, people: list[str]) -> None:
         if taken := self._client.write("upkeep/open_people", people=people)[0]["taken"]:

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.text.decoded import Decoded
-from lpami.ingest.text.plan import PhotoColumns, ReadPlan
+from lpami.ingest.text.plan import ReadPlan
 from lpami.ingest.text.time_plans import TimePlanner
 from lpami.model.errors import InputError
 from lpami.model.events import DATE_ONLY, EXPORTED_COLUMNS, EXPORTED_OFFSETS, property_name
@@ -47,7 +47,7 @@ def plan_for_export(header: list[str], decoded: Decoded, options: ImportOptions,
         coordinates=(at("location.lat"), at("location.lon")),
         other={name if name in ("origin", DATE_ONLY) else property_name(name): at(name) for name in others},
         assumed=[IS_AN_EXPORT],
-        photo=PhotoColumns(None, at("photo")),
+        photo=at("photo"),
         confidence=at("confidence"),
         id=None if options.person or options.person_prefix or options.kind else at("id"),
     )

@@ -1,7 +1,6 @@
 """A read plan says how Spark is to understand a source's text columns, and what that assumes."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import pyarrow.compute as pc
 
@@ -21,11 +20,6 @@ from lpami.model.wording import did_you_mean, listed
 DECIMAL_COMMA = r"^[+-]?(\d+|\d{1,3}([. ]\d{3})+),\d+$"
 
 
-class PhotoColumns(NamedTuple):
-    capture: int | None  # what the event's id is made from
-    path: int
-
-
 @dataclass(frozen=True)
 class ReadPlan:
     width: int
@@ -43,7 +37,7 @@ class ReadPlan:
     offset_unit: int | None = None  # seconds in one unit of a numeric offset; None where 0530 is 5 h 30
     zones: list[str] = field(default_factory=list)  # the zone names in the offset column
     decimal_commas: frozenset[int] = frozenset()  # other columns whose numbers have them
-    photo: PhotoColumns | None = None
+    photo: int | None = None
     confidence: int | None = None
     id: int | None = None  # a column of ids that LPaMI gave
     prose: frozenset[int] = frozenset()  # the columns that are left out

@@ -5,15 +5,12 @@ import shutil
 import zipfile
 from base64 import b64encode
 
-import pyarrow.parquet as pq
 import pytest
 
 import lpami
 from lpami.recognition.scenes.vocabulary import bare_term, built_in
 from lpami.runtime.settings import cache_folder
-from lpami.store.checksums import seal
 from lpami.store.folder import DataFolder
-from lpami.store.photo_library import CATALOGUE, read_library
 from tests.graphs import files_holding
 from tests.pictures import TEMPLE_OR_FLOWER, save, scene
 from tests.sensors.made_up import commute, gpx
@@ -107,15 +104,6 @@ def test_a_trained_model_goes_with_the_last_photo(log, tmp_path, write):
     log.corrections.rename(SECRET, f"{SECRET} too")
     log.forget(person="ann")
     assert files_holding(log.path, SECRET) == []
-
-
-def test_a_library_without_the_newer_columns_opens(two_people):
-    folder = DataFolder(two_people.path)
-    [catalogue] = folder.batches.glob(f"*/{CATALOGUE}")
-    whole = read_library(folder)
-    pq.write_table(pq.read_table(catalogue).drop_columns("renamed_from"), catalogue)
-    seal(catalogue.parent)
-    assert read_library(folder) == whole
 
 
 def test_a_missing_photo_has_no_thumbnail_until_it_is_back(log, tmp_path, write):

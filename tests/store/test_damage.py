@@ -121,12 +121,12 @@ def test_settings_that_make_no_sense_reach_no_backup(log, write, tmp_path):
         log.backup(tmp_path / "backup.zip")
 
 
-@pytest.mark.parametrize(("name", "label"), [("part*", "pond"), ("_photos.parquet", "temple")])
+@pytest.mark.parametrize(("name", "label"), [("_library.json", "pond"), ("_rows.parquet", "temple")])
 def test_a_damaged_library_is_mended_by_importing_its_folders(log, write, tmp_path, name, label):
     photo = save(tmp_path / "Pictures" / "a.jpg", scene("temple"), "2024:07:13 12:00:00")
     log.imports.add(photo.parent, labels=(vocabulary := write(TEMPLE_OR_FLOWER, "labels.txt")))
     log.corrections.relabel(photo, label="pond")
-    cut(*batch_of(log, "photos").glob(name))
+    cut(log.path / "batches" / json.loads((log.path / "ledger.json").read_text())["media"]["layers"][-1] / name)
     assert f"lpami import {photo.parent}" in log.check().damaged[0].remedy
     log.imports.add(photo.parent, labels=vocabulary)
     assert (log.check().whole, labels(log)) == (True, [label])

@@ -1,15 +1,26 @@
 """What the release stored opens whole. `scripts/make_format_1.py` made these files, and recorded what they hold."""
 
 import json
+import os
+import shutil
 import zipfile
+from contextlib import suppress
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 
 import pytest
 
+import lpami
 from lpami import InputError
+from lpami.runtime.files import checksum
+from lpami.runtime.progress import silent
 from lpami.store import migrations
+from lpami.store.checksums import damaged_holdings
+from lpami.store.folder import DataFolder
+from lpami.store.photo_library import read_library
 from tests.graphs import files_holding
+from tests.pictures import save, scene
 
 STORED = Path(__file__).with_name("format-1")
 CONTENTS = json.loads((STORED / "contents.json").read_text())
@@ -66,6 +77,53 @@ def test_a_migration_that_is_cut_short_loses_nothing(log, monkeypatch):
     assert {file: file.read_bytes() for file in before} == before
     assert_whole(log)
     assert json.loads((log.path / "lpami.json").read_text())["format"] == 2
+
+
+def with_a_trained_model(log, tmp_path):
+    """Put one into the photos' batch as the release did. Returns that file."""
+    for seed in range(8):
+        save(tmp_path / "train" / "ab"[seed % 2] / f"{seed}.jpg", scene(("flower", "temple")[seed % 2], 20 + seed))
+    ledger = json.loads((log.path / "ledger.json").read_text())
+    [photos] = (entry for entry in ledger["entries"] if entry["content"] == "photos")
+    lpami.train(
+        tmp_path / "train", model := log.path / "batches" / photos["batch"] / "_model.safetensors", method="glac"
+    )
+    photos["options"] = {"trained": checksum(model)}
+    (log.path / "ledger.json").write_text(json.dumps(ledger))
+    return model
+
+
+def test_the_photos_and_their_model_outlast_a_cut_at_any_write(log, tmp_path, monkeypatch):
+    unpack(log)
+    model, flush = with_a_trained_model(log, tmp_path).read_bytes(), os.fsync
+    for allowed in count():
+        folder, steps = DataFolder(shutil.copytree(log.path, tmp_path / str(allowed))), iter(range(allowed))
+
+        def flush_a_few(file, steps=steps):
+            if next(steps, None) is None:
+                raise KeyboardInterrupt
+            flush(file)
+
+        with monkeypatch.context() as patch, suppress(KeyboardInterrupt):
+            patch.setattr(os, "fsync", flush_a_few)
+            folder.ledger()
+            break
+        with folder.writing(silent):
+            assert damaged_holdings(folder, ledger := folder.ledger()) == []
+        assert [photo.to_dict() for photo in read_library(folder)] == CONTENTS["photos"]
+        assert (folder.batches / ledger.media.model_batch / "_model.safetensors").read_bytes() == model
+        assert sorted(batch.name for batch in folder.batches.iterdir()) == sorted(ledger.batches)
+    assert log.photos.recognize(save(tmp_path / "new.jpg", scene("temple")))[0].label == "b"
+
+
+@pytest.mark.parametrize("name", ["_photos.parquet", "_model.safetensors"])
+def test_a_library_that_was_damaged_is_reported_and_can_be_dropped(log, tmp_path, name):
+    unpack(log)
+    file = with_a_trained_model(log, tmp_path).with_name(name)
+    file.write_bytes(file.read_bytes()[:-9])
+    assert [damage.id for damage in log.check().damaged] == ["photos"]
+    log.forget("photos")
+    assert log.check().whole
 
 
 @pytest.mark.parametrize("harm", [lambda rows: rows.replace(b"rowing", b"rowinf"), lambda rows: rows[:-9], None])

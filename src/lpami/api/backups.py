@@ -12,14 +12,15 @@ from lpami.runtime.progress import Progress
 from lpami.store.backups import adopt, unpack_backup, write_backup
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Gap, Ledger
-from lpami.store.photo_library import read_library, scrub_cache
+from lpami.store.media_layers import read_catalogue
+from lpami.store.photo_library import scrub_cache
 
 
 def backup(folder: DataFolder, target: Path, progress: Progress, *, replace: bool) -> BackupReport:
     require_writable(target)
     if target.is_file() and not replace:
         raise InputError(f"{target} exists. Choose another name, or add --replace.")
-    if not folder.ledger().entries:
+    if folder.ledger().is_empty:
         raise InputError(f"Nothing has been imported into {folder.path}, so there is nothing to back up.")
     if target.resolve().is_relative_to(folder.path):
         raise InputError(f"A backup inside {folder.path} would be lost with it. Put it somewhere else.")
@@ -36,7 +37,7 @@ def restore(folder: DataFolder, db: Database, source: Path, progress: Progress, 
         raise InputError(f"There is no file {source}. Check its name and folder.")
     with folder.locked(progress):
         present, folder_id = _present_state(folder)
-        if (present is None or present.entries) and not replace:
+        if (present is None or not present.is_empty) and not replace:
             raise InputError(
                 f"{folder.path} already holds data. Add --replace to lose that, or set LPAMI_HOME to a new folder."
             )
@@ -75,5 +76,5 @@ def _refuse_to_recall(gaps: tuple[Gap, ...], restored: Ledger) -> None:
 
 
 def _report(folder: DataFolder, file: Path) -> BackupReport:
-    logs = sum(not entry.roots for entry in folder.ledger().entries)
-    return BackupReport(str(file), file.stat().st_size, logs, len(read_library(folder)))
+    ledger = folder.ledger()
+    return BackupReport(str(file), file.stat().st_size, len(ledger.entries), len(read_catalogue(folder, ledger)))

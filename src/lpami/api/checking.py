@@ -10,20 +10,21 @@ from lpami.ingest.spark.runner import Spark
 from lpami.model.errors import DamageError, LpamiError
 from lpami.model.reports.imports import CheckReport, Damage, StoredProse
 from lpami.runtime.progress import Progress
-from lpami.store.checksums import damage_message, damaged_entries
+from lpami.store.checksums import damage_message, damaged_holdings
 from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import CACHE_FILE, photo_cache
 
 
 def check(folder: DataFolder, db: Database, spark: Spark, progress: Progress, *, remove_prose: bool) -> CheckReport:
-    if not folder.ledger().entries:
+    if folder.ledger().is_empty:
         return CheckReport(0, [], "unchecked", [])
     with folder.writing(progress):
         progress("Checking the stored files")
-        entries, damaged = folder.ledger().entries, damaged_entries(folder)
-        prose = [found for entry in entries if entry not in damaged and (found := stored_prose(entry, folder))]
+        ledger = folder.ledger()
+        damaged = damaged_holdings(folder, ledger)
+        prose = [found for entry in ledger.entries if entry not in damaged and (found := stored_prose(entry, folder))]
         damage = [Damage(entry.id, entry.source, damage_message(entry)) for entry in damaged] + _cache_damage(folder)
-        report = CheckReport(len(entries), damage, "unchecked", prose)
+        report = CheckReport(len(ledger.holdings), damage, "unchecked", prose)
         if remove_prose and prose:
             if damaged:
                 raise DamageError(f"The prose can be removed once the damage is mended. {damage[0].remedy}")

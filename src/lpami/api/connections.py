@@ -53,7 +53,7 @@ class Connections:
             try:
                 return action()
             except DatabaseError:
-                if not self._folder.ledger().entries or shutil.disk_usage(self._folder.path).free < _ROOM_TO_REBUILD:
+                if self._folder.ledger().is_empty or shutil.disk_usage(self._folder.path).free < _ROOM_TO_REBUILD:
                     raise
             self._progress("Neo4j's files are damaged, so the graph will be built again")
             self._server.wipe()

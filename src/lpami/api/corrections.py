@@ -34,7 +34,7 @@ class Corrections:
     @property
     def renames(self) -> dict[str, str]:
         """From each renamed label, as it was imported, to its name now."""
-        return self._folder.ledger().renames
+        return dict(self._folder.ledger().renames)
 
     def relabel(self, *photos: str | PathLike[str], label: str) -> RelabelReport:
         """Give these photos, or all in these folders, their right label. Similar photos, and the others of
@@ -101,7 +101,7 @@ class Corrections:
     ) -> RelabelReport:
         ledger, after = self._folder.ledger(), photos
         if photos:
-            entries, after, _ = self._library.update(before, photos, remembered_choice(self._folder), renames)
-            ledger = ledger.with_entries(entries) if entries else ledger
+            media, after, _ = self._library.update(photos, remembered_choice(self._folder), renames)
+            ledger = ledger if media == ledger.media else ledger.changed(media=media)
         self._db.commit(ledger if renames == ledger.renames else ledger.changed(renames=dict(renames)))
         return relabel_report(before, after, named, renames)

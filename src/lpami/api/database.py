@@ -204,7 +204,7 @@ class Database:
             self.sync(is_import=is_import)
         except LpamiError as error:
             if isinstance(error, DamageError):
-                dropped = {entry.batch for entry in before.entries} - {entry.batch for entry in ledger.entries}
+                dropped = set(before.batches) - set(ledger.batches)
                 if not all(is_whole(self._folder.batches / batch) for batch in dropped):
                     raise DamageError(f"That is mended, but there is more damage. {error}") from error
             elif not self._connections.is_answering():
@@ -271,8 +271,8 @@ class Database:
 
     def _wipe_server(self) -> None:
         """Neo4j keeps deleted values in its files. They are not emptied unless the graph can be built again."""
-        for entry in self._folder.ledger().entries:
-            verified(self._folder.batches / entry.batch)
+        for batch in self._folder.ledger().batches:
+            verified(self._folder.batches / batch)
         if self._server.home.exists():
             self._progress("Emptying Neo4j's files")
             self._server.wipe()
@@ -289,7 +289,7 @@ class Database:
         """None unless the graph holds the store's current revision."""
         marker = self._connections.marker(client)
         if marker is None:  # reading alone does not bind a database
-            return None if self._folder.ledger().entries else 0
+            return 0 if self._folder.ledger().is_empty else None
         return marker.syncs if marker.holds(self._folder.revision()) else None
 
     def _require_managed(self, action: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from datetime import date
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,7 @@ from lpami.model.selection import parse_dates
 from lpami.model.timeline import Timeline
 from lpami.store.batches import scan
 from lpami.store.folder import DataFolder
+from lpami.store.media_layers import media_events
 
 _STORED_AS = ("id", "person", "kind", "label", "at", "end", "lat", "lon", "confidence", "photo", "offset", "end_offset")
 
@@ -64,7 +66,10 @@ def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
 
 
 def _other_properties(folder: DataFolder, kinds: set[str]) -> set[str]:
-    parts = (part for entry in folder.ledger().entries for part in scan(folder.batches / entry.batch, ["other"]))
+    parts: Iterable[pa.Table] = (
+        part for entry in folder.ledger().entries for part in scan(folder.batches / entry.batch, ["other"])
+    )
+    parts = chain(parts, [media_events(folder, folder.ledger())])
     stored = {name for part in parts for chunk in part["other"].chunks for name in chunk.keys.unique().to_pylist()}
     derived = ["role"] * ("sensor" in stored) + ["origin"] * ({"activity", "place"} <= kinds)
     return {*stored, *derived, *(("origin", "group", "alongside", "confirmed") if folder.ledger().contexts else ())}

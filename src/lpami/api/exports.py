@@ -57,7 +57,7 @@ class Exports:
         from lpami.api.event_tables import event_tables
 
         as_parquet = known_ending(file, _TABLES) == ".parquet"
-        if not self._folder.ledger().entries:
+        if self._folder.ledger().is_empty:
             raise no_events(self._folder.path)
         with self._folder.locked(self._progress), self._opened(file) as output:
             return save_timed(output, event_tables(self._folder, people, kind, since, until), as_parquet=as_parquet)

@@ -15,9 +15,9 @@ from lpami.model.reports.imports import ForgetReport
 from lpami.model.time.periods import parse_period
 from lpami.runtime.files import user_path
 from lpami.runtime.progress import Progress
-from lpami.store.checksums import damage_message, damaged_entries
+from lpami.store.checksums import damage_message, damaged_holdings
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import ID_LENGTH, PHOTOS, Entry, digest
+from lpami.store.ledger import ID_LENGTH, Holding, MediaLibrary, digest
 from lpami.store.live import LiveEvents
 from lpami.store.photo_library import read_library
 
@@ -35,7 +35,7 @@ class Forgetting:
         if (source is None) == (person is None and period is None):
             raise InputError("Say what to forget: an import, or else a person, a period or both.")
         with self._folder.writing(self._progress):
-            if damaged := damaged_entries(self._folder):
+            if damaged := damaged_holdings(self._folder, self._folder.ledger()):
                 return self._forget_damaged(source, damaged, dry_run=dry_run)
             interrupted = self._folder.ledger().unscrubbed
             try:
@@ -63,7 +63,7 @@ class Forgetting:
             self._folder.commit(replace(ledger, gaps=gaps))
 
     def _forget_damaged(
-        self, source: str | PathLike[str] | None, damaged: list[Entry], *, dry_run: bool
+        self, source: str | PathLike[str] | None, damaged: list[Holding], *, dry_run: bool
     ) -> ForgetReport:
         """Nothing else can be forgotten meanwhile, since the graph could not be built again."""
         chosen = [entry for entry in damaged if source is not None and _is_named(entry, fspath(source))]
@@ -72,8 +72,7 @@ class Forgetting:
         loss, ledger = removal.loss_of_damaged(self._folder, chosen), self._folder.ledger()
         if not dry_run:
             if others := [entry for entry in damaged if entry not in chosen]:
-                entries = tuple(entry for entry in ledger.entries if entry not in chosen)
-                self._folder.commit(ledger.changed(entries=entries, unscrubbed=True))
+                self._folder.commit(ledger.without(chosen).changed(unscrubbed=True))
                 raise DamageError(f"It is removed, but there is more damage. {damage_message(others[0])}")
             self._folder.commit(removal.ledger_after(loss, self._folder, self._library))
             self._db.sync()
@@ -93,10 +92,9 @@ class Forgetting:
 
     def _import(self, name: str) -> removal.Loss:
         """By its id, or by a path: all the logs and photos at or under that."""
-        entries, path = self._folder.ledger().entries, str(absolute(user_path(name)))
-        logs = [entry for entry in entries if entry.content != PHOTOS]
-        roots = [root for entry in entries for root in entry.roots if digest(root)[:ID_LENGTH] == name]
-        chosen = [entry for entry in logs if _is_named(entry, name)]
+        ledger, path = self._folder.ledger(), str(absolute(user_path(name)))
+        roots = [root for root in (ledger.media.roots if ledger.media else ()) if digest(root)[:ID_LENGTH] == name]
+        chosen = [entry for entry in ledger.entries if _is_named(entry, name)]
         root = roots[0] if roots else path
         has_photos = name and any(is_under(photo.path, root) for photo in read_library(self._folder))
         if not (chosen or roots or has_photos):
@@ -106,11 +104,12 @@ class Forgetting:
         return removal.loss_of_imports(self._folder, chosen, root if roots or has_photos else None)
 
 
-def _is_named(entry: Entry, name: str) -> bool:
+def _is_named(holding: Holding, name: str) -> bool:
     """Whether the id or the path takes in all of it."""
     roots = {name, str(absolute(user_path(name)))} if name else set()
 
     def is_taken_in(path: str) -> bool:
         return digest(path)[:ID_LENGTH] == name or any(is_under(path, root) for root in roots)
 
-    return entry.id == name or (all(map(is_taken_in, entry.roots)) if entry.roots else is_taken_in(entry.source))
+    paths = list(holding.roots) if isinstance(holding, MediaLibrary) else [holding.source]
+    return holding.id == name or (bool(paths) and all(map(is_taken_in, paths)))

@@ -1,6 +1,7 @@
 """The part of `log.imports` that says what has been imported, rejected and forgotten."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from datetime import date
 
 from lpami.ingest.media.library import is_under
@@ -9,7 +10,7 @@ from lpami.model.reports.imports import ForgottenPeriod, Import, RejectedRow
 from lpami.model.time.periods import Period
 from lpami.store.batches import read_rejected, read_summary
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import ID_LENGTH, PHOTOS, Entry, digest
+from lpami.store.ledger import ID_LENGTH, Entry, Holding, MediaLibrary, digest
 from lpami.store.live import LiveEvents
 from lpami.store.photo_library import read_library
 
@@ -22,7 +23,7 @@ class ImportLists:
         """Every log, and every path from which photos were imported; the oldest first."""
 
         def listed() -> list[Import]:
-            return [each for entry in self._folder.ledger().entries for each in self._imports_in(entry)]
+            return [each for holding in self._folder.ledger().holdings for each in self._imports_in(holding)]
 
         return sorted(self._folder.read(listed), key=lambda each: each.imported_at)
 
@@ -47,14 +48,15 @@ class ImportLists:
 
         return self._folder.read(rows)
 
-    def _imports_in(self, entry: Entry) -> list[Import]:
+    def _imports_in(self, holding: Holding) -> list[Import]:
         """One that is too damaged to be counted is listed all the same, so that its id can be found."""
         try:
-            return [*self._photo_imports(entry)] if entry.content == PHOTOS else [self._log_import(entry)]
+            return [self._log_import(holding)] if isinstance(holding, Entry) else [*self._photo_imports(holding)]
         except DamageError:
-            if entry not in self._folder.ledger().entries:
+            if holding not in self._folder.ledger().holdings:
                 raise
-            return [Import(entry.id, entry.source, "damaged", entry.imported_at, 0, 0, 0, (), {})]
+            when = holding.imported_at if isinstance(holding, Entry) else max(holding.roots.values(), default="")
+            return [Import(holding.id, holding.source, "damaged", when, 0, 0, 0, (), {})]
 
     def _log_import(self, entry: Entry) -> Import:
         summary = read_summary(self._folder.batches / entry.batch)
@@ -67,12 +69,12 @@ class ImportLists:
             rejected=summary.rejected,
             people=len(summary.people),
             period=tuple(summary.period),
-            options=entry.options,
+            options=deepcopy(entry.options),
         )
 
-    def _photo_imports(self, entry: Entry) -> Iterator[Import]:
+    def _photo_imports(self, media: MediaLibrary) -> Iterator[Import]:
         library = read_library(self._folder)
-        for root, when in entry.roots.items():
+        for root, when in media.roots.items():
             photos = [photo for photo in library if is_under(photo.path, root)]
             days = sorted(photo.day.isoformat() for photo in photos if photo.day and photo.label)
             yield Import(

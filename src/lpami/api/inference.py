@@ -19,7 +19,7 @@ from lpami.store.folder import DataFolder
 def infer(
     folder: DataFolder, db: Database, contents: Callable[[], list[Contents]], progress: Progress, *, on: bool
 ) -> InferenceReport:
-    if not folder.ledger().entries:
+    if folder.ledger().is_empty:
         raise no_events(folder.path)
     with folder.writing(progress):
         ledger, path = folder.ledger(), folder.own_copy(folder.ontology, BUILT_IN)

@@ -229,7 +229,7 @@ class Lifelog:
 
     def contents(self) -> list[Contents]:
         """What the log holds of each kind, the most visited first, but contexts and time use last."""
-        if not self._folder.ledger().entries:
+        if self._folder.ledger().is_empty:
             return []
         revision = self.revision
         if self._contents is None or self._contents[0] != revision:

@@ -83,7 +83,7 @@ class TimeUse:
         activities = tuple(map(str.lower, activities))
         require(activities, ACTIVITIES, "activity")
         question = self._question(occasion)
-        if not (question.is_timed and self._folder.ledger().entries):
+        if not question.is_timed or self._folder.ledger().is_empty:
             raise InputError(
                 "Only a time or a dated photo of someone in the log can be confirmed. Give --at or --photo."
             )
@@ -113,7 +113,7 @@ class TimeUse:
             at, person, said = at or photo.taken, photo.person, ({"scene": photo.tag} if photo.tag else {}) | said
         if at is None and (until or not said):
             raise InputError("Give a time with --at, a photo with --photo, or some evidence such as --place.")
-        if at is None or not self._folder.ledger().entries:
+        if at is None or self._folder.ledger().is_empty:
             life = observations(EVENT_SCHEMA.empty_table())
             person = tidied(person or "") or (self._person(None) if self._folder.ledger().lessons else DEFAULT_PERSON)
         else:

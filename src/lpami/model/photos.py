@@ -32,7 +32,7 @@ class Photo:
     person: str
     content: str = ""  # the file's SHA-256; empty if it is unreadable
     missing: bool = False
-    chosen_zone: str | None = None  # by --timezone
+    chosen_zone: str | None = None  # the one that the user gave at the import
     # As read from the file, its sidecars and its name.
     taken: datetime | None = None
     day: date | None = None  # also where no time of day is known
@@ -60,6 +60,8 @@ class Photo:
     label: str | None = None  # its event's: its correction, or else its occasion's
     group: str | None = None  # the label's, in the vocabulary
     capture: str = ""  # the content of the file that stands for all its copies
+    medium: str = "photo"  # what sort of file it is
+    kind: str = "scene"  # of its event
 
     @property
     def is_estimated(self) -> bool:

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from lpami.model.errors import DamageError, InputError
 from lpami.runtime.files import flush_to_disk, private_folder, writing
-from lpami.store.batches import place
-from lpami.store.checksums import CHECKSUMS, damage_message, damaged_entries, verified
+from lpami.store.checksums import CHECKSUMS, damage_message, damaged_holdings, move_into_store, verified
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger, new_name
 from lpami.store.photo_cache import CACHE_FILE, photo_cache
@@ -23,12 +22,12 @@ _MEMBER = re.compile(
 
 def write_backup(folder: DataFolder, target: Path) -> None:
     """Call it while `folder.writing`. The photo cache goes too, as it cannot be made again for photos that are gone."""
-    if damaged := damaged_entries(folder):
+    if damaged := damaged_holdings(folder, folder.ledger()):
         raise DamageError(f"No backup was written. {' '.join(map(damage_message, damaged))}")
     files = [folder.settings_file, folder.ledger_file, *folder.procedures.glob("[!.]*.cypher")]
     files += filter(Path.exists, (folder.ontology, folder.advice))
-    for entry in folder.ledger().entries:
-        files += [*verified(folder.batches / entry.batch), folder.batches / entry.batch / CHECKSUMS]
+    for batch in folder.ledger().batches:
+        files += [*verified(folder.batches / batch), folder.batches / batch / CHECKSUMS]
     members = {file.relative_to(folder.path).as_posix(): file for file in files}
     if (folder.cache / CACHE_FILE).exists():
         with photo_cache(folder) as cache:
@@ -55,9 +54,9 @@ def unpack_backup(backup: Path, target: Path) -> DataFolder:
         raise InputError(f"{backup} is damaged, or is not a backup ({error}). Nothing was changed.") from error
     unpacked = DataFolder(target)
     unpacked.settings()  # refuses a later format
-    listed = unpacked.stored_ledger().entries
-    damaged = [entry for entry in listed if not _MEMBER.fullmatch(f"batches/{entry.batch}/part")]
-    if damaged := damaged or damaged_entries(unpacked):
+    listed = unpacked.stored_ledger().holdings
+    misnamed = [each for each in listed if not all(_MEMBER.fullmatch(f"batches/{name}/part") for name in each.batches)]
+    if damaged := misnamed or damaged_holdings(unpacked, unpacked.ledger()):
         raise InputError(f"{backup} is damaged where it holds {damaged[0].source}. Nothing was changed.")
     return unpacked
 
@@ -65,10 +64,9 @@ def unpack_backup(backup: Path, target: Path) -> DataFolder:
 def adopt(unpacked: DataFolder, folder: DataFolder, folder_id: str) -> Ledger:
     """Make `folder` hold just what `unpacked` does. Its earlier batches stay until the last step."""
     ledger = unpacked.ledger()
-    entries = tuple(replace(entry, batch=new_name()) for entry in ledger.entries)
-    private_folder(folder.batches)
-    for old, new in zip(ledger.entries, entries, strict=True):
-        place(unpacked.batches / old.batch, new.batch, folder).chmod(0o700)
+    names = {batch: new_name() for batch in ledger.batches}
+    for old, new in names.items():
+        move_into_store(unpacked.batches / old, new, folder).chmod(0o700)
     if (unpacked.cache / CACHE_FILE).exists():
         flush_to_disk(unpacked.cache / CACHE_FILE)
         shutil.rmtree(folder.cache, ignore_errors=True)
@@ -78,5 +76,5 @@ def adopt(unpacked: DataFolder, folder: DataFolder, folder_id: str) -> Ledger:
     for file in filter(Path.exists, (unpacked.ontology, unpacked.advice)):
         file.replace(folder.path / file.name)
     folder.save_settings(replace(unpacked.settings(), id=folder_id))
-    folder.commit(ledger.changed(entries=entries, unscrubbed=True))
+    folder.commit(replace(ledger.with_batches_renamed(names), unscrubbed=True))
     return ledger

@@ -15,9 +15,9 @@ import pyarrow.parquet as pq
 
 from lpami.model.event_tables import EVENT_SCHEMA, local_days
 from lpami.model.reports.imports import RejectedRow
-from lpami.runtime.files import flush_to_disk, private_folder
-from lpami.store.checksums import is_part, reading, seal, verified, verified_file
-from lpami.store.folder import DataFolder
+from lpami.runtime.files import private_folder
+from lpami.store.checksums import is_part, move_into_store, reading, seal, verified, verified_file
+from lpami.store.layout import FolderLayout
 
 # `rejected` is the reason, or null for an event; `text` is what a rejected row held.
 BATCH_SCHEMA = pa.schema([("row", pa.int64()), *EVENT_SCHEMA, ("rejected", pa.string()), ("text", pa.string())])
@@ -74,16 +74,11 @@ def finish(draft: Path) -> None:
     seal(draft)
 
 
-def place(draft: Path, name: str, folder: DataFolder) -> Path:
+def place(draft: Path, name: str, folder: FolderLayout) -> Path:
     """Move a draft into the store. It counts once a ledger lists it."""
     finish(draft)
     (draft / SUMMARY).write_text(json.dumps(asdict(summarise(draft))))
-    for file in draft.iterdir():
-        flush_to_disk(file)
-    seal(draft)
-    draft.rename(folder.batches / name)
-    flush_to_disk(folder.batches)
-    return folder.batches / name
+    return move_into_store(draft, name, folder)
 
 
 def read_summary(batch: Path) -> Summary:

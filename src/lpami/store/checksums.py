@@ -9,9 +9,10 @@ from pathlib import Path
 from shlex import join
 
 from lpami.model.errors import DamageError
-from lpami.runtime.files import checksum, write_json
-from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry
+from lpami.runtime.files import checksum, flush_to_disk, private_folder, write_json
+from lpami.store.layout import FolderLayout
+from lpami.store.ledger import Holding, Ledger, MediaLibrary
+from lpami.store.ledger_file import LedgerFile
 
 CHECKSUMS = "_checksums.json"
 _DAMAGE = (errno.ENOENT, errno.EIO, errno.EISDIR, errno.ENOTDIR)
@@ -22,6 +23,16 @@ def seal(batch: Path) -> dict[str, str]:
     files = (file for file in sorted(batch.glob("[!.]*")) if file.name != CHECKSUMS)
     write_json(batch / CHECKSUMS, sums := {file.name: _checksum(file) for file in files})
     return sums
+
+
+def move_into_store(draft: Path, name: str, folder: FolderLayout) -> Path:
+    """Seal a finished draft, and make it the batch of this name. It counts once a ledger lists it."""
+    for file in draft.iterdir():
+        flush_to_disk(file)
+    seal(draft)
+    batch = draft.rename(private_folder(folder.batches) / name)
+    flush_to_disk(folder.batches)
+    return batch
 
 
 def is_part(name: str) -> bool:
@@ -40,12 +51,14 @@ def verified(batch: Path, wanted: Callable[[str], bool] = lambda _: True) -> lis
 
 
 def verified_file(batch: Path, name: str) -> Path:
+    """One file of the batch. It raises DamageError if that is missing or has changed."""
     with reading(batch):
         [file] = verified(batch, name.__eq__)
     return file
 
 
 def is_whole(batch: Path) -> bool:
+    """Whether all its files are as they were written."""
     try:
         verified(batch)
     except DamageError:
@@ -53,27 +66,32 @@ def is_whole(batch: Path) -> bool:
     return True
 
 
-def damaged_entries(folder: DataFolder) -> list[Entry]:
-    """It reads every byte again, since a failing disk changes a file without changing its dates."""
+def damaged_holdings(folder: FolderLayout, ledger: Ledger) -> list[Holding]:
+    """The logs, and the media library, that have a damaged batch.
+
+    It reads every byte again, since a failing disk changes a file without changing its dates.
+    """
     _remembered.cache_clear()
-    return [entry for entry in folder.ledger().entries if not is_whole(folder.batches / entry.batch)]
+    damaged = {batch for batch in ledger.batches if not is_whole(folder.batches / batch)}
+    return [holding for holding in ledger.holdings if damaged.intersection(holding.batches)]
 
 
-def damage_message(entry: Entry) -> str:
-    if entry.content == PHOTOS:
-        command = join(["lpami", "import", *entry.roots, *(("--model", "FILE") if "trained" in entry.options else ())])
+def damage_message(holding: Holding) -> str:
+    """Says that a log or the library is damaged, and which commands mend or drop it."""
+    if isinstance(holding, MediaLibrary):
+        command = join(["lpami", "import", *holding.roots, *(("--model", "FILE") if holding.model_batch else ())])
         return (
             f"The stored library of photos is damaged. To mend it, run `{command}`. "
-            f"`lpami forget {PHOTOS}` drops it. Only a backup brings back corrections that were lost."
+            f"`lpami forget {holding.id}` drops it. Only a backup brings back corrections that were lost."
         )
-    if entry.superseded:
+    if holding.superseded:
         return (
-            f"The stored rows of an earlier version of {entry.source} are damaged. To mend them, import a copy of "
-            f"that version, or restore a backup. `lpami forget {entry.id}` drops those that no later version has."
+            f"The stored rows of an earlier version of {holding.source} are damaged. To mend them, import a copy of "
+            f"that version, or restore a backup. `lpami forget {holding.id}` drops those that no later version has."
         )
     return (
-        f"The stored rows of {entry.source} are damaged. To mend them, import that file again. "
-        f"`lpami forget {entry.id}` drops them."
+        f"The stored rows of {holding.source} are damaged. To mend them, import that file again. "
+        f"`lpami forget {holding.id}` drops them."
     )
 
 
@@ -85,9 +103,9 @@ def reading(batch: Path) -> Iterator[None]:
     except (OSError, ValueError, TypeError) as error:
         if isinstance(error, OSError) and error.errno not in (None, *_DAMAGE):
             raise
-        for entry in DataFolder(batch.parent.parent).stored_ledger().entries:
-            if entry.batch == batch.name:
-                raise DamageError(damage_message(entry)) from error
+        for holding in LedgerFile(FolderLayout(batch.parent.parent)).read().holdings:
+            if batch.name in holding.batches:
+                raise DamageError(damage_message(holding)) from error
         raise DamageError("Another command changed the store while this one read it. Run it again.") from error
 
 

@@ -1,13 +1,12 @@
-"""The layout of a data folder, its settings and its write lock."""
+"""A data folder: its settings, its commits and its write lock."""
 
 import json
-import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TypeVar
 from zoneinfo import ZoneInfo
@@ -16,13 +15,13 @@ from filelock import FileLock, Timeout
 
 from lpami.model.errors import DamageError, InputError, LpamiError
 from lpami.model.events import MICROSECONDS
-from lpami.runtime.files import private_folder, write_bytes, write_json, write_text
+from lpami.runtime.files import private_folder, write_bytes, write_json
 from lpami.runtime.progress import Progress, silent
-from lpami.store.ledger import FORMAT_VERSION, Ledger, digest
+from lpami.store.layout import FolderLayout
+from lpami.store.ledger import FORMAT_VERSION, Ledger
+from lpami.store.ledger_file import LedgerFile, unreadable_file
 
 Result = TypeVar("Result")
-
-_CHECKSUM_LINE = re.compile(r'\A\{\n "checksum": "(\w*)",')  # of the rest of the ledger's file
 
 
 @dataclass(frozen=True)
@@ -44,38 +43,18 @@ class Settings:
         return round(self.merge_gap_minutes * 60 * MICROSECONDS)
 
 
-class DataFolder:
+class DataFolder(FolderLayout):
     """Nothing is written until `create` or `writing` is called."""
 
     def __init__(self, path: Path, *, synthetic: bool = False) -> None:
-        self.path = path
-        self.batches = path / "batches"
-        self.cache = path / "cache"
-        self.procedures = path / "procedures"
-        self.ontology = path / "contexts.ttl"
-        self.advice = path / "advice.toml"
-        self.server = path / "neo4j"
-        self.scratch = path / "scratch"
-        self.settings_file = path / "lpami.json"
-        self.ledger_file = path / "ledger.json"
+        super().__init__(path)
+        self._ledger = LedgerFile(FolderLayout(path))
         self._synthetic = synthetic
 
-    @property
-    def exists(self) -> bool:
-        return self.settings_file.exists()
-
     def settings(self) -> Settings:
+        """It creates the folder if there is none, and refuses one of a later format."""
         self.create()
-        try:
-            stored = json.loads(self.settings_file.read_bytes())
-            if stored["format"] > FORMAT_VERSION:
-                raise LpamiError(
-                    f"{self.path} has format {stored['format']}, but this LPaMI reads up to format "
-                    f"{FORMAT_VERSION}. Upgrade LPaMI."
-                )
-            return Settings(**stored)
-        except (ValueError, KeyError, TypeError) as error:
-            raise _damaged(self.settings_file, error) from error
+        return _parse_settings(self.settings_file, self.settings_file.read_bytes())
 
     def ledger(self) -> Ledger:
         """A folder of an earlier format is first brought up to date, and one of a later format is refused."""
@@ -84,24 +63,17 @@ class DataFolder:
         return self.stored_ledger()
 
     def stored_ledger(self) -> Ledger:
-        if not self.exists or not (self.ledger_file.exists() or self.batches.exists()):
-            return Ledger()
-        try:
-            text = self.ledger_file.read_text(encoding="utf-8")
-            if (line := _CHECKSUM_LINE.match(text)) and line[1] != digest(text := "{" + text[line.end() :]):
-                raise ValueError('it has changed; if that was your edit, delete its line "checksum"')
-            return Ledger.from_dict(json.loads(text))
-        except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
-            raise _damaged(self.ledger_file, error) from error
+        """The ledger as it is, with no migration."""
+        return self._ledger.read()
 
     def read(self, reader: Callable[[], Result]) -> Result:
         """Call a reader that holds no lock. It starts again if another command removes a batch from under it."""
         while True:
-            entries = self.ledger().entries
+            ledger = self.ledger()
             try:
                 return reader()
             except DamageError:
-                if self.ledger().entries == entries:
+                if self.ledger().batches == ledger.batches:
                     raise
 
     def revision(self) -> str:
@@ -114,8 +86,7 @@ class DataFolder:
 
         If it is `undoable`, the batches that it drops stay until `writing` ends.
         """
-        text = json.dumps(asdict(ledger), indent=1) + "\n"
-        write_text(self.ledger_file, f'{{\n "checksum": "{digest(text)}",{text[1:]}')
+        self._ledger.write(ledger)
         if not undoable:
             self._remove_unlisted()
 
@@ -181,12 +152,11 @@ class DataFolder:
 
     def _migrate(self) -> None:
         """The folder keeps its old format until the last step, so one that is cut short just starts again."""
-        from lpami.store.migrations import add_checksums
+        from lpami.store.migrations import migrate_format_1
 
         with self.locked(silent):
             if (settings := self.settings()).format < FORMAT_VERSION:
-                for entry in self.stored_ledger().entries:
-                    add_checksums(self.batches / entry.batch)
+                self._ledger.write(migrate_format_1(self, self.stored_ledger()))
                 self.save_settings(replace(settings, format=FORMAT_VERSION))
 
     def _write_settings(self) -> None:
@@ -213,13 +183,21 @@ class DataFolder:
         self._remove_unlisted()
 
     def _remove_unlisted(self) -> None:
-        listed = {entry.batch for entry in self.ledger().entries}
+        listed = set(self.ledger().batches)
         for batch in private_folder(self.batches).iterdir():
             if batch.name not in listed:
                 shutil.rmtree(batch, ignore_errors=True)
 
 
-def _damaged(file: Path, error: Exception) -> LpamiError:
-    return LpamiError(
-        f"{file} cannot be read ({error}). Correct it, or use `lpami restore --replace`; nothing was changed."
-    )
+@lru_cache(8)
+def _parse_settings(file: Path, content: bytes) -> Settings:
+    try:
+        stored = json.loads(content)
+        if stored["format"] > FORMAT_VERSION:
+            raise LpamiError(
+                f"{file.parent} has format {stored['format']}, but this LPaMI reads up to format "
+                f"{FORMAT_VERSION}. Upgrade LPaMI."
+            )
+        return Settings(**stored)
+    except (ValueError, KeyError, TypeError) as error:
+        raise unreadable_file(file, error) from error

@@ -2,17 +2,16 @@
 
 import hashlib
 import uuid
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from lpami.model.errors import InputError, as_stored
 from lpami.model.inference import ContextTable, Lesson
 from lpami.model.places import PlaceName
 from lpami.model.time.periods import Period, parse_period
 
-PHOTOS = "photos"  # the `content` of the photo library's entry
 FORMAT_VERSION = 2
 ID_LENGTH = 8
 BY_HAND = "by hand"  # as `cut_by`: importing the source again brings the rows back
@@ -20,7 +19,7 @@ BY_HAND = "by hand"  # as `cut_by`: importing the source again brings the rows b
 
 @dataclass(frozen=True)
 class Entry:
-    """One imported log, or the photo library."""
+    """One imported log."""
 
     batch: str  # the folder under batches/
     source: str  # where it was read from
@@ -29,7 +28,6 @@ class Entry:
     assumed: list[str | list[Any]]  # the notes on how it was read, as `errors.as_stored` gives them
     imported_at: str
     cut_by: str | None = None  # set if forgotten rows are missing; see `Ledger.is_current`
-    roots: dict[str, str] = field(default_factory=dict)  # for photos: each path that was imported, and when
     format: int = 1  # of the LPaMI that read the source
     superseded: bool = False  # a later version of its file is imported too
     other_paths: list[str] = field(default_factory=list)  # from which the same content was imported
@@ -37,6 +35,10 @@ class Entry:
     @property
     def id(self) -> str:
         return self.content[:ID_LENGTH]
+
+    @property
+    def batches(self) -> list[str]:
+        return [self.batch]
 
     @property
     def paths(self) -> list[str]:
@@ -48,6 +50,28 @@ class Entry:
     def cut(self, batch: str, by: str) -> Self:
         """Its assumptions go too, as they may quote what was forgotten."""
         return replace(self, batch=batch, cut_by=by, assumed=[])
+
+
+@dataclass(frozen=True)
+class MediaLibrary:
+    """The imported photos, and how they are recognised. `media_layers` reads and writes its batches."""
+
+    layers: tuple[str, ...] = ()  # the batches that hold its catalogue, oldest first
+    roots: dict[str, str] = field(default_factory=dict)  # each path that was imported, and when
+    vocabulary: str | None = None  # the text of the user's list of labels
+    siglip_folder: str | None = None  # the user's own checkpoint
+    model_checksum: str | None = None  # the SHA-256 of a trained model, which takes the place of those two
+    model_batch: str | None = None  # the batch that holds a copy of that model
+
+    id: ClassVar[str] = "photos"  # names all of it, as an entry's id names a log
+    source: ClassVar[str] = "photos"
+
+    @property
+    def batches(self) -> list[str]:
+        return [*self.layers, self.model_batch] if self.model_batch else [*self.layers]
+
+
+Holding = Entry | MediaLibrary  # something that was imported, and has batches
 
 
 def new_entry(source: str, content: str, options: dict[str, Any], assumed: list[str]) -> Entry:
@@ -62,8 +86,10 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()
+def digest(content: str | bytes) -> str:
+    """The SHA-256, in hexadecimal."""
+    encoded = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+    return hashlib.sha256(encoded).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -93,7 +119,8 @@ def refuse_forgotten(gaps: Iterable[Gap], person: str, day: date) -> None:
 @dataclass(frozen=True)
 class Ledger:
     revision: str = "empty"  # new with every change
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[Entry, ...] = ()  # the logs
+    media: MediaLibrary | None = None
     renames: dict[str, str] = field(default_factory=dict)  # from a label as imported to the user's name for it
     gaps: tuple[Gap, ...] = ()
     places: tuple[PlaceName, ...] = ()
@@ -106,10 +133,41 @@ class Ledger:
         entries, gaps = (Entry(**each) for each in stored["entries"]), (Gap(**each) for each in stored["gaps"])
         places = tuple(PlaceName(**each) for each in stored["places"])
         lessons = tuple(Lesson(**each) for each in stored["lessons"])
+        if media := stored["media"]:
+            stored = stored | {"media": MediaLibrary(**media | {"layers": tuple(media["layers"])})}
         contexts = stored["contexts"] and ContextTable(**stored["contexts"])
         return replace(
             cls(**stored), entries=tuple(entries), gaps=tuple(gaps), places=places, contexts=contexts, lessons=lessons
         )
+
+    @property
+    def holdings(self) -> list[Holding]:
+        """All that was imported: each log, and the media library."""
+        return [*self.entries, self.media] if self.media else [*self.entries]
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it lists neither a log nor a photo."""
+        return not (self.entries or self.media)
+
+    @property
+    def batches(self) -> list[str]:
+        """The name of every batch that it needs."""
+        return [batch for holding in self.holdings for batch in holding.batches]
+
+    def without(self, holdings: Collection[Holding]) -> "Ledger":
+        """The same revision, less these logs or the library."""
+        entries = tuple(entry for entry in self.entries if entry not in holdings)
+        return replace(self, entries=entries, media=None if self.media in holdings else self.media)
+
+    def with_batches_renamed(self, names: Mapping[str, str]) -> "Ledger":
+        """A new revision, in which each batch has the name that `names` gives it."""
+        media = self.media and replace(
+            self.media,
+            layers=tuple(names[layer] for layer in self.media.layers),
+            model_batch=self.media.model_batch and names[self.media.model_batch],
+        )
+        return self.changed(entries=tuple(replace(each, batch=names[each.batch]) for each in self.entries), media=media)
 
     def lessons_of(self, person: str) -> list[Lesson]:
         return [lesson for lesson in self.lessons if lesson.person == person]
@@ -121,13 +179,6 @@ class Ledger:
     def is_current(self, entry: Entry) -> bool:
         """Whether importing the entry's source again would give the batch that it has."""
         return entry.cut_by in (None, self.gaps_digest) and entry.format == FORMAT_VERSION and not entry.superseded
-
-    def entry_for(self, content: str) -> Entry | None:
-        return next((entry for entry in self.entries if entry.content == content), None)
-
-    def with_entries(self, entries: Iterable[Entry]) -> "Ledger":
-        """Add the entries. Each replaces an earlier one for the same content."""
-        return self.changed(entries=tuple({entry.content: entry for entry in (*self.entries, *entries)}.values()))
 
     def changed(self, **fields: Any) -> "Ledger":
         return replace(self, revision=new_name(), **fields)

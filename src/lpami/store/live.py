@@ -6,7 +6,7 @@ Nothing here depends on how the events are divided among the sources, or on the 
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
@@ -17,7 +17,8 @@ from lpami.model.event_tables import EVENT_SCHEMA, codes, id_numbers, is_sensed
 from lpami.store.batches import read_events, read_summary
 from lpami.store.estimates import outside_visits
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import PHOTOS, Entry, Ledger
+from lpami.store.ledger import Entry, Holding, Ledger, MediaLibrary
+from lpami.store.media_layers import media_events, media_summary
 
 ROWS_IN_MEMORY = 1_200_000
 
@@ -28,15 +29,20 @@ class LiveEvents:
         ledger = ledger or folder.ledger()
         self._batches = folder.batches
         self._renames = ledger.renames
-        self._merge_gap = folder.settings().merge_gap if ledger.entries else 0
-        entries = _by_precedence(ledger.entries)
-        self._summaries = [(entry, read_summary(folder.batches / entry.batch)) for entry in entries]
+        self._merge_gap = folder.settings().merge_gap if not ledger.is_empty else 0
+        self.media = media_summary(folder, ledger)
+        self.media_events = partial(media_events, folder, ledger)
+        self._summaries = [
+            (each, read_summary(folder.batches / each.batch) if isinstance(each, Entry) else self.media)
+            for each in _by_precedence(ledger)
+        ]
         self.rows = Counter[str]()  # by person, duplicates included
         self.batches_of: dict[str, list[str]] = defaultdict(list)
         for entry, summary in self._summaries:
             self.rows.update(summary.people)
-            for person in summary.people:
-                self.batches_of[person].append(entry.batch)
+            if isinstance(entry, Entry):
+                for person in summary.people:
+                    self.batches_of[person].append(entry.batch)
 
     @property
     def kinds(self) -> set[str]:
@@ -69,7 +75,7 @@ class LiveEvents:
         first, and within a source the earlier row.
         """
         parts = [
-            read_events(self._batches / entry.batch, ["row", *EVENT_SCHEMA.names], person=people)
+            self._read(entry, ["row", *EVENT_SCHEMA.names], "person", people)
             for entry, summary in self._summaries
             if not summary.people.keys().isdisjoint(people)
         ]
@@ -110,15 +116,23 @@ class LiveEvents:
         votes = Counter[tuple[str, str]]()
         for entry, summary in self._summaries:
             if held := rivals.intersection((kind, label) for kind, label in summary.labels):
-                votes.update(dict.fromkeys(held, (entry.content == PHOTOS) << 60))
+                votes.update(dict.fromkeys(held, isinstance(entry, MediaLibrary) << 60))
                 ids.append(self._ids(entry, {label for _, label in held}))
         if ids:
             counts = pa.concat_tables(ids).group_by(["kind", "label"]).aggregate([("id", "count_distinct")])
             votes.update({(row["kind"], row["label"]): row["id_count_distinct"] for row in counts.to_pylist()})
         return votes
 
-    def _ids(self, entry: Entry, labels: set[str]) -> pa.Table:
-        events = read_events(self._batches / entry.batch, ["kind", "label", "id"], label=labels)
+    def _read(self, holding: Holding, columns: Sequence[str], column: str, values: Collection[str]) -> pa.Table:
+        """The events of a log or of the media library that have one of these values in this column."""
+        if isinstance(holding, Entry):
+            return read_events(self._batches / holding.batch, columns, **{column: values})
+        events = self.media_events()
+        events = events.append_column("row", pa.array(np.arange(len(events))))
+        return events.filter(pc.is_in(events[column], pa.array(list(values), pa.string()))).select(columns)
+
+    def _ids(self, entry: Holding, labels: set[str]) -> pa.Table:
+        events = self._read(entry, ["kind", "label", "id"], "label", labels)
         return events.set_column(2, "id", [id_numbers(events)])
 
     def _relabelled(self, events: pa.Table) -> pa.Table:
@@ -135,10 +149,11 @@ class LiveEvents:
         return pa.table(columns)
 
 
-def _by_precedence(entries: Sequence[Entry]) -> list[Entry]:
-    """The lower content hash first. The earlier versions of files come last, from the latest to the first."""
-    current = sorted((entry for entry in entries if not entry.superseded), key=lambda entry: entry.content)
-    return current + [entry for entry in reversed(entries) if entry.superseded]
+def _by_precedence(ledger: Ledger) -> list[Holding]:
+    """The logs by their content's hash, then the media. The earlier versions of files come last, the latest first."""
+    current = sorted((entry for entry in ledger.entries if not entry.superseded), key=lambda entry: entry.content)
+    earlier = [entry for entry in reversed(ledger.entries) if entry.superseded]
+    return [*current, ledger.media, *earlier] if ledger.media else [*current, *earlier]
 
 
 def _in_order_once(events: pa.Table, precedence: Ints) -> Ints:

@@ -1,0 +1,117 @@
+"""The catalogue of the media library: an Arrow table with one row for each file, which says what became of it.
+
+Its columns are the fields of `Photo`, and the `offset` of `taken`. A row is identified by its path and its content.
+"""
+
+import os
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta, timezone
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.model.arrays import Flags, Ints
+from lpami.model.events import ESTIMATED
+from lpami.model.labels import tidied
+from lpami.model.observations import checked_events, event_id
+from lpami.model.photos import Photo
+
+_TYPES = {
+    "path": pa.binary(),  # a file's name need not be valid text
+    "missing": pa.bool_(),
+    "taken": pa.timestamp("us", "UTC"),
+    "offset": pa.int32(),  # seconds east of UTC
+    "day": pa.date32(),
+    "camera_time": pa.timestamp("us"),
+    "lat": pa.float64(),
+    "lon": pa.float64(),
+    "has_sidecar": pa.bool_(),
+    "pixels": pa.int64(),
+    "fingerprint": pa.binary(),
+    "day_before_estimate": pa.date32(),
+    "confidence": pa.float64(),
+}
+_FIELDS = tuple(Photo.__dataclass_fields__)
+CATALOGUE_SCHEMA = pa.schema({name: _TYPES.get(name, pa.string()) for name in (*_FIELDS, "offset")})
+EVENT_PROPERTIES = ("tag", "group", "time_source", "precision", "zone_source", "origin")
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def as_catalogue(photos: Sequence[Photo]) -> pa.Table:
+    """One row for each photo, in the same order.
+
+    >>> photos = [Photo("/a.jpg", "me", taken=datetime.fromisoformat("2024-07-13T18:30+09:00"))]
+    >>> as_photos(as_catalogue(photos))[0].taken.isoformat()
+    '2024-07-13T18:30:00+09:00'
+    """
+    columns = {name: [getattr(photo, name) for photo in photos] for name in _FIELDS}
+    columns["path"] = list(map(os.fsencode, columns["path"]))
+    columns["offset"] = [taken and int(taken.utcoffset().total_seconds()) for taken in columns["taken"]]
+    return pa.table(columns, CATALOGUE_SCHEMA)
+
+
+def as_photos(catalogue: pa.Table) -> list[Photo]:
+    """One `Photo` for each row. That takes some microseconds a row, so choose the rows first."""
+    columns: dict[str, Any] = catalogue.drop_columns("taken").to_pydict()
+    columns["path"] = map(os.fsdecode, columns["path"])
+    columns["taken"] = map(_local_time, catalogue["taken"].cast(pa.int64()).to_pylist(), columns["offset"])
+    return list(map(Photo, *(columns[name] for name in _FIELDS)))
+
+
+def catalogue_order(rows: pa.Table) -> Ints:
+    """The rows' numbers, sorted by path. A file that exists comes before a missing one that had its name."""
+    return np.asarray(pc.sort_indices(rows, [(name, "ascending") for name in ("path", "missing", "content")]), np.int64)
+
+
+def row_keys(catalogue: pa.Table) -> pa.Array:
+    """For each row, bytes that identify it."""
+    contents = catalogue["content"].cast(pa.binary())
+    return pc.binary_join_element_wise(contents, catalogue["path"], b" ").combine_chunks()
+
+
+def flags(condition: pa.Array | pa.ChunkedArray) -> Flags:
+    """A condition on each row, as a NumPy array. Where it is null, it does not hold."""
+    return np.asarray(condition.fill_null(False), bool)
+
+
+def is_used(catalogue: pa.Table) -> Flags:
+    """Whether each row gives an event."""
+    return flags(pc.equal(catalogue["status"], "used"))
+
+
+def printable(path: bytes) -> str:
+    """A file's name as text, even if it is not valid as that."""
+    return path.decode(errors="replace")
+
+
+def events_of(used: pa.Table) -> pa.Table:
+    """The event of each of these rows, which must all have the status `used`, as `checked_events` gives it."""
+    names = used["person"].combine_chunks().dictionary_encode()
+    people = pa.array(map(tidied, names.dictionary.to_pylist()), pa.string()).take(names.indices)
+    identities = (column.to_pylist() for column in (people, used["kind"], used["capture"]))
+    is_estimated = flags(pc.equal(used["time_source"], "estimate"))
+    return checked_events(
+        len(used),
+        id=list(map(event_id, *identities)),
+        person=people,
+        at=used["taken"],
+        photo=list(map(printable, used["path"].to_pylist())),
+        **{name: used[name] for name in ("kind", "label", "offset", "lat", "lon", "confidence")},
+        other={name: used[name] for name in EVENT_PROPERTIES if name != "origin"}
+        | {"origin": pc.if_else(is_estimated, ESTIMATED, "recognised")},
+    )
+
+
+def _local_time(microseconds: int | None, offset_seconds: int) -> datetime | None:
+    if microseconds is None:
+        return None
+    return (_EPOCH + timedelta(microseconds=microseconds)).astimezone(_zone(offset_seconds))
+
+
+@cache
+def _zone(offset_seconds: int) -> timezone:
+    return timezone(timedelta(seconds=offset_seconds))
