@@ -4,6 +4,7 @@ from lpami.model.errors import Option, worded
 
 # Options whose control is not labelled with their name in Python.
 _LABELS = {"granularity": "Window", "weekdays": "Days", "estimated": "Include estimated times"}
+_LABELS |= {"limits.patterns": "Pattern limit", "limits.seconds": "Time limit", "limits.megabytes": "Memory limit"}
 
 
 def as_labelled(option: Option) -> str:

@@ -24,6 +24,7 @@ class Arcs(NamedTuple):
 
 
 def index_arcs(edges: Edges, kinds: Kinds) -> Arcs:
+    """Every edge as seen from each of its ends, sorted so that the arcs of a node or of a kind are found at once."""
     nodes, arc_kinds = len(edges.node_label), 2 * len(kinds.source)
     source, target, kind, edge, owner = columns = np.empty((5, 2 * len(edges.source)), np.int32)
     _both_ways(edges, kinds, source, target, kind, edge, owner)
@@ -87,7 +88,7 @@ def is_arc(arcs: Arcs, arc: int, node: int, kind: int) -> bool:
 
 @kernel
 def find_arc(arcs: Arcs, source: int, kind: int, target: int) -> int:
-    """Its number, or -1."""
+    """The number of the arc of this kind between two nodes, or -1 if there is none."""
     arc = first_arc(arcs, source, kind)
     while is_arc(arcs, arc, source, kind):
         if arcs.target[arc] == target:

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class Corpus:
+    """Some graphs with the indexes that the engines search. `by_person`, support counts people and not graphs."""
+
     def __init__(self, graphs: Graphs, by_person: bool) -> None:
         owner = np.arange(len(graphs))
         if by_person:
@@ -64,5 +66,5 @@ class Corpus:
         return self.paths or (algorithm != "induced" and self.edge_sets) or self.general
 
     def edge_supports(self, algorithm: str) -> Ids:
-        """That of each kind of edge."""
+        """The support of each kind of edge, as this algorithm counts support."""
         return self.single.kinds.support if algorithm == "single" else self.kinds.support

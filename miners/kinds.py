@@ -42,6 +42,7 @@ class Kinds(NamedTuple):
 
 
 def edges_of(graphs: Graphs, owner: Ids) -> Edges:
+    """The graphs as kernels read them. `owner` has the number that each graph counts as in a support."""
     return Edges(
         owner,
         graphs.node_start,
@@ -55,6 +56,7 @@ def edges_of(graphs: Graphs, owner: Ids) -> Edges:
 
 
 def find_kinds(edges: Edges, node_labels: int, edge_labels: int) -> Kinds:
+    """Sort the edges into kinds, and count the support of each. The last two arguments are numbers of labels."""
     edge_labels = max(edge_labels, 1)
     most = min(len(edges.source), 2 * node_labels**2 * edge_labels)
     of_edge, keys = np.empty_like(edges.source), np.empty(most, np.int64)

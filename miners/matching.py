@@ -44,12 +44,13 @@ class Allowed(NamedTuple):
 
 
 def match_memory(edges: int) -> Ints:
-    """Enough for patterns of up to this size."""
+    """The memory for a match of a pattern of up to this many edges."""
     return np.empty((len(Match._fields), edges + 8), np.int64)
 
 
 @kernel
 def match_in(memory: Ints) -> Match:
+    """A match whose arrays are the rows of `memory`, which comes from `match_memory`."""
     return Match(
         memory[0], memory[1], memory[2], memory[3], memory[4], memory[5], memory[6], memory[7], memory[8], memory[9]
     )

@@ -6,14 +6,15 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from lpami.miners.commonest import commonest, everything
 from lpami.miners.corpus import Corpus
+from lpami.miners.criteria import ALL
 from lpami.miners.formats.networkx_graphs import from_networkx
 from lpami.miners.hints import hint
-from lpami.miners.options import Options, check, make_query
-from lpami.miners.query import ALL
+from lpami.miners.options import Options, check, make_criteria
 from lpami.miners.ranking import Ranking
 from lpami.miners.results import Patterns
 from lpami.miners.running import ADVICE, Budget
 from lpami.miners.support import resolve_support
+from lpami.model.errors import Message, Option
 from lpami.model.graphs.algorithms import Algorithm, Support, algorithm_named
 from lpami.model.graphs.labelled import Graphs
 from lpami.model.graphs.view_graphs import ViewGraphs
@@ -29,7 +30,15 @@ DEFAULT_COUNT = 30
 
 
 class Miner:
-    """Keeps the graphs' indexes between searches."""
+    """Mines some graphs any number of times, and keeps their indexes between the searches.
+
+    >>> import networkx as nx
+    >>> day = nx.DiGraph([("a", "b")])
+    >>> nx.set_node_attributes(day, {"a": "home", "b": "work"}, "label")
+    >>> miner = Miner([day, day, day])
+    >>> miner.highest_support(), [str(pattern) for pattern in miner.mine(support=3)]
+    (3, ['home → work'])
+    """
 
     def __init__(self, graphs: "AnyGraphs", progress: Progress = silent) -> None:
         self.graphs = graphs if isinstance(graphs, Graphs) else from_networkx(graphs)
@@ -49,19 +58,19 @@ class Miner:
         least = None if support is None else resolve_support(support, total)
         count = options.get("limit") or (DEFAULT_COUNT if least is None else None)
         listing_all = count is None or algorithm == "maximal"
-        advice = ADVICE if count is None else "Raise --support or set --max-edges"
+        advice = ADVICE if count is None else Message("Raise ", Option("support"), " or set ", Option("max_edges"))
         budget = Budget(options.get("limits") or Limits(), self._progress, advice)
         two_labels = least is None and isinstance(self.graphs, ViewGraphs) and algorithm != "induced"
-        query = make_query(corpus, algorithm, least or 1, options, two_labels)
+        criteria = make_criteria(corpus, algorithm, least or 1, options, two_labels)
         engine, highest = corpus.engine(algorithm), int(corpus.edge_supports(algorithm).max(initial=0))
         if algorithm == "maximal" and least is None:
-            usual = Ranking(engine, commonest(engine, query._replace(keep=ALL), count or 1, highest, budget))
+            usual = Ranking(engine, commonest(engine, criteria._replace(keep=ALL), count or 1, highest, budget))
             least = int(usual.supports[:count].min(initial=max(highest, 1)))
-            query = query._replace(support=least)
+            criteria = criteria._replace(support=least)
         found = (
-            everything(engine, query, budget)
+            everything(engine, criteria, budget)
             if listing_all
-            else commonest(engine, query, (count or 0) + 1, highest, budget)
+            else commonest(engine, criteria, (count or 0) + 1, highest, budget)
         )
         ranks = range(len(found.rows))[:count]
         if len(ranks) > budget.limits.patterns:
@@ -77,7 +86,7 @@ class Miner:
             min_support=least,
             has_more=len(ranks) < len(found.rows),
         )
-        return patterns if ranks else replace(patterns, hint=hint(patterns, query, highest))
+        return patterns if ranks else replace(patterns, hint=hint(patterns, criteria, highest))
 
     def highest_support(self, algorithm: str = "frequent") -> int:
         """That of the commonest edge, which no pattern exceeds; 0 if the graphs have no edges."""

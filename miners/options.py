@@ -1,4 +1,4 @@
-"""What a caller can ask of a search, and its translation into a Query."""
+"""What a caller can ask of a search, and its translation into `Criteria`."""
 
 from collections.abc import Iterable
 from numbers import Integral
@@ -7,8 +7,8 @@ from typing import TypedDict
 import numpy as np
 
 from lpami.miners.corpus import Corpus
-from lpami.miners.query import ALL, CLOSED, INDUCED, MAXIMAL, NEVER, Query
-from lpami.model.errors import InputError
+from lpami.miners.criteria import ALL, CLOSED, INDUCED, MAXIMAL, NEVER, Criteria
+from lpami.model.errors import InputError, Option
 from lpami.model.graphs.algorithms import Algorithm, SupportBy
 from lpami.model.graphs.labelled import Label
 from lpami.model.limits import Limits
@@ -19,6 +19,8 @@ MOST_REQUIRED = 62
 
 
 class Options(TypedDict, total=False):
+    """The keywords that every mining function takes. All may be left out."""
+
     by: SupportBy
     min_edges: int | None
     max_edges: int | None  # closed and maximal are judged among the patterns within it
@@ -29,6 +31,7 @@ class Options(TypedDict, total=False):
 
 
 def check(algorithm: Algorithm, options: Options) -> None:
+    """Raise an error if an option is unknown, is out of range or does not suit the algorithm."""
     if unknown := sorted(options.keys() - Options.__annotations__.keys()):
         raise TypeError(
             f"There is no mining option {unknown[0]!r}. {did_you_mean(unknown[0], Options.__annotations__)}"
@@ -36,19 +39,29 @@ def check(algorithm: Algorithm, options: Options) -> None:
     for name, least in (("min_edges", 1), ("max_edges", 1), ("nodes", 2), ("limit", 1)):
         value = options.get(name)
         if value is not None and not (isinstance(value, Integral) and int(value) >= least):
-            raise InputError(f"--{name.replace('_', '-')} must be a whole number, at least {least}.")
+            raise InputError(Option(name), f" must be a whole number, at least {least}.")
     if (options.get("min_edges") or 1) > (options.get("max_edges") or float("inf")):
-        raise InputError("--min-edges is above --max-edges, so no pattern could fit.")
+        raise InputError(Option("min_edges"), " is above ", Option("max_edges"), ", so no pattern could fit.")
     if options.get("nodes") and algorithm != "induced":
-        raise InputError(f"--nodes is for induced patterns. To size {algorithm} ones, use --min-edges and --max-edges.")
+        raise InputError(
+            Option("nodes"),
+            f" is for induced patterns. To size {algorithm} ones, use ",
+            Option("min_edges"),
+            " and ",
+            Option("max_edges"),
+            ".",
+        )
     if options.get("by", "window") not in ("window", "graph", "person"):
         raise InputError(f"Support is by window or by person, not by {options['by']!r}.")
     if options.get("by") == "person" and algorithm == "single":
         raise InputError("In a single graph, support counts a pattern's images. It cannot count people.")
 
 
-def make_query(corpus: Corpus, algorithm: Algorithm, support: int, options: Options, two_labels: bool) -> Query:
-    """The lowest mark is for an edge between two labels, and each of the others for a required label."""
+def make_criteria(corpus: Corpus, algorithm: Algorithm, support: int, options: Options, two_labels: bool) -> Criteria:
+    """What the kernels are to look for. With `two_labels`, a pattern needs an edge between two different labels.
+
+    The lowest mark is for such an edge, and each of the others for a required label.
+    """
     kinds, required = corpus.kinds, _required_labels(corpus, options.get("containing"))
     marks = (kinds.source != kinds.target).astype(np.int64) * two_labels
     weights = {}
@@ -56,7 +69,7 @@ def make_query(corpus: Corpus, algorithm: Algorithm, support: int, options: Opti
         touching = (kinds.source == label) | (kinds.target == label)
         marks |= touching.astype(np.int64) << bit
         weights[label] = int(kinds.graphs[touching].sum())
-    return Query(
+    return Criteria(
         keep={"closed": CLOSED, "maximal": MAXIMAL, "induced": INDUCED}.get(algorithm, ALL),
         support=min(support, NEVER - 1),
         min_edges=min(options.get("min_edges") or 1, NEVER),

@@ -65,11 +65,13 @@ def new_outputs(most_bytes: int, most_patterns: int = 0) -> list[Output]:
 
 
 def new_space(output: Output) -> Space:
+    """Working memory for one thread. It takes no real memory until it is used."""
     return Space(lazy_zeros(output.shared[MOST_BYTES] // 8, np.int64), np.zeros(1, np.int64))
 
 
 @kernel
 def stopped(output: Output) -> bool:
+    """Whether the search has been told to stop, by a limit or by Ctrl-C."""
     return peek(output.shared, STOP) != 0
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from lpami.drawing.diagrams import Diagram, Edge, Node
+from lpami.drawing.diagrams import Diagram, Link, Node
 from lpami.drawing.svg import Drawing, to_svg
 from lpami.model.errors import InputError
 from lpami.model.graphs import queries
@@ -23,11 +23,13 @@ if TYPE_CHECKING:
 
 
 class Occurrence(NamedTuple):
+    """One way in which a pattern fits into the graphs."""
+
     graph: Any  # the window, or the graph's name, that holds the pattern's first node
     nodes: tuple[Any, ...]  # the image of each of the pattern's nodes
 
 
-class Evidence(Protocol):
+class Locator(Protocol):
     """Looks for one pattern in the graphs that it was mined from."""
 
     def graphs(self) -> tuple[Any, ...]: ...
@@ -50,42 +52,43 @@ class Pattern:
     edge_labels: tuple[Any, ...] | None  # None if the graphs' edges have none
     directed: bool
     shape: Shape | None  # of the view that it was mined from
-    text: "Notation" = field(repr=False, compare=False)
-    evidence: Evidence = field(repr=False, compare=False)
+    notation: "Notation" = field(repr=False, compare=False)
+    locator: Locator = field(repr=False, compare=False)
     induced: bool = field(default=False, repr=False, compare=False)  # it counts only where its nodes have no other edge
 
     @cached_property
     def graphs(self) -> tuple[Any, ...]:
         """Where it occurs: the graphs' positions in a list, their numbers in a file, or a view's windows."""
-        return self.evidence.graphs()
+        return self.locator.graphs()
 
     @property
     def windows(self) -> tuple[Window, ...]:
+        """The windows of a view in which it occurs."""
         return self.graphs
 
     @cached_property
     def median_gaps(self) -> tuple[float, ...]:
         """For each edge, the median seconds over all the occurrences. Only a view's patterns have any."""
-        return self.evidence.median_gaps()
+        return self.locator.median_gaps()
 
     def occurrences(self) -> Iterator[Occurrence]:
         """Every way in which it fits, found as they are asked for."""
-        return self.evidence.occurrences()
+        return self.locator.occurrences()
 
     def __str__(self) -> str:
-        return self.text.write(self)
+        return self.notation.write(self)
 
     def diagram(self) -> Diagram:
         """Its nodes from left to right. An edge is marked with its median gap, or else with its label."""
         labels = ["" if label is None else str(label) for label in self.edge_labels or [None] * len(self.edges)]
         notes = [*map(short_duration, self.median_gaps)] or labels
         edges = [
-            Edge(*ends, note=note, undirected=not self.directed) for ends, note in zip(self.edges, notes, strict=True)
+            Link(*ends, note=note, undirected=not self.directed) for ends, note in zip(self.edges, notes, strict=True)
         ]
         return Diagram([Node(str(label)) for label in self.nodes], edges).placed()
 
     def to_query(self, shape: queries.QueryShape | None = None) -> queries.Query:
-        """The search that finds it."""
+        """The query with which a view's `search` finds this pattern, by default in the shape that it was mined from."""
         if self.shape not in ("sequence", "merged"):
             raise InputError(
                 "Only patterns of the sequence and merged shapes can be searched for, or written as Cypher."
@@ -93,11 +96,13 @@ class Pattern:
         return queries.make_query(self.nodes, [queries.QueryEdge(*edge) for edge in self.edges], shape or self.shape)
 
     def to_svg(self) -> str:
+        """A picture of it, under its support."""
         return patterns_svg([self], 1)
 
     _repr_svg_ = to_svg
 
     def to_dict(self, where: bool = True) -> dict[str, Any]:
+        """As JSON can hold it. `where` adds the graphs that it occurs in; a view's windows are always given."""
         result = {"nodes": list(self.nodes), "edges": [list(edge) for edge in self.edges], "support": self.support}
         if self.edge_labels is not None:
             result["edge_labels"] = list(self.edge_labels)
@@ -132,7 +137,7 @@ class Notation(NamedTuple):
         names, pieces, last = self._names(pattern), [], None
         for edge, (source, target) in enumerate(pattern.edges):
             if source != last:
-                pieces += [";" * (last is not None), " ", names[source]]
+                pieces += [" " if last is None else "; ", names[source]]
             label = pattern.edge_labels[edge] if pattern.edge_labels and self.shows_edge_labels else None
             pieces += [" " if label is None else f" —[{label}]", "→ " if pattern.directed else "— ", names[target]]
             last = target

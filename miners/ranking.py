@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 
-from lpami.miners.running import Engine, Found
+from lpami.miners.running import Engine, SearchResult
 from lpami.miners.sorting import group_by
 from lpami.model.arrays import Ids
 
@@ -12,7 +12,7 @@ from lpami.model.arrays import Ids
 class Ranking:
     """Patterns of equal support and size are put in order only when one of them is looked at."""
 
-    def __init__(self, engine: Engine, found: Found) -> None:
+    def __init__(self, engine: Engine, found: SearchResult) -> None:
         self._engine, self._table = engine, found.table
         sizes, supports = found.table.size[found.rows], found.table.support[found.rows]
         highest = int(supports.max(initial=0))

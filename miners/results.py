@@ -1,5 +1,6 @@
 """Mined patterns, held in columns and turned into objects only when looked at."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from lpami.miners import shapes
 from lpami.miners.corpus import Corpus
 from lpami.miners.pattern import Notation, Pattern
 from lpami.miners.ranking import Ranking
+from lpami.miners.running import QUIET_SECONDS
 from lpami.model.arrays import Ids, offsets
 from lpami.model.graphs.algorithms import Algorithm, PatternOrder
 from lpami.model.limits import Limits
@@ -22,9 +24,9 @@ if TYPE_CHECKING:
     import networkx as nx
     import pandas as pd
 
-    from lpami.miners.evidence import Finder
+    from lpami.miners.locating import OccurrenceFinder
 
-EDGES_AT_A_TIME = 1 << 13
+EDGES_AT_A_TIME, EDGES_WRITTEN_AT_A_TIME = 1 << 13, 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +51,12 @@ class Patterns(Sequence[Pattern]):
 
     @property
     def supports(self) -> Ids:
+        """Each pattern's support."""
         return self._column(self.ranking.supports)
 
     @property
     def sizes(self) -> Ids:
-        """In edges."""
+        """Each pattern's number of edges."""
         return self._column(self.ranking.sizes)
 
     def __len__(self) -> int:
@@ -96,6 +99,7 @@ class Patterns(Sequence[Pattern]):
             start = stop
 
     def summary(self) -> dict[str, Any]:
+        """How they were mined, as JSON can hold it."""
         return {
             "algorithm": self.algorithm,
             "support_by": self.unit,
@@ -106,16 +110,22 @@ class Patterns(Sequence[Pattern]):
         }
 
     def to_dict(self, where: bool = True) -> dict[str, Any]:
+        """The summary and the patterns, as JSON can hold them. `where` adds each one's graphs."""
         return self.summary() | {"patterns": [pattern.to_dict(where) for pattern in self]}
 
     def to_networkx(self) -> "list[nx.Graph[int]]":
+        """A networkx graph for each pattern."""
         return [pattern.to_networkx() for pattern in self]
 
     def to_dataframe(self, where: bool = False) -> "pd.DataFrame":
         """A row per pattern. `where` adds the column `graphs`, which takes a search for each."""
         import pandas as pd
 
-        names = ["nodes", "edges", *["edge_labels"] * bool(self.corpus.graphs.edge_labels), *["graphs"] * where]
+        names = ["nodes", "edges"]
+        if self.corpus.graphs.edge_labels:
+            names.append("edge_labels")
+        if where:
+            names.append("graphs")
         rows = [(str(pattern), *(getattr(pattern, name) for name in names)) for pattern in self]
         frame = pd.DataFrame(rows, columns=["pattern", *names])
         frame.insert(1, "support", self.supports.astype(np.int64))
@@ -126,19 +136,28 @@ class Patterns(Sequence[Pattern]):
         """In gSpan's format, gzipped if the name ends in .gz. `where` also lists each pattern's graphs."""
         from lpami.miners.formats.gspan_writing import write_patterns
 
-        write_patterns(self, path, where, progress)
+        def parts() -> Iterator[tuple[Ids, Ids, Ids]]:
+            started, written = time.monotonic(), 0
+            for part in self.parts(EDGES_WRITTEN_AT_A_TIME):
+                yield part.supports, part.sizes, self.ranking.edges(part.ranks)
+                written += len(part)
+                if time.monotonic() - started > QUIET_SECONDS:
+                    progress("Writing patterns", written, len(self))
+
+        write_patterns(path, self.corpus, parts(), (pattern.graphs for pattern in self) if where else None)
 
     @cached_property
-    def finder(self) -> "Finder":
-        from lpami.miners.evidence import Finder
+    def finder(self) -> "OccurrenceFinder":
+        """What searches for these patterns again, when someone asks where one occurs."""
+        from lpami.miners.locating import OccurrenceFinder
 
-        return Finder(self.corpus, self.algorithm, self.limits)
+        return OccurrenceFinder(self.corpus, self.algorithm, self.limits)
 
     def _column(self, values: Ids) -> Ids:
         return values[np.arange(self.ranks.start, self.ranks.stop, self.ranks.step)]
 
     def _objects(self, part: "Patterns") -> Iterator[Pattern]:
-        from lpami.miners.evidence import Whereabouts
+        from lpami.miners.locating import PatternLocator
 
         graphs, kinds, sizes, arcs = self.corpus.graphs, self.corpus.kinds, part.sizes, self.ranking.edges(part.ranks)
         in_paths = self.algorithm != "single" and self.corpus.paths is not None
@@ -162,6 +181,6 @@ class Patterns(Sequence[Pattern]):
                 graphs.directed,
                 getattr(graphs, "shape", None),
                 notation,
-                Whereabouts(self.finder, arcs[its_edges]),
+                PatternLocator(self.finder, arcs[its_edges]),
                 induced=self.algorithm == "induced",
             )

@@ -10,15 +10,17 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from lpami.miners import output
+from lpami.miners.criteria import Criteria
 from lpami.miners.output import Output, Table
-from lpami.miners.query import Query
 from lpami.model.arrays import Ids, Ints
-from lpami.model.errors import LimitError
+from lpami.model.errors import LimitError, Message, Option
 from lpami.model.limits import Limits
 from lpami.runtime.compiled import compiling_seconds
 from lpami.runtime.progress import Progress, silent
 
-ADVICE = "Raise --support, set --max-edges, or ask for only the commonest with --limit"
+ADVICE = Message(
+    "Raise ", Option("support"), ", set ", Option("max_edges"), ", or ask for only the commonest with ", Option("limit")
+)
 QUIET_SECONDS = 0.5
 
 
@@ -27,14 +29,16 @@ class Engine(Protocol):
 
     slows_with_size: bool  # whether one large pattern can cost more than all the small ones
 
-    def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
+    def prepare(self, criteria: Criteria, first: Output) -> Callable[[Output], Callable[[], object]]:
         """Set up one search. The result gives each thread its work."""
 
     def write_edges(self, table: Table, rows: Ids, edges: Ids) -> None:
         """Fill in the rows' edges, one pattern after another, as (tail node, head node, arc kind)."""
 
 
-class Found(NamedTuple):
+class SearchResult(NamedTuple):
+    """The patterns that one search found. It is not `complete` if it stopped at too many."""
+
     table: Table
     rows: Ids  # those that are results
     complete: bool
@@ -56,28 +60,29 @@ class Budget:
         return self._error(f"There are more than {self.limits.patterns:,} patterns, which is the limit", "patterns")
 
     def out_of_memory(self) -> LimitError:
-        return self._error(f"The search needs more than its memory limit of {self.bytes >> 20:,} MB", "memory")
+        return self._error(f"The search needs more than its memory limit of {self.bytes >> 20:,} MB", "megabytes")
 
     def check_time(self, stage: str, done: int, total: int | None = None) -> None:
+        """Raise LimitError once the time is up. A search that is no longer quick reports its progress here."""
         seconds = time.monotonic() - compiling_seconds() - self._started
         if seconds > self.limits.seconds:
             raise self._error(f"The search reached its time limit of {self.limits.seconds:g} s", "seconds")
         if seconds > QUIET_SECONDS:
             self._progress(stage, done, total)
 
-    def _error(self, cause: str, option: str) -> LimitError:
-        return LimitError(f"{cause}. {self._advice}; or raise --max-{option}.")
+    def _error(self, cause: str, limit: str) -> LimitError:
+        return LimitError(f"{cause}. ", self._advice, "; or raise ", Option(f"limits.{limit}"), ".")
 
 
-def search(engine: Engine, query: Query, most: int, budget: Budget) -> Found:
-    """The result is complete if there are at most `most` patterns."""
+def search(engine: Engine, criteria: Criteria, most: int, budget: Budget) -> SearchResult:
+    """Find the patterns that meet the criteria, on all cores. The result is complete if there are at most `most`."""
     outputs = output.new_outputs(budget.bytes, most)
     table, shared, _ = outputs[0]
-    work = engine.prepare(query, outputs[0])
+    work = engine.prepare(criteria, outputs[0])
     run_together([*map(work, outputs)], shared, budget, "Mining patterns", output.PATTERNS)
     table = Table(*(column[: shared[output.ROWS]] for column in table))
     rows = np.flatnonzero(table.support != 0).astype(np.int32)
-    return Found(table, rows, not shared[output.STOP] and len(rows) <= most)
+    return SearchResult(table, rows, not shared[output.STOP] and len(rows) <= most)
 
 
 def run_together(

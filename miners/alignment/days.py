@@ -14,8 +14,10 @@ from lpami.runtime.progress import Progress
 
 
 class AlignedDays:
+    """A view's days, aligned within each window so that like visits share a column."""
+
     def __init__(self, days: ViewGraphs, granularity: Granularity, limits: Limits, progress: Progress) -> None:
-        """`days` is the sequence view by day."""
+        """`days` is the sequence view by day, and `granularity` that of the windows."""
         around = [day.widened(granularity) for day in days.names]
         firsts = [day for day in range(len(days)) if day == 0 or around[day] != around[day - 1]]
         self._days = days

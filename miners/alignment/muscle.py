@@ -16,7 +16,7 @@ from lpami.miners.alignment.trees import WORDS, Tree, cluster, measure
 from lpami.miners.output import FINISHED, Output, Space, new_outputs, new_space, next_task, reserve, stopped
 from lpami.miners.running import Budget, run_together
 from lpami.model.arrays import Ids, Ints, ids, offsets, run_numbers
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Message, Option
 from lpami.model.graphs.alignments import Alignment
 from lpami.model.graphs.labelled import Label, number_alphabetically
 from lpami.model.limits import Limits
@@ -27,7 +27,11 @@ MOST_ROUNDS = 16
 
 
 def align(sequences: Iterable[Sequence[Label]], limits: Limits | None = None) -> Alignment:
-    """Align sequences of labels, such as a week's days."""
+    """Set sequences of labels, such as a week's days, out in columns, so that like stands under like.
+
+    >>> align([["home", "gym", "work"], ["home", "work"]]).rows
+    (('home', 'gym', 'work'), ('home', None, 'work'))
+    """
     listed = [*map(tuple, sequences)]
     number = number_alphabetically(chain.from_iterable(listed))
     if None in number:
@@ -44,7 +48,7 @@ def find_columns(labels: Ids, start: Ids, family_start: Ids, limits: Limits, pro
     known, number = np.unique(family * bound + labels, return_inverse=True)
     label_start = np.searchsorted(known, np.arange(len(family_start)) * bound)
     sequences = Sequences(start, ids(number - label_start[family]), np.empty_like(labels))
-    budget = Budget(limits, progress, "Choose a shorter --granularity or period")
+    budget = Budget(limits, progress, Message("Choose a shorter ", Option("granularity"), " or period"))
     outputs, largest = new_outputs(budget.bytes), int(np.diff(family_start).max(initial=0))
     shared = (sequences, family_start, ids(np.diff(label_start)), np.empty_like(labels))
 

@@ -23,8 +23,8 @@ class Sequences(NamedTuple):
     column: Ids
 
 
-class Side(NamedTuple):
-    """One of the two groups, with the columns that it uses renumbered from 0."""
+class Group(NamedTuple):
+    """One of the two groups of sequences that are being aligned, with its columns renumbered from 0."""
 
     members: Ints
     place: Ints  # by column
@@ -71,7 +71,7 @@ def _width(sequences: Sequences, members: Ints) -> int:
 
 
 @kernel
-def _side(sequences: Sequences, members: Ints, words: Ints, width: int) -> Side:
+def _side(sequences: Sequences, members: Ints, words: Ints, width: int) -> Group:
     place, filled, count = words[:width], words[width : 2 * width], 0
     filled[:] = 0
     for member in members:
@@ -81,11 +81,11 @@ def _side(sequences: Sequences, members: Ints, words: Ints, width: int) -> Side:
         items = filled[column]
         place[column], filled[count] = count if items else -1, items
         count += items > 0
-    return Side(members, place, filled, words[2 * width : 3 * width], count)
+    return Group(members, place, filled, words[2 * width : 3 * width], count)
 
 
 @kernel
-def _score_columns(sequences: Sequences, rows: Side, across: Side, profile: Ints, scores: Ints, width: int) -> int:
+def _score_columns(sequences: Sequences, rows: Group, across: Group, profile: Ints, scores: Ints, width: int) -> int:
     """Score each pair of places, counted from 1. Return the total of the pairs that share a column now."""
     stride, total = across.width + 1, 0
     for member in rows.members:
@@ -111,7 +111,7 @@ def _accumulate(scores: Ints, rows: int, stride: int) -> None:
 
 
 @kernel
-def _trace_back(scores: Ints, rows: Side, across: Side) -> None:
+def _trace_back(scores: Ints, rows: Group, across: Group) -> None:
     """Number the joint columns from the right, and then turn the numbers round. Among equals, gaps go last."""
     row, place, stride, columns = rows.width, across.width, across.width + 1, 0
     while row or place:
@@ -131,7 +131,7 @@ def _trace_back(scores: Ints, rows: Side, across: Side) -> None:
 
 
 @kernel
-def _move(sequences: Sequences, side: Side) -> None:
+def _move(sequences: Sequences, side: Group) -> None:
     for member in side.members:
         for item in range(sequences.start[member], sequences.start[member + 1]):
             sequences.column[item] = side.moved[side.place[sequences.column[item]]]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lpami.miners.criteria import Criteria
 from lpami.miners.kinds import Edges, Kinds
 from lpami.miners.output import Output, Space, reserve
-from lpami.miners.query import Query
 from lpami.model.arrays import Ids, Ints, ids, offsets
 from lpami.runtime.compiled import kernel, popcount
 
@@ -18,6 +18,8 @@ DENSE = 20  # a root in at least one graph of this many uses the bitsets over al
 
 
 class Items(NamedTuple):
+    """The frequent kinds of edge, each with the graphs that have it."""
+
     kind: Ids
     of_kind: Ids  # an infrequent kind has the number after the last item's
     first_root: int  # the items at a required label come last, and only they are roots
@@ -44,9 +46,10 @@ class Projection(NamedTuple):
     top: int  # the space above this is free
 
 
-def frequent_items(edges: Edges, kinds: Kinds, labels: int, query: Query) -> Items:
-    frequent = np.flatnonzero(kinds.support >= query.support)
-    at_label = (kinds.source[frequent] == query.first_label) | (kinds.target[frequent] == query.first_label)
+def frequent_items(edges: Edges, kinds: Kinds, labels: int, criteria: Criteria) -> Items:
+    """The kinds of edge that have the least support that the criteria ask for, numbered from the commonest."""
+    frequent = np.flatnonzero(kinds.support >= criteria.support)
+    at_label = (kinds.source[frequent] == criteria.first_label) | (kinds.target[frequent] == criteria.first_label)
     kind = ids(frequent[np.lexsort((-kinds.graphs[frequent], at_label))])
     of_kind = np.full(len(kinds.source), len(kind), np.int32)
     of_kind[kind] = np.arange(len(kind))
@@ -56,7 +59,7 @@ def frequent_items(edges: Edges, kinds: Kinds, labels: int, query: Query) -> Ite
     items = Items(
         kind,
         of_kind,
-        first_root=int((~at_label).sum()) if query.first_label >= 0 else 0,
+        first_root=int((~at_label).sum()) if criteria.first_label >= 0 else 0,
         labels=labels,
         by_person=bool(len(edges.owner) and edges.owner[-1] < len(edges.owner) - 1),
         graph_start=ids(offsets(listed)),
@@ -111,6 +114,7 @@ def shared_support(first: Ints, second: Ints, ends: Ints) -> int:
 
 @kernel
 def is_subset(part: Ints, whole: Ints) -> bool:
+    """Whether every bit that is set in `part` is set in `whole` too."""
     for start in range(0, len(part), 64):
         its_words, others, missing = part[start : start + 64], whole[start:], 0
         for word in range(len(its_words)):
@@ -122,6 +126,7 @@ def is_subset(part: Ints, whole: Ints) -> bool:
 
 @kernel
 def bitset(projection: Projection, member: int) -> Ints:
+    """The graphs that have both the root and this member, as a row of bits."""
     return projection.bits[projection.row[member] : projection.row[member] + projection.words]
 
 
@@ -167,6 +172,7 @@ def project(
 
 @kernel
 def release(items: Items, projection: Projection) -> None:
+    """Clear a projection's members, so that it can be used for the next root."""
     for kind in projection.kind:
         projection.member_of[items.of_kind[kind]] = 0
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lpami.miners.criteria import INDUCED, Criteria
 from lpami.miners.kinds import Kinds, reverse
 from lpami.miners.output import Output, Table, stopped
-from lpami.miners.query import INDUCED, Query
 from lpami.model.arrays import Ids, ids
 from lpami.runtime.compiled import kernel
 
@@ -55,33 +55,36 @@ class Trial(NamedTuple):
     choice: Ids  # per step, the half-edge taken
 
 
-def order_kinds(kinds: Kinds, labels: int, query: Query) -> Order:
-    usable = kinds.support >= query.support
+def order_kinds(kinds: Kinds, labels: int, criteria: Criteria) -> Order:
+    """The ranks by which codes are compared, and the labels at which a search starts."""
+    usable = kinds.support >= criteria.support
     tail_label = np.column_stack((kinds.source, kinds.target)).ravel()
     weight = np.bincount(tail_label, np.repeat(kinds.graphs, 2), labels)
-    label_rank = np.argsort(np.lexsort((weight, np.arange(labels) != query.first_label)))
+    label_rank = np.argsort(np.lexsort((weight, np.arange(labels) != criteria.first_label)))
     rank = np.argsort(np.lexsort((np.repeat(kinds.support, 2), 1 - np.repeat(kinds.loop, 2), label_rank[tail_label])))
     along, against = rank[::2], rank[1::2]
     floor = np.where(usable, np.where(kinds.symmetric, along, np.minimum(along, against)), NONE)
     first_rank = np.full(labels, len(rank))
     np.minimum.at(first_rank, tail_label, rank)
     in_use = np.bincount(tail_label, np.repeat(usable, 2), labels) > 0
-    roots = np.flatnonzero(in_use & ((np.arange(labels) == query.first_label) | (query.first_label < 0)))
+    roots = np.flatnonzero(in_use & ((np.arange(labels) == criteria.first_label) | (criteria.first_label < 0)))
     return Order(*map(ids, (rank, np.repeat(floor, 2), tail_label, roots[np.argsort(label_rank[roots])], first_rank)))
 
 
 def new_code(edges: int) -> tuple[Code, Trial]:
-    """Room for patterns of up to this size."""
+    """An empty code with room for patterns of up to this many edges."""
     by_step, by_half = np.empty((11, edges + 3), np.int32), np.empty((3, 2 * edges + 6), np.int32)
     return Code._make((np.empty((edges + 3, 3), np.int32), *by_step[:6], *by_half)), Trial._make(by_step[6:])
 
 
-def largest_size(edges: int, query: Query) -> int:
-    return min(edges, query.max_edges, MOST_EDGES)
+def largest_size(edges: int, criteria: Criteria) -> int:
+    """The most edges that a pattern can have, where the largest graph has `edges`."""
+    return min(edges, criteria.max_edges, MOST_EDGES)
 
 
 @kernel
 def start(code: Code, order: Order, label: int) -> None:
+    """Make the code that of a single node with this label."""
     code.steps[0, 0], code.steps[0, 1], code.steps[0, 2] = NONE, 0, NONE
     code.nodes[0], code.floor[0] = 1, order.first_rank[label]
     code.label[0], code.parent[0], code.first_half[0], code.degree[0] = label, NONE, NONE, 0
@@ -89,6 +92,7 @@ def start(code: Code, order: Order, label: int) -> None:
 
 @kernel
 def push(code: Code, kinds: Kinds, order: Order, step: int, tail: int, head: int, arc: int) -> None:
+    """Add an arc from `tail` to `head` as this step. A head that is not in the code yet becomes a new node."""
     code.steps[step, 0], code.steps[step, 1], code.steps[step, 2] = tail, head, arc
     code.nodes[step] = max(code.nodes[step - 1], head + 1)
     code.floor[step] = order.rank[arc] if step == 1 else code.floor[step - 1]
@@ -109,6 +113,7 @@ def _link(code: Code, half: int, node: int, target: int, kind: int) -> None:
 
 @kernel
 def pop(code: Code, step: int) -> None:
+    """Take back this step, which must be the last."""
     tail, head = code.steps[step, 0], code.steps[step, 1]
     code.first_half[tail] = code.next_half[2 * step]
     code.degree[tail] -= 1
@@ -119,11 +124,13 @@ def pop(code: Code, step: int) -> None:
 
 @kernel
 def is_forward(code: Code, step: int) -> bool:
+    """Whether this step added a node."""
     return bool(step == 0 or code.nodes[step] > code.nodes[step - 1])
 
 
 @kernel
 def has_edge(code: Code, tail: int, head: int, arc: int) -> bool:
+    """Whether the pattern has an arc of this kind from `tail` to `head` already."""
     half = code.first_half[tail]
     while half != NONE and not (code.half_target[half] == head and code.half_kind[half] == arc):
         half = code.next_half[half]
@@ -131,12 +138,14 @@ def has_edge(code: Code, tail: int, head: int, arc: int) -> bool:
 
 
 @kernel
-def may_add_node(code: Code, query: Query, size: int) -> bool:
-    return bool(query.keep != INDUCED or code.nodes[size] < query.nodes)
+def may_add_node(code: Code, criteria: Criteria, size: int) -> bool:
+    """Whether the pattern of `size` steps may get another node. Only induced patterns have a limit on nodes."""
+    return bool(criteria.keep != INDUCED or code.nodes[size] < criteria.nodes)
 
 
 @kernel
 def is_least(code: Code, order: Order, trial: Trial, size: int, output: Output) -> bool:
+    """Whether no other walk of the pattern of `size` steps gives a lesser code."""
     for node in range(code.nodes[size]):
         trial.preimage[node], trial.unwalked[node] = NONE, code.degree[node]
     for step in range(size + 1):
@@ -222,6 +231,7 @@ def _walk(code: Code, trial: Trial, step: int, half: int, taking: bool) -> None:
 
 @kernel
 def write_codes(table: Table, rows: Ids, edges: Ids) -> None:
+    """Fill `edges` with these rows' patterns, one after another, as (tail node, head node, arc kind)."""
     end = 0
     for row in rows:
         size = table.size[row]

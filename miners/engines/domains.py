@@ -41,6 +41,7 @@ class Domains(NamedTuple):
 
 @kernel
 def domain(domains: Domains, level: int, node: int) -> Ints:
+    """The graph nodes that might be the image of a pattern node, at this level of the search."""
     words, at = domains.levels.words, domains.start[level] + 2 * node
     return words[words[at] : words[at] + words[at + 1]]
 
@@ -110,6 +111,7 @@ def _admit_neighbours(arcs: Arcs, tails: Ints, kind: int, into: Ints, flags: Byt
 
 @kernel
 def close_level(domains: Domains, level: int, nodes: int) -> None:
+    """Clear the flags of the images in this level's domains."""
     for node in range(nodes):
         flags = _flags(domains, node)
         for image in domain(domains, level, node):

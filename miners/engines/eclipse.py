@@ -10,7 +10,7 @@ from lpami.miners.engines.occurrences import (
     NEW,
     STEP,
     SUPPORT,
-    Occurrences,
+    OccurrenceLists,
     clear_layout,
     clear_tally,
     lay_out,
@@ -25,7 +25,7 @@ from lpami.runtime.compiled import kernel
 
 
 @kernel
-def is_eclipsed(walker: Walker, found: Occurrences, level: int, support: int, needed: int) -> bool:
+def is_eclipsed(walker: Walker, found: OccurrenceLists, level: int, support: int, needed: int) -> bool:
     """The legs are tried first, then the step that eclipsed the parent, and only then the others.
 
     A step may miss `support - needed` owners. So it must show in one of that many first owners and one more.
@@ -52,7 +52,7 @@ def is_eclipsed(walker: Walker, found: Occurrences, level: int, support: int, ne
 
 
 @kernel
-def _tally_barred_steps(walker: Walker, found: Occurrences, level: int, index: int) -> None:
+def _tally_barred_steps(walker: Walker, found: OccurrenceLists, level: int, index: int) -> None:
     """List the steps that one occurrence could take, except forward ones that would be legs if they were frequent."""
     code, arcs = walker.code, found.arcs
     lay_out(found, code, level, index)
@@ -68,7 +68,7 @@ def _tally_barred_steps(walker: Walker, found: Occurrences, level: int, index: i
 
 
 @kernel
-def eclipses_all_below(walker: Walker, found: Occurrences, level: int) -> bool:
+def eclipses_all_below(walker: Walker, found: OccurrenceLists, level: int) -> bool:
     """Whether the pattern and all that grow from it are eclipsed, given no limit on size.
 
     That is so if every occurrence has a spare bridge for one step that no later code may take. Nothing else
@@ -90,7 +90,7 @@ def eclipses_all_below(walker: Walker, found: Occurrences, level: int) -> bool:
 
 
 @kernel
-def _is_barred(walker: Walker, found: Occurrences, level: int, tail: int, kind: int) -> bool:
+def _is_barred(walker: Walker, found: OccurrenceLists, level: int, tail: int, kind: int) -> bool:
     """Whether no least code that begins with this one goes forwards from `tail` by this kind of arc."""
     code, order = walker.code, walker.order
     if not found.on_path[tail] or order.floor[kind] < code.floor[level]:
@@ -102,7 +102,7 @@ def _is_barred(walker: Walker, found: Occurrences, level: int, tail: int, kind: 
 
 
 @kernel
-def _step_holds(walker: Walker, found: Occurrences, level: int, key: int, slack: int, needed: int) -> bool:
+def _step_holds(walker: Walker, found: OccurrenceLists, level: int, key: int, slack: int, needed: int) -> bool:
     """From the last owner, since the steps that are tried come from the first."""
     own, owners, last_owner, support, last_hit = listed(found, level), 0, NONE, 0, NONE
     for index in range(len(own) - 1, -1, -1):
@@ -118,7 +118,7 @@ def _step_holds(walker: Walker, found: Occurrences, level: int, key: int, slack:
 
 
 @kernel
-def _can_take(walker: Walker, found: Occurrences, level: int, index: int, key: int, by_bridge: bool) -> bool:
+def _can_take(walker: Walker, found: OccurrenceLists, level: int, index: int, key: int, by_bridge: bool) -> bool:
     """Whether one occurrence could take this step."""
     code, arcs, (tail, head, kind) = walker.code, found.arcs, step_of(key)
     step, word = level, listed(found, level)[index]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lpami.miners.criteria import ALL, MAXIMAL, NEVER, Criteria, eclipsing_support, is_wanted, needed
 from lpami.miners.engines.bitsets import (
     Items,
     Projection,
@@ -26,7 +27,6 @@ from lpami.miners.engines.bitsets import (
 )
 from lpami.miners.kinds import Edges, Kinds
 from lpami.miners.output import Output, Space, Table, add_row, new_space, next_task, report, reserve, stopped
-from lpami.miners.query import ALL, MAXIMAL, NEVER, Query, eclipsing_support, is_wanted, needed
 from lpami.model.arrays import Ids, Ints
 from lpami.runtime.compiled import kernel, popcount
 
@@ -35,8 +35,8 @@ NONE, LOW = -1, 0xFFFFFFFF
 MANY = 4  # children, for which it pays to shorten the list of members that might eclipse them
 
 
-class Scene(NamedTuple):
-    """All that a search from one root reads."""
+class SearchState(NamedTuple):
+    """What a search from one root reads: the graphs, their frequent items, and the projection for that root."""
 
     edges: Edges
     kinds: Kinds
@@ -66,6 +66,8 @@ class Stack(NamedTuple):
 
 
 class EdgeSetEngine:
+    """An `Engine` that intersects bitsets. `if_suited` gives one if no graph repeats a label."""
+
     slows_with_size = False
 
     def __init__(self, edges: Edges, kinds: Kinds, labels: int) -> None:
@@ -77,14 +79,14 @@ class EdgeSetEngine:
     def if_suited(cls, edges: Edges, kinds: Kinds, labels: int) -> "EdgeSetEngine | None":
         return cls(edges, kinds, labels) if _has_unique_labels(edges, np.full(labels, -1, np.int32)) else None
 
-    def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
-        items = frequent_items(self._edges, self._kinds, self._labels, query)
+    def prepare(self, criteria: Criteria, first: Output) -> Callable[[Output], Callable[[], object]]:
+        items = frequent_items(self._edges, self._kinds, self._labels, criteria)
 
         def work(output: Output) -> Callable[[], object]:
             by_level = np.zeros((10, len(items.kind) + 16), np.int64)
             by_label = (np.zeros(length + 16, np.int32) for length in (self._labels, len(items.kind)))
             stack = Stack._make((new_space(output), *by_level, *by_label))
-            return partial(_search, self._edges, self._kinds, items, query, stack, output)
+            return partial(_search, self._edges, self._kinds, items, criteria, stack, output)
 
         return work
 
@@ -103,16 +105,16 @@ def _has_unique_labels(edges: Edges, last_graph: Ids) -> bool:
 
 
 @kernel
-def _search(edges: Edges, kinds: Kinds, items: Items, query: Query, stack: Stack, output: Output) -> None:
+def _search(edges: Edges, kinds: Kinds, items: Items, criteria: Criteria, stack: Stack, output: Output) -> None:
     while not stopped(output):
         root = items.first_root + next_task(output)
         if root >= len(items.kind):
             return
-        support, least = kinds.support[items.kind[root]], needed(query, 2)
-        among = 0 if support < least else root if query.keep == ALL else len(items.kind)
+        support, least = kinds.support[items.kind[root]], needed(criteria, 2)
+        among = 0 if support < least else root if criteria.keep == ALL else len(items.kind)
         projection = project(edges, kinds, items, root, among, least, stack.space, output, stack.spare)
-        if support >= needed(query, 1) and len(projection.kind) and _begin(projection, stack, output, support):
-            _grow(Scene(edges, kinds, items, projection), query, stack, output)
+        if support >= needed(criteria, 1) and len(projection.kind) and _begin(projection, stack, output, support):
+            _grow(SearchState(edges, kinds, items, projection), criteria, stack, output)
         release(items, projection)
 
 
@@ -132,14 +134,14 @@ def _begin(projection: Projection, stack: Stack, output: Output, support: int) -
 
 
 @kernel
-def _grow(scene: Scene, query: Query, stack: Stack, output: Output) -> None:
-    kinds, projection, words, level = scene.kinds, scene.projection, stack.space.words, 0
+def _grow(state: SearchState, criteria: Criteria, stack: Stack, output: Output) -> None:
+    kinds, projection, words, level = state.kinds, state.projection, stack.space.words, 0
     while not stopped(output):
         if stack.cursor[level] < stack.last[level]:
             if not reserve(output, stack.space, stack.top[level] + projection.words + 2 * len(projection.kind)):
                 return
             level += 1
-            _enter(scene, query, stack, output, level)
+            _enter(state, criteria, stack, output, level)
             continue
         if level == 0:
             return
@@ -154,34 +156,34 @@ def _grow(scene: Scene, query: Query, stack: Stack, output: Output) -> None:
 
 
 @kernel
-def _enter(scene: Scene, query: Query, stack: Stack, output: Output, level: int) -> None:
+def _enter(state: SearchState, criteria: Criteria, stack: Stack, output: Output, level: int) -> None:
     """Make the child in hand the pattern at this level, and report it if it is wanted."""
-    projection, words = scene.projection, stack.space.words
+    projection, words = state.projection, stack.space.words
     kind, support = projection.kind[words[stack.cursor[level - 1]] & LOW], words[stack.cursor[level - 1]] >> 32
-    graphs, children, near = _open_level(scene, query, stack, level)
+    graphs, children, near = _open_level(state, criteria, stack, level)
     stack.row[level] = add_row(output, level, stack.row[level - 1], 2 * kind)
-    stack.marks[level] = stack.marks[level - 1] | query.marks[kind]
+    stack.marks[level] = stack.marks[level - 1] | criteria.marks[kind]
 
-    eclipsing = eclipsing_support(query, level, support)
-    counting = eclipsing != NEVER and (query.keep == MAXIMAL or len(projection.ends) > 0)
+    eclipsing = eclipsing_support(criteria, level, support)
+    counting = eclipsing != NEVER and (criteria.keep == MAXIMAL or len(projection.ends) > 0)
     implied = NONE
     if eclipsing != NEVER and (len(children) > 1 or not counting):
-        implied = _implied_member(scene, stack.degree, graphs)
-    if implied != NONE and query.max_edges == NEVER:
+        implied = _implied_member(state, stack.degree, graphs)
+    if implied != NONE and criteria.max_edges == NEVER:
         stack.last[level] = stack.first[level] + _move_to_front(children, implied)
-    wanted = implied == NONE and is_wanted(query, level, stack.marks[level])
-    if wanted and not (counting and _extends(scene, stack.degree, graphs, children, near, support, eclipsing)):
+    wanted = implied == NONE and is_wanted(criteria, level, stack.marks[level])
+    if wanted and not (counting and _extends(state, stack.degree, graphs, children, near, support, eclipsing)):
         report(output, stack.row[level], support)
     if counting and stack.last[level] - stack.first[level] >= MANY:
         stack.near_start[level] = stack.top[level]
-        stack.top[level] += _keep_near(projection, graphs, support, query.support, near, words[stack.top[level] :])
+        stack.top[level] += _keep_near(projection, graphs, support, criteria.support, near, words[stack.top[level] :])
         stack.near_end[level] = stack.top[level]
 
 
 @kernel
-def _open_level(scene: Scene, query: Query, stack: Stack, level: int) -> tuple[Ints, Ints, Ints]:
+def _open_level(state: SearchState, criteria: Criteria, stack: Stack, level: int) -> tuple[Ints, Ints, Ints]:
     """Work out the level's bitset and children, and return those and its parent's near members."""
-    projection, words, at = scene.projection, stack.space.words, stack.top[level - 1]
+    projection, words, at = state.projection, stack.space.words, stack.top[level - 1]
     member, support = words[stack.cursor[level - 1]] & LOW, words[stack.cursor[level - 1]] >> 32
     graphs, before, added = (
         words[at : at + projection.words],
@@ -191,8 +193,8 @@ def _open_level(scene: Scene, query: Query, stack: Stack, level: int) -> tuple[I
     for word in range(len(graphs)):
         graphs[word] = before[word] & added[word]
     first, projection.banned[member] = at + len(graphs), USED
-    count = _list_candidates(scene.kinds, projection, stack, level, projection.kind[member], words[first:])
-    count = _keep_frequent(projection, graphs, support, needed(query, level + 1), words[first : first + count])
+    count = _list_candidates(state.kinds, projection, stack, level, projection.kind[member], words[first:])
+    count = _keep_frequent(projection, graphs, support, needed(criteria, level + 1), words[first : first + count])
     stack.bits[level], stack.first[level], stack.cursor[level] = at, first, first
     stack.last[level] = stack.end[level] = stack.top[level] = first + count
     stack.near_start[level], stack.near_end[level] = stack.near_start[level - 1], stack.near_end[level - 1]
@@ -238,17 +240,17 @@ def _keep_frequent(projection: Projection, graphs: Ints, support: int, least: in
 
 
 @kernel
-def _implied_member(scene: Scene, degree: Ids, graphs: Ints) -> int:
+def _implied_member(state: SearchState, degree: Ids, graphs: Ints) -> int:
     """A touching member that is in all of the pattern's graphs, a banned one for choice; or NONE."""
-    edges, projection, start, implied = scene.edges, scene.projection, 0, NONE
+    edges, projection, start, implied = state.edges, state.projection, 0, NONE
     while graphs[start] == 0:
         start += 1
     graph = 64 * start + popcount((graphs[start] - 1) & ~graphs[start])
     graph = projection.graphs[graph] if len(projection.graphs) else graph
-    for kind in scene.kinds.of_edge[edges.start[graph] : edges.start[graph + 1]]:
-        member = max(projection.member_of[np.uint32(scene.items.of_kind[np.uint32(kind)])] - 1, 0)
+    for kind in state.kinds.of_edge[edges.start[graph] : edges.start[graph + 1]]:
+        member = max(projection.member_of[np.uint32(state.items.of_kind[np.uint32(kind)])] - 1, 0)
         missed = graphs[start] & ~projection.bits[np.uint64(projection.row[member] + start)]
-        if missed | (projection.banned[member] & USED) or not _touches(scene.kinds, degree, kind):
+        if missed | (projection.banned[member] & USED) or not _touches(state.kinds, degree, kind):
             continue  # an edge that is no member stands as the root, which is USED
         if is_subset(graphs[start:], bitset(projection, member)[start:]):
             if projection.banned[member]:
@@ -273,15 +275,17 @@ def _move_to_front(children: Ints, member: int) -> bool:
 
 
 @kernel
-def _extends(scene: Scene, degree: Ids, graphs: Ints, children: Ints, near: Ints, support: int, least: int) -> bool:
+def _extends(
+    state: SearchState, degree: Ids, graphs: Ints, children: Ints, near: Ints, support: int, least: int
+) -> bool:
     """Whether the pattern and one more edge have a support of `least`."""
     for child in children:
         if child >> 32 >= least:
             return True
-    projection = scene.projection
+    projection = state.projection
     sample, sample_least = _sample(projection, graphs, support, least)
     for member in near:
-        if projection.banned[member] == BANNED and _touches(scene.kinds, degree, projection.kind[member]):
+        if projection.banned[member] == BANNED and _touches(state.kinds, degree, projection.kind[member]):
             bits = bitset(projection, member)
             if _has(projection, sample, bits, sample_least) and _has(projection, graphs, bits, least):
                 return True

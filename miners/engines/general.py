@@ -6,6 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from lpami.miners.arcs import Arcs, find_bridges, find_twins
+from lpami.miners.criteria import CLOSED, INDUCED, MAXIMAL, NEVER, Criteria, eclipsing_support, is_wanted, needed
 from lpami.miners.engines.codes import NONE, is_forward, write_codes
 from lpami.miners.engines.eclipse import eclipses_all_below, is_eclipsed
 from lpami.miners.engines.growth import Walker, propose, walk, walkers
@@ -18,7 +19,7 @@ from lpami.miners.engines.occurrences import (
     START,
     STEP,
     SUPPORT,
-    Occurrences,
+    OccurrenceLists,
     bit_of,
     new_occurrences,
     preimage_of,
@@ -27,13 +28,14 @@ from lpami.miners.engines.occurrences import (
 )
 from lpami.miners.kinds import Edges, Kinds
 from lpami.miners.output import Output, Table, report, reserve
-from lpami.miners.query import CLOSED, INDUCED, MAXIMAL, NEVER, Query, eclipsing_support, is_wanted, needed
 from lpami.miners.sorting import group_by
 from lpami.model.arrays import Bytes, Ids, Ints
 from lpami.runtime.compiled import kernel
 
 
 class GeneralEngine:
+    """An `Engine` for any graphs. It is used where neither of the quicker ones is suited."""
+
     slows_with_size = True
 
     def __init__(self, edges: Edges, kinds: Kinds, arcs: Arcs, labels: int) -> None:
@@ -52,16 +54,16 @@ class GeneralEngine:
     def _bridges(self) -> Bytes:
         return find_bridges(self._arcs)
 
-    def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
-        new_walker = walkers(self._kinds, self._labels, self._most_edges, query, first)
-        bridge = self._bridges if query.keep in (CLOSED, MAXIMAL) else np.empty(0, np.uint8)
+    def prepare(self, criteria: Criteria, first: Output) -> Callable[[Output], Callable[[], object]]:
+        new_walker = walkers(self._kinds, self._labels, self._most_edges, criteria, first)
+        bridge = self._bridges if criteria.keep in (CLOSED, MAXIMAL) else np.empty(0, np.uint8)
 
         def work(output: Output) -> Callable[[], object]:
             walker = new_walker(output)
             found = new_occurrences(
                 self._arcs, self._label_start, self._entries, self._twins, bridge, len(walker.row), output
             )
-            return partial(_search_induced if query.keep == INDUCED else _search, walker, found)
+            return partial(_search_induced if criteria.keep == INDUCED else _search, walker, found)
 
         return work
 
@@ -70,26 +72,26 @@ class GeneralEngine:
 
 
 @kernel
-def _search(walker: Walker, found: Occurrences) -> None:
+def _search(walker: Walker, found: OccurrenceLists) -> None:
     walk(walker, _enter, found)
 
 
 @kernel
-def _search_induced(walker: Walker, found: Occurrences) -> None:
+def _search_induced(walker: Walker, found: OccurrenceLists) -> None:
     walk(walker, _enter_induced, found)
 
 
 @kernel
-def _enter(walker: Walker, found: Occurrences, level: int, is_new: bool) -> None:
-    query, support, least = walker.query, _open_level(walker, found, level), needed(walker.query, level + 1)
-    eclipsing = eclipsing_support(query, level, support)
+def _enter(walker: Walker, found: OccurrenceLists, level: int, is_new: bool) -> None:
+    criteria, support, least = walker.criteria, _open_level(walker, found, level), needed(walker.criteria, level + 1)
+    eclipsing = eclipsing_support(criteria, level, support)
     found.witness[level] = found.witness[level - 1] if level and step_of(found.witness[level - 1])[1] == NEW else 0
     if (
         is_new
         and level
         and support
         and eclipsing != NEVER
-        and query.max_edges == NEVER
+        and criteria.max_edges == NEVER
         and eclipses_all_below(walker, found, level)
     ):
         return
@@ -100,28 +102,28 @@ def _enter(walker: Walker, found: Occurrences, level: int, is_new: bool) -> None
             file_notes(walker, found, level, note_new_legs(walker, found, level), least)
     if not is_new or support == 0:
         return
-    wanted = is_wanted(query, level, walker.marks[level])
+    wanted = is_wanted(criteria, level, walker.marks[level])
     if wanted and (eclipsing == NEVER or not is_eclipsed(walker, found, level, support, eclipsing)):
         report(walker.output, walker.row[level], support)
     _propose_legs(walker, found, level)
 
 
 @kernel
-def _enter_induced(walker: Walker, found: Occurrences, level: int, is_new: bool) -> None:
-    query, least = walker.query, needed(walker.query, level + 1)
+def _enter_induced(walker: Walker, found: OccurrenceLists, level: int, is_new: bool) -> None:
+    criteria, least = walker.criteria, needed(walker.criteria, level + 1)
     if _open_level(walker, found, level) == 0:
         return
     notes, support = note_induced_legs(walker, found, level, least != NEVER)
     file_notes(walker, found, level, notes, least)
     if is_new:
-        whole = walker.code.nodes[level] == query.nodes
-        if whole and support >= needed(query, level) and is_wanted(query, level, walker.marks[level]):
+        whole = walker.code.nodes[level] == criteria.nodes
+        if whole and support >= needed(criteria, level) and is_wanted(criteria, level, walker.marks[level]):
             report(walker.output, walker.row[level], support)
         _propose_legs(walker, found, level)
 
 
 @kernel
-def _open_level(walker: Walker, found: Occurrences, level: int) -> int:
+def _open_level(walker: Walker, found: OccurrenceLists, level: int) -> int:
     """Make the level's list from the parent's leg, and return its support; 0 if memory runs out."""
     code, start = walker.code, found.lists_end[level - 1] if level else 0
     found.legs_start[level] = found.legs_end[level] = found.legs_end[level - 1] if level else 0
@@ -149,14 +151,14 @@ def _open_level(walker: Walker, found: Occurrences, level: int) -> int:
 
 
 @kernel
-def _first_leg(found: Occurrences, label: int) -> tuple[Ints, int]:
+def _first_leg(found: OccurrenceLists, label: int) -> tuple[Ints, int]:
     """The label's nodes, and a bound on their support."""
     entries = found.entries[found.label_start[label] : found.label_start[label + 1]]
     return entries, len(entries)
 
 
 @kernel
-def _leg_taken(walker: Walker, found: Occurrences, level: int) -> tuple[Ints, int]:
+def _leg_taken(walker: Walker, found: OccurrenceLists, level: int) -> tuple[Ints, int]:
     steps = walker.code.steps
     key = step_key(steps[level, 0], NEW if is_forward(walker.code, level) else steps[level, 1], steps[level, 2])
     for leg in range(found.legs_start[level - 1], found.legs_end[level - 1], LEG):
@@ -167,7 +169,7 @@ def _leg_taken(walker: Walker, found: Occurrences, level: int) -> tuple[Ints, in
 
 
 @kernel
-def _propose_legs(walker: Walker, found: Occurrences, level: int) -> None:
+def _propose_legs(walker: Walker, found: OccurrenceLists, level: int) -> None:
     for leg in range(found.legs_start[level], found.legs_end[level], LEG):
         tail, head, arc = step_of(found.legs.words[leg + STEP])
         propose(walker, tail, walker.code.nodes[level] if head == NEW else head, arc)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lpami.miners.criteria import Criteria
 from lpami.miners.engines import codes
 from lpami.miners.engines.codes import NONE, Code, Order, Trial, is_least, pop, push, start
 from lpami.miners.kinds import Kinds
@@ -24,7 +25,6 @@ from lpami.miners.output import (
     next_task,
     stopped,
 )
-from lpami.miners.query import Query
 from lpami.model.arrays import Ids, Ints
 from lpami.runtime.compiled import fetch_and_add, kernel, peek, yield_core
 
@@ -36,7 +36,7 @@ class Walker(NamedTuple):
 
     kinds: Kinds
     order: Order
-    query: Query
+    criteria: Criteria
     output: Output
     offers: Ints  # rows for any thread to take; 0 where none has been offered yet
     code: Code
@@ -48,17 +48,19 @@ class Walker(NamedTuple):
     marks: Ints
 
 
-def walkers(kinds: Kinds, labels: int, edges: int, query: Query, first: Output) -> Callable[[Output], Walker]:
+def walkers(kinds: Kinds, labels: int, edges: int, criteria: Criteria, first: Output) -> Callable[[Output], Walker]:
     """Offer a row for each label at which a code may start. No graph has more than `edges` edges."""
-    order, offers = codes.order_kinds(kinds, labels, query), lazy_zeros(len(first.table.size), np.int64)
+    order, offers = codes.order_kinds(kinds, labels, criteria), lazy_zeros(len(first.table.size), np.int64)
     _offer_roots(order.roots, first, offers)
-    size = codes.largest_size(edges, query)
+    size = codes.largest_size(edges, criteria)
 
     def walker(output: Output) -> Walker:
         state, marks = np.zeros((2, size + 16), np.int64)
         row, lineage = np.full((2, size + 16), NONE, np.int32)
         pending = lazy_zeros(len(offers), np.int32)
-        return Walker(kinds, order, query, output, offers, *codes.new_code(size), state, pending, row, lineage, marks)
+        return Walker(
+            kinds, order, criteria, output, offers, *codes.new_code(size), state, pending, row, lineage, marks
+        )
 
     return walker
 
@@ -157,7 +159,7 @@ def _go_to(walker: Walker, row: int) -> None:
         pop(walker.code, step)
     if size:
         push(walker.code, walker.kinds, walker.order, size, table.tail[row], table.head[row], arc)
-        walker.marks[size] = walker.marks[size - 1] | walker.query.marks[arc >> 1]
+        walker.marks[size] = walker.marks[size - 1] | walker.criteria.marks[arc >> 1]
     else:
         start(walker.code, walker.order, arc)
     walker.state[SIZE], walker.row[size] = size, row

@@ -13,7 +13,7 @@ from lpami.miners.engines.occurrences import (
     START,
     STEP,
     SUPPORT,
-    Occurrences,
+    OccurrenceLists,
     clear_layout,
     clear_tally,
     count_in,
@@ -33,7 +33,7 @@ FINISHED = -1
 
 
 @kernel
-def inherit_legs(walker: Walker, found: Occurrences, level: int, least: int) -> None:
+def inherit_legs(walker: Walker, found: OccurrenceLists, level: int, least: int) -> None:
     """Join the last step's list with those of the parent's legs that may still follow it."""
     own, parents = listed(found, level), found.length[level - 1]
     if not reserve(walker.output, found.scratch, parents + len(own)):
@@ -67,7 +67,7 @@ def _may_follow(walker: Walker, level: int, key: int) -> bool:
 
 @kernel
 def _join(
-    walker: Walker, found: Occurrences, level: int, other: Ints, first_child: Ints, next_child: Ints
+    walker: Walker, found: OccurrenceLists, level: int, other: Ints, first_child: Ints, next_child: Ints
 ) -> tuple[int, int]:
     """Write the joined list on top of the stack, and return its length and support."""
     own, arcs, words, start = listed(found, level), found.arcs, found.lists.words, found.lists_end[level]
@@ -87,7 +87,7 @@ def _join(
 
 
 @kernel
-def _add_leg(walker: Walker, found: Occurrences, level: int, key: int, count: int, support: int) -> bool:
+def _add_leg(walker: Walker, found: OccurrenceLists, level: int, key: int, count: int, support: int) -> bool:
     """Give a leg the next `count` words of the stack of lists."""
     leg, start = found.legs_end[level], found.lists_end[level]
     if not (reserve(walker.output, found.legs, leg + LEG) and reserve(walker.output, found.lists, start + count)):
@@ -99,7 +99,7 @@ def _add_leg(walker: Walker, found: Occurrences, level: int, key: int, count: in
 
 
 @kernel
-def note_new_legs(walker: Walker, found: Occurrences, level: int) -> int:
+def note_new_legs(walker: Walker, found: OccurrenceLists, level: int) -> int:
     """Note the arcs at the node that the last step added. Return how many words of notes there are."""
     code, arcs, own, notes = walker.code, found.arcs, listed(found, level), 0
     newest, floor = code.steps[level, 1], code.floor[level]
@@ -120,7 +120,7 @@ def note_new_legs(walker: Walker, found: Occurrences, level: int) -> int:
 
 
 @kernel
-def note_induced_legs(walker: Walker, found: Occurrences, level: int, growing: bool) -> tuple[int, int]:
+def note_induced_legs(walker: Walker, found: OccurrenceLists, level: int, growing: bool) -> tuple[int, int]:
     """An occurrence must take its newest node's other edges, in order, before it is induced and may go forwards.
 
     Return how many words of notes there are, and the support of the occurrences that are induced.
@@ -131,7 +131,7 @@ def note_induced_legs(walker: Walker, found: Occurrences, level: int, growing: b
         arc, owner = _next_arc_back(walker, found, level), found.arcs.owner[own[index] & LOW]
         if arc == FINISHED:
             support, last_owner = support + (owner != last_owner), owner
-            if growing and may_add_node(code, walker.query, level):
+            if growing and may_add_node(code, walker.criteria, level):
                 notes = _note_arcs_forwards(walker, found, level, index, notes)
         else:
             head, kind = found.preimage[found.arcs.target[arc]] - 1, found.arcs.kind[arc]
@@ -144,7 +144,7 @@ def note_induced_legs(walker: Walker, found: Occurrences, level: int, growing: b
 
 
 @kernel
-def _next_arc_back(walker: Walker, found: Occurrences, level: int) -> int:
+def _next_arc_back(walker: Walker, found: OccurrenceLists, level: int) -> int:
     """The least arc from the newest node to a laid-out one that the code lacks; FINISHED if there is none."""
     code, arcs, rank = walker.code, found.arcs, walker.order.rank
     newest = code.nodes[level] - 1
@@ -164,7 +164,7 @@ def _next_arc_back(walker: Walker, found: Occurrences, level: int) -> int:
 
 
 @kernel
-def _note_arcs_forwards(walker: Walker, found: Occurrences, level: int, index: int, notes: int) -> int:
+def _note_arcs_forwards(walker: Walker, found: OccurrenceLists, level: int, index: int, notes: int) -> int:
     code, arcs, order = walker.code, found.arcs, walker.order
     tail = code.nodes[level] - 1
     while tail != NONE:
@@ -176,7 +176,7 @@ def _note_arcs_forwards(walker: Walker, found: Occurrences, level: int, index: i
 
 
 @kernel
-def _note(walker: Walker, found: Occurrences, notes: int, key: int, index: int, arc: int) -> int:
+def _note(walker: Walker, found: OccurrenceLists, notes: int, key: int, index: int, arc: int) -> int:
     """A note is two words of scratch: a leg of the tally, and an entry for its list."""
     leg = leg_for(found.tally, walker.output, key)
     if leg == NONE or not reserve(walker.output, found.scratch, notes + 2):
@@ -187,7 +187,7 @@ def _note(walker: Walker, found: Occurrences, notes: int, key: int, index: int, 
 
 
 @kernel
-def file_notes(walker: Walker, found: Occurrences, level: int, notes: int, least: int) -> None:
+def file_notes(walker: Walker, found: OccurrenceLists, level: int, notes: int, least: int) -> None:
     """Make legs of the frequent steps in the tally, and clear it."""
     tallied = found.tally.legs.words
     for leg in range(0, found.tally.used[0], LEG):

@@ -31,7 +31,9 @@ class Tally(NamedTuple):
     used: Ints  # one number: the words of `legs` in use
 
 
-class Occurrences(NamedTuple):
+class OccurrenceLists(NamedTuple):
+    """One thread's lists of occurrences, with the indexes of the graphs that they refer to."""
+
     arcs: Arcs
     label_start: Ids  # for each node of label l, one arc into it is in entries[label_start[l]:label_start[l + 1]]
     entries: Ints
@@ -55,36 +57,41 @@ class Occurrences(NamedTuple):
 
 def new_occurrences(
     arcs: Arcs, label_start: Ids, entries: Ints, twin: Bytes, bridge: Bytes, size: int, output: Output
-) -> Occurrences:
+) -> OccurrenceLists:
+    """Empty lists for one thread, with room for patterns of up to `size` edges."""
     buckets = np.zeros(1024 << (len(arcs.of_kind_start) >> 9).bit_length(), np.int32)
     tally = Tally(buckets, new_space(output), np.zeros(8, np.int64))
     spaces = (new_space(output) for _ in range(3))
     by_level, preimage = np.zeros((9, size + 16), np.int64), np.zeros(len(arcs.start), np.int32)
-    return Occurrences._make((arcs, label_start, entries, twin, bridge, *spaces, tally, *by_level, preimage))
+    return OccurrenceLists._make((arcs, label_start, entries, twin, bridge, *spaces, tally, *by_level, preimage))
 
 
 @kernel
 def step_key(tail: int, head: int, arc: int) -> int:
+    """A step of a code, packed into one word."""
     return arc << 32 | tail << 16 | head
 
 
 @kernel
 def step_of(key: int) -> tuple[int, int, int]:
+    """The tail, head and arc kind that `step_key` packed."""
     return key >> 16 & 0xFFFF, key & 0xFFFF, key >> 32
 
 
 @kernel
-def listed(found: Occurrences, level: int) -> Ints:
+def listed(found: OccurrenceLists, level: int) -> Ints:
+    """The occurrences of the pattern at this level."""
     return found.lists.words[found.start[level] : found.start[level] + found.length[level]]
 
 
 @kernel
 def bit_of(node: int) -> int:
+    """A graph node's bit in an occurrence's mask. Nodes whose numbers are 64 apart share one."""
     return 1 << (node & 63)
 
 
 @kernel
-def preimage_of(found: Occurrences, code: Code, level: int, index: int, node: int) -> int:
+def preimage_of(found: OccurrenceLists, code: Code, level: int, index: int, node: int) -> int:
     """The pattern node that an occurrence puts on a graph node; NEW if none."""
     if found.lists.words[found.masks[level] + index] & bit_of(node):
         for step in range(level, -1, -1):
@@ -96,7 +103,7 @@ def preimage_of(found: Occurrences, code: Code, level: int, index: int, node: in
 
 
 @kernel
-def lay_out(found: Occurrences, code: Code, level: int, index: int) -> None:
+def lay_out(found: OccurrenceLists, code: Code, level: int, index: int) -> None:
     """Fill in `image` and `preimage`. The latter must be cleared afterwards."""
     for step in range(level, -1, -1):
         word, node = found.lists.words[np.uint64(found.start[step] + index)], code.steps[step, 1]
@@ -105,7 +112,8 @@ def lay_out(found: Occurrences, code: Code, level: int, index: int) -> None:
 
 
 @kernel
-def clear_layout(found: Occurrences, nodes: int) -> None:
+def clear_layout(found: OccurrenceLists, nodes: int) -> None:
+    """Forget which graph nodes the occurrence that was laid out has taken."""
     for image in found.image[:nodes]:
         found.preimage[image] = 0
 
@@ -127,6 +135,7 @@ def leg_for(tally: Tally, output: Output, key: int) -> int:
 
 @kernel
 def count_in(tally: Tally, leg: int, owner: int) -> None:
+    """Count one more occurrence of a leg. Its support rises if the graph's owner is not the last one's."""
     words = tally.legs.words[leg:]
     words[COUNT] += 1
     words[SUPPORT] += words[LAST_OWNER] != owner
@@ -135,6 +144,7 @@ def count_in(tally: Tally, leg: int, owner: int) -> None:
 
 @kernel
 def clear_tally(tally: Tally) -> None:
+    """Empty the table, in time that depends only on how many legs it holds."""
     for leg in range(0, tally.used[0], LEG):
         tally.buckets[(tally.legs.words[leg + STEP] * SCRAMBLE >> 36) & (len(tally.buckets) - 1)] = 0
     tally.used[0] = 0

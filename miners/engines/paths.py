@@ -11,16 +11,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lpami.miners.criteria import INDUCED, NEVER, Criteria, eclipsing_support, is_wanted, needed
 from lpami.miners.engines.path_text import path_text
 from lpami.miners.kinds import Edges, Kinds, reverse
 from lpami.miners.output import Output, Table, add_row, next_task, report, stopped
-from lpami.miners.query import INDUCED, NEVER, Query, eclipsing_support, is_wanted, needed
 from lpami.miners.sorting import group_by
 from lpami.model.arrays import Ids, Ints
 from lpami.runtime.compiled import kernel
 
 
 class Text(NamedTuple):
+    """All the paths laid end to end, with a symbol for each arc."""
+
     symbol: Ids  # an arc kind plus one; 0 stands before and after each path
     owner: Ids
     positions: Ids  # grouped by symbol, each group in the text's order; a search sorts them further
@@ -28,7 +30,7 @@ class Text(NamedTuple):
     directed: int
 
 
-class Tally(NamedTuple):
+class SymbolCounts(NamedTuple):
     """One thread's counts by symbol. Between uses, `hits` is all zero."""
 
     hits: Ids
@@ -40,6 +42,8 @@ class Tally(NamedTuple):
 
 
 class PathEngine:
+    """An `Engine` that sorts the runs of a text. `if_suited` gives one if the graphs are made of paths."""
+
     slows_with_size = False
 
     def __init__(self, kinds: Kinds, symbol: Ids, owner: Ids, directed: int) -> None:
@@ -50,18 +54,20 @@ class PathEngine:
         text = path_text(edges, kinds)
         return text and cls(kinds, *text, edges.directed)
 
-    def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
-        if query.keep == INDUCED:  # every run is
-            size = query.nodes - 1
-            query = query._replace(min_edges=max(query.min_edges, size), max_edges=min(query.max_edges, size))
+    def prepare(self, criteria: Criteria, first: Output) -> Callable[[Output], Callable[[], object]]:
+        if criteria.keep == INDUCED:  # every run is
+            size = criteria.nodes - 1
+            criteria = criteria._replace(
+                min_edges=max(criteria.min_edges, size), max_edges=min(criteria.max_edges, size)
+            )
         groups = group_by(self._symbol, 2 * len(self._kinds.source) + 1)
         text = Text(self._symbol, self._owner, *groups, self._directed)
         largest = int(np.diff(text.group_start[1:]).max(initial=0))
 
         def work(output: Output) -> Callable[[], object]:
             by_symbol = np.zeros((4, len(text.group_start) + 16), np.int32)
-            tally = Tally._make((*by_symbol, np.empty(largest, np.int32), np.empty((largest + 1, 5), np.int64)))
-            return partial(_search, text, self._kinds, query, tally, output)
+            tally = SymbolCounts._make((*by_symbol, np.empty(largest, np.int32), np.empty((largest + 1, 5), np.int64)))
+            return partial(_search, text, self._kinds, criteria, tally, output)
 
         return work
 
@@ -70,37 +76,37 @@ class PathEngine:
 
 
 @kernel
-def _search(text: Text, kinds: Kinds, query: Query, tally: Tally, output: Output) -> None:
+def _search(text: Text, kinds: Kinds, criteria: Criteria, tally: SymbolCounts, output: Output) -> None:
     while not stopped(output):
         arc = next_task(output)
         if arc >= 2 * len(kinds.source):
             return
         low, high, support = text.group_start[arc + 1], text.group_start[arc + 2], kinds.support[arc >> 1]
         waiting = 0
-        if low < high and support >= needed(query, 1):
-            waiting = _push(tally, 0, low, high, 1, support, query.marks[arc >> 1])
+        if low < high and support >= needed(criteria, 1):
+            waiting = _push(tally, 0, low, high, 1, support, criteria.marks[arc >> 1])
         while waiting and not stopped(output):
-            waiting = _visit(text, kinds, query, tally, output, waiting - 1)
+            waiting = _visit(text, kinds, criteria, tally, output, waiting - 1)
 
 
 @kernel
-def _push(tally: Tally, waiting: int, low: int, high: int, size: int, support: int, marks: int) -> int:
+def _push(tally: SymbolCounts, waiting: int, low: int, high: int, size: int, support: int, marks: int) -> int:
     stretch = tally.pending[waiting]
     stretch[0], stretch[1], stretch[2], stretch[3], stretch[4] = low, high, size, support, marks
     return waiting + 1
 
 
 @kernel
-def _visit(text: Text, kinds: Kinds, query: Query, tally: Tally, output: Output, waiting: int) -> int:
+def _visit(text: Text, kinds: Kinds, criteria: Criteria, tally: SymbolCounts, output: Output, waiting: int) -> int:
     """Report the last pending pattern if it is wanted, and put its frequent extensions in its place."""
     stretch = tally.pending[waiting]
     low, high, size, support, marks = stretch[0], stretch[1], stretch[2], stretch[3], stretch[4]
-    positions, least = text.positions[low:high], needed(query, size + 1)
-    if len(positions) == 1 and eclipsing_support(query, size, support) == NEVER:
-        _follow(text, kinds, query, output, positions[0], size, marks)
+    positions, least = text.positions[low:high], needed(criteria, size + 1)
+    if len(positions) == 1 and eclipsing_support(criteria, size, support) == NEVER:
+        _follow(text, kinds, criteria, output, positions[0], size, marks)
         return waiting
-    if is_wanted(query, size, marks) and _reads_forwards(text, kinds, positions[0], size):
-        eclipsing = eclipsing_support(query, size, support)
+    if is_wanted(criteria, size, marks) and _reads_forwards(text, kinds, positions[0], size):
+        eclipsing = eclipsing_support(criteria, size, support)
         if eclipsing == NEVER or not (
             _extends(text, tally, positions, size, eclipsing) or _extends(text, tally, positions, -1, eclipsing)
         ):
@@ -111,7 +117,7 @@ def _visit(text: Text, kinds: Kinds, query: Query, tally: Tally, output: Output,
     for symbol in symbols:
         end = cursor + tally.hits[symbol]
         if symbol and tally.support[symbol] >= least:
-            its_marks = marks | query.marks[(symbol - 1) >> 1]
+            its_marks = marks | criteria.marks[(symbol - 1) >> 1]
             waiting = _push(tally, waiting, low + cursor, low + end, size + 1, tally.support[symbol], its_marks)
         tally.hits[symbol], cursor = cursor, end
     if waiting > before and len(symbols) > 1:
@@ -122,14 +128,14 @@ def _visit(text: Text, kinds: Kinds, query: Query, tally: Tally, output: Output,
 
 
 @kernel
-def _follow(text: Text, kinds: Kinds, query: Query, output: Output, position: int, size: int, marks: int) -> None:
+def _follow(text: Text, kinds: Kinds, criteria: Criteria, output: Output, position: int, size: int, marks: int) -> None:
     """Report a run that occurs once, and the longer ones that it begins."""
     while True:
-        if is_wanted(query, size, marks) and _reads_forwards(text, kinds, position, size):
+        if is_wanted(criteria, size, marks) and _reads_forwards(text, kinds, position, size):
             report(output, add_row(output, size, position, 0), 1)
-        if not text.symbol[position + size] or needed(query, size + 1) > 1:
+        if not text.symbol[position + size] or needed(criteria, size + 1) > 1:
             return
-        marks |= query.marks[(text.symbol[position + size] - 1) >> 1]
+        marks |= criteria.marks[(text.symbol[position + size] - 1) >> 1]
         size += 1
 
 
@@ -146,7 +152,7 @@ def _reads_forwards(text: Text, kinds: Kinds, position: int, size: int) -> bool:
 
 
 @kernel
-def _extends(text: Text, tally: Tally, positions: Ids, offset: int, support: int) -> bool:
+def _extends(text: Text, tally: SymbolCounts, positions: Ids, offset: int, support: int) -> bool:
     """Whether some arc at this offset from the positions has this support."""
     if support == 1 or len(positions) == support:
         return _extends_without_counting(text, positions, offset, support)
@@ -171,7 +177,7 @@ def _extends_without_counting(text: Text, positions: Ids, offset: int, support: 
 
 
 @kernel
-def _count(text: Text, tally: Tally, positions: Ids, offset: int) -> int:
+def _count(text: Text, tally: SymbolCounts, positions: Ids, offset: int) -> int:
     """Count positions and owners by the symbol at an offset, and return how many symbols there are."""
     symbols = 0
     for position in positions:
@@ -186,7 +192,7 @@ def _count(text: Text, tally: Tally, positions: Ids, offset: int) -> int:
 
 
 @kernel
-def _scatter(text: Text, tally: Tally, positions: Ids, offset: int) -> None:
+def _scatter(text: Text, tally: SymbolCounts, positions: Ids, offset: int) -> None:
     """A stable counting sort; `tally.hits` holds where each symbol's stretch begins."""
     for index in range(len(positions)):
         tally.moved[index] = positions[index]

@@ -6,13 +6,13 @@ from functools import partial
 import numpy as np
 
 from lpami.miners.arcs import Arcs
+from lpami.miners.criteria import Criteria, is_wanted, needed
 from lpami.miners.engines.codes import NONE, has_edge, is_forward, write_codes
 from lpami.miners.engines.domains import Domains, close_level, domain, exact_support, narrow, open_level
 from lpami.miners.engines.growth import Walker, propose, walk, walkers
 from lpami.miners.kinds import Edges, Kinds, reverse
 from lpami.miners.matching import Allowed, match_in, match_memory
 from lpami.miners.output import Output, Table, new_space, report
-from lpami.miners.query import Query, is_wanted, needed
 from lpami.miners.sorting import group_by
 from lpami.model.arrays import Ids, ids
 from lpami.runtime.compiled import kernel
@@ -32,8 +32,8 @@ class SingleEngine:
         support = ids(np.where(kinds.symmetric, along, np.minimum(along, against)))
         self.kinds = kinds._replace(support=support, graphs=support)
 
-    def prepare(self, query: Query, first: Output) -> Callable[[Output], Callable[[], object]]:
-        new_walker = walkers(self.kinds, self._labels, len(self._arcs.edge), query, first)
+    def prepare(self, criteria: Criteria, first: Output) -> Callable[[Output], Callable[[], object]]:
+        new_walker = walkers(self.kinds, self._labels, len(self._arcs.edge), criteria, first)
 
         def work(output: Output) -> Callable[[], object]:
             walker, levels, flags = new_walker(output), new_space(output), new_space(output)
@@ -62,7 +62,7 @@ def _search(walker: Walker, domains: Domains) -> None:
 @kernel
 def _enter(walker: Walker, domains: Domains, level: int, is_new: bool) -> None:
     """An ancestor that is rebuilt is known to be frequent, so its domains are only narrowed."""
-    query, least = walker.query, needed(walker.query, level)
+    criteria, least = walker.criteria, needed(walker.criteria, level)
     if not open_level(walker, domains, level):
         return
     if is_new and level:
@@ -71,10 +71,10 @@ def _enter(walker: Walker, domains: Domains, level: int, is_new: bool) -> None:
         support = narrow(walker, domains, level, least)
     close_level(domains, level, walker.code.nodes[level])
     if is_new and support >= least:
-        if is_wanted(query, level, walker.marks[level]):
+        if is_wanted(criteria, level, walker.marks[level]):
             report(walker.output, walker.row[level], support)
-        if support >= needed(query, level + 1):
-            _propose_steps(walker, domains, level, needed(query, level + 1))
+        if support >= needed(criteria, level + 1):
+            _propose_steps(walker, domains, level, needed(criteria, level + 1))
 
 
 @kernel

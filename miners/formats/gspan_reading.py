@@ -16,7 +16,7 @@ from pathlib import Path
 import numpy as np
 
 from lpami.miners.formats import gspan_scanning as scanning
-from lpami.miners.formats.numbering import Listing, resolve_ends, sort_labels
+from lpami.miners.formats.numbering import IdGraphs, resolve_ends, sort_labels
 from lpami.model.arrays import Ids
 from lpami.model.errors import InputError
 from lpami.model.graphs.labelled import Graphs
@@ -39,7 +39,15 @@ class _LineError(Exception):
 
 
 def read_graphs(path: str | PathLike[str], directed: bool = True) -> Graphs:
-    """Labels are text. The file may be gzipped."""
+    r"""The graphs of a file in gSpan's text format, which may be gzipped. Their labels are text.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "days.txt").write_text("t # 0\nv 0 home\nv 1 work\ne 0 1 0\n")
+    ...     graphs = read_graphs(Path(folder, "days.txt"))
+    >>> len(graphs), list(graphs.labels)
+    (1, ['home', 'work'])
+    """
     try:
         return _parse(_content(user_path(path)), directed)
     except (_LineError, InputError) as error:
@@ -74,7 +82,7 @@ def _parse(content: bytes, directed: bool) -> Graphs:
     if not graphs:
         raise InputError("it holds no graph.")
     lengths = (graphs + 1, nodes, graphs + 1, edges, edges)
-    listing = Listing(*(column[:length] for column, length in zip(columns.listing, lengths, strict=True)))
+    listing = IdGraphs(*(column[:length] for column, length in zip(columns.listing, lengths, strict=True)))
     if (wrong := resolve_ends(listing)) > 0:
         raise _LineError(content, _find_line(content, b"v", wrong - 1), "its graph already has a node with that id")
     if wrong < 0:

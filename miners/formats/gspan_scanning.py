@@ -4,21 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lpami.miners.formats.numbering import Listing
+from lpami.miners.formats.numbering import IdGraphs
 from lpami.miners.kinds import SCRAMBLE
 from lpami.model.arrays import Bytes, Ids, Ints
 from lpami.runtime.compiled import kernel
 
-GRAPHS, NODES, EDGES, LABELS, POSITION = range(5)  # what `Columns.counts` holds
+GRAPHS, NODES, EDGES, LABELS, POSITION = range(5)  # what `Scanned.counts` holds
 WHOLE, UNKNOWN_LINE, BAD_ID, NO_LABEL, AFTER_THE_END, TOO_MANY_LABELS = range(6)
 NOT_A_NUMBER = -2
 SPACE, TAB, NEWLINE, RETURN, ZERO, HASH, MINUS, PERCENT, T, V, E, X = b" \t\n\r0#-%tvex"
 
 
-class Columns(NamedTuple):
+class Scanned(NamedTuple):
     """Labels are numbered as they appear, those of nodes and edges together."""
 
-    listing: Listing
+    listing: IdGraphs
     graph_id: Ids
     node_label: Ids
     edge_label: Ids
@@ -27,15 +27,15 @@ class Columns(NamedTuple):
     counts: Ints
 
 
-def scan(content: bytes) -> tuple[Columns, int]:
+def scan(content: bytes) -> tuple[Scanned, int]:
     """The columns and WHOLE, or what is wrong with the line at `counts[POSITION]`. The text ends in a newline."""
     text = np.frombuffer(content, np.uint8)
     lines, labels = _count_line_ends(text) + 2, 1 << 12
     while True:
-        listing = Listing(*(np.empty(lines, np.int32) for _ in Listing._fields))
+        listing = IdGraphs(*(np.empty(lines, np.int32) for _ in IdGraphs._fields))
         by_line = (np.empty(lines, np.int32) for _ in range(3))
         tables = np.empty((labels, 2), np.int64), np.zeros(2 * labels, np.int32), np.zeros(5, np.int64)
-        columns = Columns._make((listing, *by_line, *tables))
+        columns = Scanned._make((listing, *by_line, *tables))
         if (outcome := _scan(text, columns)) != TOO_MANY_LABELS:
             return columns, outcome
         labels *= 32
@@ -50,7 +50,7 @@ def _count_line_ends(text: Bytes) -> int:
 
 
 @kernel
-def _scan(text: Bytes, columns: Columns) -> int:
+def _scan(text: Bytes, columns: Scanned) -> int:
     listing, at, graphs, nodes, edges, number = columns.listing, 0, 0, 0, 0, 0
     while at < len(text):
         at = columns.counts[POSITION] = _skip_blanks(text, at)
@@ -131,7 +131,7 @@ def _graph_id(text: Bytes, at: int) -> int:
 
 
 @kernel
-def _label(text: Bytes, columns: Columns, start: int, end: int) -> int:
+def _label(text: Bytes, columns: Scanned, start: int, end: int) -> int:
     """The number of the label between two positions; -1 if there is no room for another."""
     key, mask = 0, len(columns.label_slots) - 1
     for at in range(start, end):

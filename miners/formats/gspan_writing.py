@@ -1,7 +1,6 @@
 """Writes patterns in gSpan's format: `t # NUMBER * SUPPORT`, then nodes, edges and perhaps `x` with the graphs."""
 
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from os import PathLike
 from typing import Any, BinaryIO, NamedTuple
@@ -9,16 +8,13 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from lpami.miners import shapes
-from lpami.miners.results import Patterns
-from lpami.miners.running import QUIET_SECONDS
+from lpami.miners.corpus import Corpus
 from lpami.model.arrays import Bytes, Ids, Ints, offsets
 from lpami.model.errors import InputError
 from lpami.model.graphs.labelled import Label, gspan_word
 from lpami.runtime.compiled import kernel
 from lpami.runtime.files import user_path, writing
-from lpami.runtime.progress import Progress
 
-EDGES_AT_A_TIME = 1 << 16
 SPACE, NEWLINE, ZERO, HASH, STAR, T, V, E = b" \n0#*tve"
 
 
@@ -30,6 +26,8 @@ class Words(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """Some consecutive patterns, as the kernel that writes them reads them."""
+
     first_number: int
     directed: int
     supports: Ids
@@ -40,11 +38,20 @@ class Batch(NamedTuple):
     node_label: Ids
 
 
-def write_patterns(patterns: Patterns, path: str | PathLike[str], where: bool, progress: Progress) -> None:
-    texts, path = _texts(patterns, progress), user_path(path)
+def write_patterns(
+    path: str | PathLike[str],
+    corpus: Corpus,
+    parts: Iterable[tuple[Ids, Ids, Ids]],
+    where: Iterable[Sequence[Any]] | None,
+) -> None:
+    """Write patterns that were mined from `corpus`. The file is gzipped if its name ends in .gz.
+
+    Each of `parts` is some patterns' supports, sizes and edges. `where` has the names of each pattern's graphs.
+    """
+    texts, path = _texts(corpus, parts), user_path(path)
     try:
         with writing(path) as file, _compressing(file) if path.suffix.lower() == ".gz" else nullcontext(file) as sink:
-            sink.writelines(_with_graphs(patterns, texts) if where else (text.data for text, _ in texts))
+            sink.writelines((text.data for text, _ in texts) if where is None else _with_graphs(corpus, texts, where))
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}.") from None
 
@@ -55,32 +62,30 @@ def _compressing(file: BinaryIO) -> Any:
     return gzip.GzipFile("", "wb", 6, file)
 
 
-def _with_graphs(patterns: Patterns, texts: Iterator[tuple[Bytes, Ints]]) -> Iterator[bytes]:
-    """Windows and groups go by their positions."""
-    graphs, each = patterns.corpus.graphs, iter(patterns)
+def _with_graphs(
+    corpus: Corpus, texts: Iterator[tuple[Bytes, Ints]], where: Iterable[Sequence[Any]]
+) -> Iterator[bytes]:
+    """Each pattern's text with its line `x`. Graphs whose names are not numbers go by their positions."""
+    graphs, each = corpus.graphs, iter(where)
     names = graphs.names if all(isinstance(name, int) for name in graphs.names) else range(len(graphs))
     words = {name: f" {number}" for name, number in zip(graphs.names, names, strict=True)}
     for text, ends in texts:
-        for piece, pattern in zip(np.split(text, ends[:-1]), each, strict=False):
-            yield piece[:-1].tobytes() + f"x{''.join(map(words.__getitem__, pattern.graphs))}\n\n".encode()
+        for piece, its_graphs in zip(np.split(text, ends[:-1]), each, strict=False):
+            yield piece[:-1].tobytes() + f"x{''.join(map(words.__getitem__, its_graphs))}\n\n".encode()
 
 
-def _texts(patterns: Patterns, progress: Progress) -> Iterator[tuple[Bytes, Ints]]:
+def _texts(corpus: Corpus, parts: Iterable[tuple[Ids, Ids, Ids]]) -> Iterator[tuple[Bytes, Ints]]:
     """Batches of text, with where each pattern ends."""
-    graphs, kinds, number = patterns.corpus.graphs, patterns.corpus.kinds, 0
+    graphs, kinds, number = corpus.graphs, corpus.kinds, 0
     node_words, edge_words = _words(graphs.labels), _words(graphs.edge_labels or ["0"])
-    started = time.monotonic()
-    for part in patterns.parts(EDGES_AT_A_TIME):
-        sizes, edges = part.sizes, patterns.ranking.edges(part.ranks)
+    for supports, sizes, edges in parts:
         nodes = shapes.node_labels(kinds, sizes, edges)
-        batch = Batch(number, graphs.directed, part.supports, sizes, edges, kinds.label[edges[:, 2] >> 1], *nodes)
+        batch = Batch(number, graphs.directed, supports, sizes, edges, kinds.label[edges[:, 2] >> 1], *nodes)
         labels = np.diff(node_words.start)[batch.node_label].sum() + np.diff(edge_words.start)[batch.edge_label].sum()
         text, ends = np.empty(labels + 48 * (len(edges) + len(sizes)), np.uint8), np.empty(len(sizes), np.int64)
         _write(batch, node_words, edge_words, text, ends)
         yield text[: ends[-1]], ends
-        number += len(part)
-        if time.monotonic() - started > QUIET_SECONDS:
-            progress("Writing patterns", number, len(patterns))
+        number += len(sizes)
 
 
 def _words(labels: Sequence[Label]) -> Words:

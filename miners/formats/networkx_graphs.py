@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lpami.miners.formats.numbering import Listing, resolve_ends, sort_labels
+from lpami.miners.formats.numbering import IdGraphs, resolve_ends, sort_labels
 from lpami.model.arrays import Ids, ids, offsets
 from lpami.model.errors import InputError
 from lpami.model.graphs.labelled import Graphs, Label
@@ -20,7 +20,16 @@ if TYPE_CHECKING:
 def from_networkx(
     graphs: "nx.Graph[Any] | Iterable[nx.Graph[Any]]", node_label: Hashable = "label", edge_label: Hashable = "label"
 ) -> Graphs:
-    """Labels come from these attributes; an edge need not have one. A graph's attribute `person` says whose it is."""
+    """One networkx graph or several, in the arrays that the miners read.
+
+    Labels come from these attributes; an edge need not have one. A graph's attribute `person` says whose it is.
+
+    >>> import networkx as nx
+    >>> day = nx.DiGraph([(0, 1)])
+    >>> nx.set_node_attributes(day, {0: "work", 1: "home"}, "place")
+    >>> list(from_networkx(day, node_label="place").labels)
+    ['home', 'work']
+    """
     listed = _checked(graphs)
     people, names = _people(listed)
     listed = [*map(listed.__getitem__, names)]
@@ -33,7 +42,7 @@ def from_networkx(
         node_id(chain.from_iterable(neighbours)),
     )
     node_ids = node_id(node_names)
-    resolve_ends(Listing(ids(node_start), node_ids, ids(offsets(degrees)[node_start]), node_ids[sources], targets))
+    resolve_ends(IdGraphs(ids(node_start), node_ids, ids(offsets(degrees)[node_start]), node_ids[sources], targets))
 
     directed, data = not listed or listed[0].is_directed(), _values(neighbours)
     if not directed:

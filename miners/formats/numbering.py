@@ -10,7 +10,7 @@ from lpami.model.graphs.labelled import Label, number_alphabetically
 from lpami.runtime.compiled import kernel
 
 
-class Listing(NamedTuple):
+class IdGraphs(NamedTuple):
     """Graphs whose edges name their ends by id. Ids are not negative, and need be unique only within a graph."""
 
     node_start: Ids
@@ -26,7 +26,7 @@ def sort_labels(labels: Sequence[Label], numbers: Ids) -> tuple[tuple[Label, ...
     return tuple(number), ids([number[label] for label in labels]).take(numbers)
 
 
-def resolve_ends(listing: Listing) -> int:
+def resolve_ends(listing: IdGraphs) -> int:
     """Replace the ids at the ends of edges by node numbers.
 
     Return 0; or n + 1 if node n repeats an id; or -e - 1 if edge e names no node.
@@ -43,7 +43,7 @@ def resolve_ends(listing: Listing) -> int:
 
 
 @kernel
-def _resolve(listing: Listing, node_of_id: Ids) -> int:
+def _resolve(listing: IdGraphs, node_of_id: Ids) -> int:
     unknown = len(node_of_id) - 1
     for graph in range(len(listing.node_start) - 1):
         first = listing.node_start[graph]

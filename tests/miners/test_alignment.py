@@ -44,5 +44,5 @@ def test_the_typical_day_is_what_half_of_the_days_share():
 
 @pytest.mark.parametrize(("limits", "message"), [(Limits(megabytes=1), "memory"), (Limits(seconds=0.01), "time")])
 def test_the_limits_hold(limits, message):
-    with pytest.raises(LimitError, match=f"{message} limit.*--granularity"):
+    with pytest.raises(LimitError, match=f"{message} limit.*`granularity`"):
         align(similar_days(0, 3000), limits)

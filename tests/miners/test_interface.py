@@ -1,10 +1,7 @@
-import doctest
-
 import networkx as nx
 import pytest
 
 from lpami import InputError, miners
-from lpami.miners import algorithms
 from lpami.miners.support import resolve_support
 
 
@@ -19,10 +16,6 @@ def network(*edges, kind=nx.DiGraph):
     graph = kind([tuple(edge) for edge in edges])
     nx.set_node_attributes(graph, {node: node.lower() for node in graph}, "label")
     return graph
-
-
-def test_the_example_runs():
-    assert doctest.testmod(algorithms) == (0, 4)
 
 
 def test_the_papers_names_choose_the_algorithms():
@@ -110,11 +103,11 @@ def test_occurrences_come_as_they_are_asked_for():
 @pytest.mark.parametrize(
     ("graphs", "options", "hint"),
     [
-        ([path("ab"), path("abc"), path("c")], {"support": 3}, "try --support 2"),
+        ([path("ab"), path("abc"), path("c")], {"support": 3}, "try `support=2`"),
         ([path("a")], {}, "no edges"),
         ([], {"support": "5%"}, "no edges"),
-        ([path("ab"), path("abc")], {"support": 2, "containing": "c"}, "fits --containing. Try a lower"),
-        ([path("ab")], {"min_edges": 2}, "fits --min-edges, at any support"),
+        ([path("ab"), path("abc")], {"support": 2, "containing": "c"}, "fits `containing`. Try a lower"),
+        ([path("ab")], {"min_edges": 2}, "fits `min_edges`, at any support"),
     ],
 )
 @pytest.mark.parametrize("mine", [miners.frequent, miners.closed, miners.single])
@@ -131,7 +124,7 @@ def test_an_empty_result_says_what_to_try(mine, graphs, options, hint):
         ("graphs.lg", {}, "read_graphs"),
         ([path("ab")], {"by": "person"}, "whose each graph is"),
         ([path(["home", "work"])], {"containing": "Home"}, "Did you mean 'home'"),
-        ([path("ab")], {"min_edges": 3, "max_edges": 2}, "above --max-edges"),
+        ([path("ab")], {"min_edges": 3, "max_edges": 2}, "above `max_edges`"),
         ([path("ab")], {"max_edges": 0}, "at least 1"),
         ([path("ab")], {"nodes": 3}, "for induced"),
     ],

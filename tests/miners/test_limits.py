@@ -41,8 +41,8 @@ def explode(algorithm, shape, limits, progress=lambda *_: None):
 @pytest.mark.parametrize(
     ("limits", "message"),
     [
-        (Limits(megabytes=1), "memory limit of 1 MB.*--max-memory"),
-        (Limits(patterns=10**9, seconds=0.01), "time limit of 0.01 s.*--max-seconds"),
+        (Limits(megabytes=1), "memory limit of 1 MB.*`limits.megabytes`"),
+        (Limits(patterns=10**9, seconds=0.01), "time limit of 0.01 s.*`limits.seconds`"),
     ],
 )
 def test_an_explosion_ends_at_a_stated_limit(algorithm, shape, limits, message):
@@ -56,7 +56,7 @@ def test_a_result_of_exactly_the_limit_is_whole(algorithm):
     count = len(miner.mine(2, algorithm, max_edges=2))
     assert len(miner.mine(2, algorithm, max_edges=2, limits=Limits(patterns=count))) == count > 600
     for patterns in (count - 1, 10):
-        with pytest.raises(LimitError, match=f"more than {patterns:,} patterns.*--max-patterns"):
+        with pytest.raises(LimitError, match=f"more than {patterns:,} patterns.*`limits.patterns`"):
             miner.mine(2, algorithm, max_edges=2, limits=Limits(patterns=patterns))
 
 

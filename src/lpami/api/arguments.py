@@ -45,13 +45,14 @@ def _as_stored(value: Any) -> Any:
 
 
 def untyped_value(name: str, value: Any, query: str) -> Any:
-    """One typed value is a list of one where the query needs a list."""
+    """A parameter of free Cypher, as the query seems to need it. Where that is a list, one typed value makes one."""
     guessed = _guessed(name, value, query)
     needs_list = isinstance(value, Typed) and re.search(rf"(?i)\b(IN|UNWIND)\s*\${re.escape(name)}\b", query)
     return [guessed] if needs_list and not isinstance(guessed, list | None) else guessed
 
 
 def typed_value(name: str, type_name: str, value: Any) -> Any:
+    """A procedure's parameter as the type that it declares. It raises InputError if the value is not of that type."""
     if type_name not in _CONVERTERS:
         raise InputError(f"${name} has the type {type_name!r}. The types are: any, {', '.join(_CONVERTERS)}.")
     try:

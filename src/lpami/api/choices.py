@@ -27,14 +27,17 @@ def known_names(contents: list[Contents]) -> set[str]:
 
 
 def known_groups(groups: Mapping[str, str], known: Collection[str]) -> dict[str, str]:
+    """The groups, with each label and group spelt as it is stored, if it is."""
     return {as_known(str(label), known): as_known(str(group), known) for label, group in groups.items()}
 
 
 def optional_path(value: str | PathLike[str] | None) -> Path | None:
+    """A path that the user gave, or None."""
     return None if value is None else user_path(value)
 
 
 def no_events(folder: Path) -> InputError:
+    """The error for a data folder into which nothing is imported yet."""
     return InputError(f"There are no events in {folder} yet. Add some with `lpami import`, or try `lpami demo`.")
 
 
@@ -50,6 +53,7 @@ def choose_person(person: str | None, people: Collection[str], folder: Path) -> 
 
 
 def kinds_of(people: Iterable[str] | None, contents: list[Contents]) -> list[Contents]:
+    """The kinds of which any of these people has visits; all of them if no people are given."""
     return [held for held in contents if not people or not set(people).isdisjoint(held.people)]
 
 
@@ -65,6 +69,7 @@ def choose_kind(
     folder: Path,
     labels: Collection[str] = (),
 ) -> Kind:
+    """The kind that was asked for, if the log has it. By default it is the people's best for these labels."""
     if not contents:
         raise no_events(folder)
     require(people, {person for held in contents for person in held.people}, "person")
@@ -75,7 +80,7 @@ def choose_kind(
 
 
 def check_names(selection: Selection, contents: list[Contents], db: Database) -> Selection:
-    """The selection, with `group_by` turned from a column's heading into its property."""
+    """Refuse labels and columns that the log lacks. The result has the property of `group_by`, not its heading."""
     of_kind = {"kind": selection.kind}
     if selection.group_by is None:
         labels = set(next(held.labels for held in contents if held.kind == selection.kind))
@@ -96,16 +101,20 @@ def check_names(selection: Selection, contents: list[Contents], db: Database) ->
 
 
 def require_labels(wanted: Iterable[str], known: Collection[str], contents: list[Contents]) -> None:
+    """As `require`, but the error says so if a label belongs to another kind."""
     for label in (label for label in wanted if label not in known):
         kinds = [held.kind for held in contents if label in held.labels]
         if kinds and contents[1:]:
             raise InputError(
-                f"This view has no label {label!r}, which is of the kind {kinds[0]}. A view has one kind: see --kind."
+                f"This view has no label {label!r}, which is of the kind {kinds[0]}. A view has one kind: see ",
+                Option("kind"),
+                ".",
             )
         require([label], known, "label")
 
 
 def require(wanted: Iterable[str] | None, known: Collection[str], what: str) -> None:
+    """Raise InputError, with the nearest known name, unless all that is `wanted` is `known`. `what` is their noun."""
     for name in wanted or ():
         if name not in known:
             raise InputError(f"There is no {what} {name!r}. {did_you_mean(name, known)}")

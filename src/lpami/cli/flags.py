@@ -7,6 +7,7 @@ from lpami.model.errors import Message, Option, worded
 
 # Options whose flag is not their name in Python.
 _FLAGS = {"people": "person", "weekdays": "weekday", "hours": "hour", "groups": "group"}
+_FLAGS |= {"limits.patterns": "max-patterns", "limits.seconds": "max-seconds", "limits.megabytes": "max-memory"}
 
 
 def flag_of(name: str) -> str:

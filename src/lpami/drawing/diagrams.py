@@ -18,6 +18,8 @@ Mark = Literal["", "missing", "loose", "extra"]
 
 
 class Node(NamedTuple):
+    """A box with a label. Its `weight` counts visits, and its `note` is written under the label."""
+
     label: str | None  # None is any label
     weight: int = 0
     note: str = ""
@@ -26,7 +28,9 @@ class Node(NamedTuple):
     box: str = ""  # nodes with the same one belong together
 
 
-class Edge(NamedTuple):
+class Link(NamedTuple):
+    """An arrow between the nodes at two positions. `later` allows other visits between its ends."""
+
     source: int
     target: int
     weight: int = 0
@@ -38,8 +42,10 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True)
 class Diagram:
+    """Some nodes and the links between them, with how many more of each were left out."""
+
     nodes: Sequence[Node]
-    edges: Sequence[Edge]
+    edges: Sequence[Link]
     hidden_nodes: int = 0
     hidden_edges: int = 0
 
@@ -51,18 +57,19 @@ class Diagram:
 
     @property
     def hidden(self) -> str:
-        """As in `3 nodes and 40 links`; empty if nothing is."""
+        """What was left out, as in `3 nodes and 40 links`. It is empty if nothing was."""
         parts = (self.hidden_nodes, "node"), (self.hidden_edges, "link")
         return " and ".join(counted(*part) for part in parts if part[0])
 
     def placed(self) -> "Diagram":
-        """From left to right."""
+        """The same diagram with a place for each node, so that the links run from left to right."""
         places = in_columns(len(self.nodes), [edge[:2] for edge in self.edges])
         return replace(self, nodes=[node._replace(place=at) for node, at in zip(self.nodes, places, strict=True)])
 
 
 def query_diagram(query: "Query") -> Diagram:
-    return Diagram([*map(Node, query.nodes)], [Edge(a, b, later=later) for a, b, later in query.edges]).placed()
+    """A search query as a diagram whose nodes have places."""
+    return Diagram([*map(Node, query.nodes)], [Link(a, b, later=later) for a, b, later in query.edges]).placed()
 
 
 def networkx_diagram(graph: "nx.MultiDiGraph[Any]", most_nodes: int, most_edges: int) -> Diagram:
@@ -73,12 +80,12 @@ def networkx_diagram(graph: "nx.MultiDiGraph[Any]", most_nodes: int, most_edges:
         Node(
             str(next((data[key] for key in ("label", "date", "id") if key in data), "")),
             _count(data, "visits"),
-            " ".join(data.get("labels", ())) * (len(types) > 1),
+            " ".join(data.get("labels", ())) if len(types) > 1 else "",
         )
         for data in map(graph.nodes.__getitem__, number)
     ]
     edges = [
-        Edge(number[source], number[target], _count(data, "count"))
+        Link(number[source], number[target], _count(data, "count"))
         for source, target, data in graph.edges(data=True)
         if source in number and target in number
     ][:most_edges]

@@ -8,7 +8,11 @@ Point = tuple[float, float]
 
 
 def in_columns(nodes: int, edges: Sequence[tuple[int, int]]) -> list[Point]:
-    """From left to right. Each node stands after all that lead to it, except along an edge that closes a cycle."""
+    """A place for each of `nodes` nodes, so that the edges run from left to right, except those that close a cycle.
+
+    >>> in_columns(3, [(0, 1), (0, 2)])
+    [(0, 0.0), (1, -0.5), (1, 0.5)]
+    """
     successors, predecessors = defaultdict(list), defaultdict(list)
     for source, target in edges:
         if source != target:
@@ -38,7 +42,7 @@ def in_columns(nodes: int, edges: Sequence[tuple[int, int]]) -> list[Point]:
 
 
 def in_a_ring(nodes: int, edges: Sequence[tuple[int, int]]) -> list[Point]:
-    """Nodes that the earlier edges join are neighbours where they can be."""
+    """A place on a ring for each of `nodes` nodes. Those that the earlier edges join are neighbours if they can be."""
     chains = {node: [node] for node in range(nodes)}
     for source, target in edges:
         first, second = chains[source], chains[target]

@@ -8,13 +8,15 @@ from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
 
-from lpami.drawing.diagrams import Diagram, Edge, Node
+from lpami.drawing.diagrams import Diagram, Link, Node
 
 _ROW, _GAP, _MARGIN, _LINE, _CAPTION = 66, 92, 44, 16, 26
 _INK, _FILL, _BORDER, _MUTED = "#0f172a", "#dbeafe", "#60a5fa", "#64748b"
 
 
 class Drawing(NamedTuple):
+    """A diagram under a caption."""
+
     caption: str
     diagram: Diagram  # whose nodes have places
 
@@ -32,7 +34,7 @@ class _Box(NamedTuple):
 
 
 def to_svg(drawings: Sequence[Drawing]) -> str:
-    """One below another, on white."""
+    """One SVG picture of the drawings, one below another, on white."""
     parts, width, height = [], 1.0, 0.0
     for drawing in drawings:
         body, size = _draw(*drawing)
@@ -48,10 +50,11 @@ def to_svg(drawings: Sequence[Drawing]) -> str:
 
 
 def _draw(title: str, drawing: Diagram) -> tuple[str, complex]:
+    """The SVG of one diagram, and its size. Sizes and points are complex numbers of pixels: x + y * 1j."""
     places = [node.place or (0, 0) for node in drawing.nodes]
     most = max([1, *(edge.weight for edge in drawing.edges)])
     lines = [
-        textwrap.wrap(str(node.label), 18, max_lines=2, placeholder="…") + [node.note] * bool(node.note)
+        textwrap.wrap(str(node.label), 18, max_lines=2, placeholder="…") + ([node.note] if node.note else [])
         for node in drawing.nodes
     ]
     widths = [20 + max(map(_text_width, each), default=0) for each in lines]
@@ -100,7 +103,7 @@ def _node(node: Node, box: _Box, lines: list[str]) -> str:
     )
 
 
-def _edge(edge: Edge, boxes: Sequence[_Box], width: float, rivals: int) -> tuple[str, str]:
+def _edge(edge: Link, boxes: Sequence[_Box], width: float, rivals: int) -> tuple[str, str]:
     """Its line and its note. It bends to clear `rivals` between the same nodes, and the nodes in its way."""
     source, target = boxes[edge.source], boxes[edge.target]
     if edge.source == edge.target:
@@ -125,7 +128,7 @@ def _edge(edge: Edge, boxes: Sequence[_Box], width: float, rivals: int) -> tuple
         f'<text x="{middle.real:.0f}" y="{middle.imag - 4 - width / 2:.0f}" font-size="11" '
         f'fill="{_MUTED}" stroke="white" stroke-width="3" paint-order="stroke">{_text(edge.note)}</text>'
     )
-    return line + head, note * bool(edge.note)
+    return line + head, note if edge.note else ""
 
 
 def _curve(source: _Box, target: _Box, bend: float) -> list[complex]:

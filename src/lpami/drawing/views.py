@@ -7,7 +7,7 @@ from lpami.model.wording import counted
 
 
 def view_svg(diagram: Diagram, visits: int) -> str:
-    """A box counts visits, and an arrow how often one came next after the other."""
+    """The SVG of a view with this many visits. A box counts visits, and an arrow how often one came next."""
     edges = [edge._replace(note=f"{edge.weight:,}") for edge in sorted(diagram.edges, key=lambda edge: -edge.weight)]
     places = in_a_ring(len(diagram.nodes), [edge[:2] for edge in edges])
     nodes = [node._replace(note=f"{node.weight:,}", place=at) for node, at in zip(diagram.nodes, places, strict=True)]

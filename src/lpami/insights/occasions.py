@@ -59,7 +59,7 @@ class Occasions:
 
 def pattern_occasions(pattern: Pattern, timeline: Timeline, alignments: Sequence[WindowAlignment] = ()) -> Occasions:
     """Just where the miner finds it, so that the story and the card agree. An aligned pattern needs `alignments`."""
-    graphs, images = pattern.evidence.images()
+    graphs, images = pattern.locator.images()
     assert isinstance(graphs, ViewGraphs)
     timeline = timeline.by(graphs.names[0].granularity)
     node = _nodes_of_visits(graphs, timeline, alignments)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from lpami.drawing.diagrams import Diagram, Edge, Node
+from lpami.drawing.diagrams import Diagram, Link, Node
 from lpami.insights.occasions import Occasions, aligned_columns
 from lpami.model.arrays import Ints
 from lpami.model.graphs.alignments import WindowAlignment
@@ -76,11 +76,11 @@ def _nodes(timeline: Timeline, shape: Shape, examples: list[int], counts: list[i
     return nodes
 
 
-def _strongest_edges(sources: Ints, targets: Ints, counts: Ints, most: int) -> list[Edge]:
+def _strongest_edges(sources: Ints, targets: Ints, counts: Ints, most: int) -> list[Link]:
     """The commonest link of each node to another, and then the next commonest."""
     among_shown = np.flatnonzero((sources >= 0) & (targets >= 0))
     by_count = among_shown[np.argsort(-counts[among_shown], kind="stable")]
     between = by_count[sources[by_count] != targets[by_count]]
     _, first_mention = np.unique(np.column_stack((sources[between], targets[between])), return_index=True)
     drawn = [*dict.fromkeys([*between[np.sort(first_mention // 2)], *by_count[:most]])][:most]
-    return [Edge(int(sources[pair]), int(targets[pair]), int(counts[pair])) for pair in drawn]
+    return [Link(int(sources[pair]), int(targets[pair]), int(counts[pair])) for pair in drawn]

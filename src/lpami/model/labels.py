@@ -12,12 +12,20 @@ NO_NAMES = ("NULL", "null", "NaN", "#N/A", "\\N")  # what programs write for no 
 
 
 def tidied(text: str) -> str:
-    """Spaced and composed as an import would leave it. macOS types é as an e and an accent."""
+    """The text with its spaces and accents as an import would leave them. macOS types é as an e and an accent.
+
+    >>> tidied("  city   park ")
+    'city park'
+    """
     return re.sub(r"[\s\x00-\x1f\x7f-\x9f\u200b\ufeff]+", " ", unicodedata.normalize("NFC", text)).strip()
 
 
 def as_known(typed: str, known: Collection[str]) -> str:
-    """The known label or name that the user means; if there is none, what they typed, tidied."""
+    """The known label or name that the user means; if there is none, what they typed, tidied.
+
+    >>> as_known("city  park", ["city park", "home"])
+    'city park'
+    """
     if typed in known:
         return typed
     tidy = tidied(typed)
@@ -25,7 +33,11 @@ def as_known(typed: str, known: Collection[str]) -> str:
 
 
 def tidy_label(text: str) -> str:
-    """A new label that the user typed, as it is to be stored."""
+    """A new label that the user typed, as it is to be stored.
+
+    >>> tidy_label(" gym ")
+    'gym'
+    """
     label = tidied(text)
     if not 0 < len(label) <= LONGEST_NAME:
         raise InputError(f"A label or name must have from 1 to {LONGEST_NAME} characters.")

@@ -7,6 +7,8 @@ from lpami.model.errors import InputError
 
 @dataclass(frozen=True)
 class Limits:
+    """How much one search may find and use. Past any of these it raises LimitError."""
+
     patterns: int = 1_000_000
     seconds: float = 60
     megabytes: int = 2048
@@ -18,6 +20,8 @@ class Limits:
 
 @dataclass(frozen=True)
 class QueryLimits:
+    """How much one Cypher query may give and take."""
+
     rows: int = 1_000_000
     seconds: float = 60.0
     megabytes: int = 2_000  # of the result, in this process

@@ -50,6 +50,11 @@ class Selection:
 
 
 def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
+    """The choice that equals the value. Otherwise it raises InputError, which calls the value a `what`.
+
+    >>> one_of("merged", SHAPES, "shape")
+    'merged'
+    """
     for choice in choices:
         if choice == value:
             return choice
@@ -57,6 +62,11 @@ def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
 
 
 def parse_date(value: date | str) -> date:
+    """A date from its ISO text, or from a date or a datetime.
+
+    >>> parse_date("2024-03-09")
+    datetime.date(2024, 3, 9)
+    """
     if isinstance(value, date):
         return date(value.year, value.month, value.day)
     try:
@@ -66,10 +76,20 @@ def parse_date(value: date | str) -> date:
 
 
 def parse_dates(since: date | str | None, until: date | str | None) -> Period:
+    """The period from one date to another, both included. An end that is None is open.
+
+    >>> print(parse_dates("2024-03-09", None))
+    2024-03-09..
+    """
     return period_between(parse_date(since) if since else None, parse_date(until) if until else None)
 
 
 def parse_duration(value: timedelta | str) -> timedelta:
+    """A length of time from a number and one of the units s, m, min, h and d.
+
+    >>> parse_duration("1.5h").total_seconds()
+    5400.0
+    """
     if isinstance(value, timedelta) and value >= timedelta(0):
         return value
     match = re.fullmatch(r"(\d{1,8}(?:\.\d+)?) ?([a-z]+)", str(value).strip().lower())
@@ -79,7 +99,11 @@ def parse_duration(value: timedelta | str) -> timedelta:
 
 
 def parse_weekdays(value: str | Iterable[int | str]) -> tuple[int, ...]:
-    """Read `sat,sun`, `mon-fri`, `weekend`, or numbers with Monday as 1."""
+    """Read `sat,sun`, `mon-fri`, `weekend`, or numbers with Monday as 1.
+
+    >>> parse_weekdays("fri-mon")
+    (1, 5, 6, 7)
+    """
 
     def number(word: str) -> int:
         for day, name in enumerate(WEEKDAYS, start=1):
@@ -96,7 +120,11 @@ def parse_weekdays(value: str | Iterable[int | str]) -> tuple[int, ...]:
 
 
 def parse_hours(value: str | Iterable[int | str]) -> tuple[int, ...]:
-    """Read single hours, or spans such as `22-6`, which ends at 06:00."""
+    """Read single hours, or spans such as `22-6`, which ends at 06:00.
+
+    >>> parse_hours("22-2")
+    (0, 1, 22, 23)
+    """
     hours: set[int] = set()
     for part in _parts(value):
         match = re.fullmatch(r"([01]?\d|2[0-3])(?:-([01]?\d|2[0-4]))?", part)

@@ -12,6 +12,8 @@ from lpami.model.time.periods import parse_period
 
 @dataclass(frozen=True)
 class Side:
+    """The days and people on one side of a comparison. An empty tuple keeps them all."""
+
     name: str
     since: date = date.min
     until: date = date.max
@@ -32,7 +34,11 @@ class Side:
 
 
 def parse_side(side: str | Iterable[str]) -> Side:
-    """Read `weekends`, `mon-thu`, `2024`, `2024-03..2024-06-15`, `people:ann,bo` or `rest`. A list is of people."""
+    """Read `weekends`, `mon-thu`, `2024`, `2024-03..2024-06-15`, `people:ann,bo` or `rest`. A list is of people.
+
+    >>> parse_side("weekends").weekdays
+    (6, 7)
+    """
     if not isinstance(side, str):
         people = tuple(map(str, side))
         return Side(

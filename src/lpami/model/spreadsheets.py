@@ -14,11 +14,16 @@ GUARD = "'"
 
 
 def guarded(text: str) -> str:
+    """The text, after an apostrophe if a spreadsheet would take it for a formula.
+
+    >>> print(guarded("=1+1"), guarded("-2"))
+    '=1+1 -2
+    """
     return GUARD + text if re.match(NEEDS_GUARD, text) and not re.fullmatch(IS_NUMBER, text) else text
 
 
 def write_rows(file: IO[str], header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Lists and maps become JSON."""
+    """Write a header and rows as CSV, with their text guarded. Lists and maps become JSON."""
 
     def cell(value: Any) -> Any:
         if isinstance(value, list | tuple | dict | bool):
@@ -29,11 +34,17 @@ def write_rows(file: IO[str], header: Sequence[str], rows: Iterable[Iterable[Any
 
 
 def save_rows(file: IO[bytes], header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
+    """As `write_rows`, but into a binary file, in UTF-8 with the mark by which Excel knows it."""
     text = io.TextIOWrapper(file, "utf-8-sig", "backslashreplace", newline="")
     write_rows(text, header, rows)
     text.detach()
 
 
 def csv_bytes(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    """What `save_rows` would write.
+
+    >>> csv_bytes(["label", "visits"], [["gym", 3]]).decode("utf-8-sig").split()
+    ['label,visits', 'gym,3']
+    """
     save_rows(file := io.BytesIO(), header, rows)
     return file.getvalue()

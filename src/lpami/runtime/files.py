@@ -15,34 +15,41 @@ Check = Callable[[Path], object]
 
 
 def user_path(text: str | os.PathLike[str]) -> Path:
-    """A `~` that names no user stays as it is."""
+    """A path that a user typed, with `~` expanded. A `~` that names no user stays as it is."""
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
 def require_writable(path: Path) -> None:
-    """So that a slip in an output's name shows before the work is done."""
+    """Raise InputError unless a file could be made here, so that a slip in its name shows before the work is done."""
     if path.is_dir() or not path.parent.is_dir():
         raise InputError(f"{path} cannot be written: give the name of a file in a folder that exists.")
 
 
 def known_ending(file: str | os.PathLike[str], endings: Sequence[str]) -> str:
+    """The file's ending in lower case. It raises InputError unless that is one of `endings`.
+
+    >>> known_ending("Days.CSV", [".csv", ".parquet"])
+    '.csv'
+    """
     if (ending := Path(file).suffix.lower()) not in endings:
         raise InputError(f"The name of {file} must end in {listed(endings, 'or')}, which chooses its format.")
     return ending
 
 
 def private_folder(path: Path) -> Path:
+    """Make the folder, for its owner alone, unless it is there. Return its path."""
     path.mkdir(mode=0o700, parents=True, exist_ok=True)
     return path
 
 
 def checksum(path: Path) -> str:
-    """The file's SHA-256."""
+    """The file's SHA-256, in hexadecimal digits."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def flush_to_disk(path: Path) -> None:
+    """Wait until a file, or the list of what a folder holds, would survive a power cut."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)
@@ -75,13 +82,16 @@ def writing(path: Path, check: Check | None = None) -> AbstractContextManager[Bi
 
 
 def write_bytes(path: Path, content: bytes, mode: int = 0o600) -> None:
+    """Replace the file in one step. By default only its owner can read it."""
     with replacing(path, mode) as file:
         file.write(content)
 
 
 def write_text(path: Path, text: str) -> None:
+    """Replace the file in one step, with private text in UTF-8."""
     write_bytes(path, text.encode())
 
 
 def write_json(path: Path, value: object) -> None:
+    """Replace the file in one step, with private JSON."""
     write_text(path, json.dumps(value, indent=1) + "\n")

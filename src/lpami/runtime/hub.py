@@ -12,6 +12,8 @@ from lpami.runtime.settings import cache_folder
 
 
 class HubModel(NamedTuple):
+    """One version of a model on Hugging Face, with the files that LPaMI needs of it."""
+
     name: str
     revision: str  # a commit, so that the files stay the same when the model's owner publishes others
     checksums: Mapping[str, str]  # the SHA-256 of each file that is needed

@@ -4,10 +4,7 @@ import hashlib
 import logging
 import os
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-
-from filelock import FileLock
 
 from lpami.model.errors import LpamiError
 from lpami.runtime.progress import Progress
@@ -23,6 +20,8 @@ def jar_folder(lock: Path, title: str, progress: Progress) -> Path:
     folder = cache_folder() / f"{lock.stem}-{hashlib.sha256(listing.encode()).hexdigest()[:12]}"
     if folder.exists():
         return folder
+    from filelock import FileLock
+
     with FileLock(folder.with_suffix(".lock")):
         if not folder.exists():
             checksums = dict(line.split() for line in listing.splitlines())
@@ -33,6 +32,8 @@ def jar_folder(lock: Path, title: str, progress: Progress) -> Path:
 
 
 def _download_all(checksums: dict[str, str], folder: Path, title: str, progress: Progress) -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
     unverified = folder / "unverified"
     shutil.rmtree(unverified, ignore_errors=True)
     unverified.mkdir(parents=True)

@@ -7,8 +7,6 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import FileLock
-
 from lpami.model.errors import LpamiError
 from lpami.runtime.progress import Progress
 from lpami.runtime.settings import cache_folder
@@ -19,6 +17,7 @@ THRIFTY_COMPILER = ("-XX:MaxInlineLevel=5", "-XX:FreqInlineSize=80", "-XX:Inline
 
 
 def java_home(progress: Progress) -> Path:
+    """The folder of an installed Java 17 or 21, or else of the cache's own, which is downloaded if need be."""
     for program in _installed_programs():
         if home := _supported_home(program):
             return home
@@ -27,6 +26,8 @@ def java_home(progress: Progress) -> Path:
 
 def provisioned_home(progress: Progress) -> Path:
     """The cache's own OpenJDK 21, installed on first use."""
+    from filelock import FileLock
+
     prefix = cache_folder() / "openjdk-21"
     # A conda prefix cannot be moved, so a file written last says that it is whole.
     complete = prefix / "complete"

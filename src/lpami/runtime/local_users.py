@@ -10,7 +10,10 @@ _TABLES = [*filter(Path.exists, map(Path, ("/proc/net/tcp", "/proc/net/tcp6")))]
 
 
 def is_from_this_user(client_port: int, server_port: int) -> bool:
-    """Root counts too: it can read the data anyway, and relays connections for virtual machines."""
+    """Whether the loopback connection between these ports was opened by the account that runs this process.
+
+    Root counts too: it can read the data anyway, and relays connections for virtual machines.
+    """
     return (_by_linux_tables if _TABLES else _by_own_processes)(client_port, server_port)
 
 

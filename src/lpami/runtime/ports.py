@@ -2,7 +2,7 @@
 
 import socket
 
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Option
 
 LOOPBACK = "127.0.0.1"
 
@@ -20,5 +20,7 @@ def choose_port(wanted: int | None, usual: int | None) -> int:
     """The port that the user wants; or with none, the usual one if it is free, and otherwise any."""
     port = free_port(wanted) if wanted else free_port(usual or 0) or free_port()
     if port is None:
-        raise InputError(f"Port {wanted} is in use. Choose another with --port, or leave it out to take a free one.")
+        raise InputError(
+            f"Port {wanted} is in use. Choose another with ", Option("port"), ", or leave it out to take a free one."
+        )
     return port

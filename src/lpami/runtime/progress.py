@@ -4,6 +4,8 @@ from typing import Protocol
 
 
 class Progress(Protocol):
+    """A function that a long job calls now and then."""
+
     def __call__(self, stage: str, done: int = 0, total: int | None = None) -> None:
         """Report that `done` of `total` units of `stage` are finished."""
 

@@ -28,6 +28,7 @@ class Connection:
 
 
 def connection_from_environment() -> Connection | None:
+    """The server that NEO4J_URI names, or None if LPaMI is to run its own."""
     if not (uri := os.environ.get("NEO4J_URI")):
         return None
     return Connection(
@@ -39,6 +40,7 @@ def connection_from_environment() -> Connection | None:
 
 
 def environment_for(folder: Path, connection: Connection | None) -> dict[str, str]:
+    """The variables that make another process open this data folder and this server."""
     variables = {"LPAMI_HOME": str(folder), "NEO4J_URI": ""}
     if connection:
         variables |= {f"NEO4J_{name.upper()}": value or "" for name, value in vars(connection).items()}
@@ -46,23 +48,27 @@ def environment_for(folder: Path, connection: Connection | None) -> dict[str, st
 
 
 def dashboard_password() -> str:
+    """The value of LPAMI_DASHBOARD_PASSWORD, which is empty if there is none."""
     return os.environ.get("LPAMI_DASHBOARD_PASSWORD", "")
 
 
 def spark_master() -> str | None:
+    """The cluster that LPAMI_SPARK_MASTER names, or None if Spark is to run on this machine."""
     return os.environ.get("LPAMI_SPARK_MASTER") or None
 
 
 def default_data_folder() -> Path:
+    """The folder that LPAMI_HOME names, or else LPaMI's own in the user's data directory."""
     return _folder("LPAMI_HOME", platformdirs.user_data_path("lpami"))
 
 
 def demo_data_folder() -> Path:
+    """Where `lpami demo` keeps its made-up life, apart from the user's own."""
     return platformdirs.user_data_path("lpami-demo")
 
 
 def cache_folder() -> Path:
-    """Holds programs and models, shared by all data folders. No event or photo goes here."""
+    """The folder of programs and models that all data folders share. No event or photo goes here."""
     folder = _folder("LPAMI_CACHE", platformdirs.user_cache_path("lpami"))
     folder.mkdir(parents=True, exist_ok=True)
     return folder

@@ -8,7 +8,6 @@ import re
 import types
 from collections import defaultdict
 from collections.abc import Iterator
-from importlib.resources import files
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -18,17 +17,22 @@ from lpami.model.inference import INCONSISTENT, OTHER, UNIDENTIFIED, ContextTabl
 from lpami.runtime.java import java_home
 from lpami.runtime.progress import Progress
 
-BUILT_IN = Path(str(files(__package__))) / "contexts.ttl"
+BUILT_IN = Path(__file__).with_name("contexts.ttl")
 PARTS = ("Activity", "Location", "Emotion")
 MOST_COMBINATIONS, AT_A_TIME = 50_000, 2_000
 _ALT_LABEL = "http://www.w3.org/2004/02/skos/core#altLabel"
 
 
 def ontology_hash(path: Path) -> str:
+    """16 hexadecimal digits that change whenever the ontology's file does."""
     return hashlib.sha256(path.read_bytes()).hexdigest()[:16]
 
 
 def classify_all(path: Path, progress: Progress) -> ContextTable:
+    """The context of every combination of an activity, a location and an emotion, by the ontology in this file.
+
+    Each of the three may be one of its classes, something that has no class, or absent.
+    """
     triples = read_triples(path)
     world = opened(triples)
     values = [named(world, part).descendants(include_self=False) for part in PARTS]
@@ -50,7 +54,7 @@ def classify_all(path: Path, progress: Progress) -> ContextTable:
 
 
 def read_triples(path: Path) -> bytes:
-    """From Turtle, RDF/XML or OWL/XML, as Protégé saves them under any name."""
+    """The file as N-Triples. It may be Turtle, RDF/XML or OWL/XML, which Protégé saves under any name."""
     import rdflib
     from owlready2 import World
 
@@ -79,6 +83,7 @@ def read_triples(path: Path) -> bytes:
 
 
 def opened(triples: bytes) -> Any:
+    """A new Owlready2 world that holds these N-Triples."""
     from owlready2 import World
 
     world = World()
@@ -87,6 +92,7 @@ def opened(triples: bytes) -> Any:
 
 
 def named(world: Any, name: str) -> Any:
+    """The world's class or property of this name. It raises InputError if there is none."""
     if (found := next((each for each in (*world.classes(), *world.properties()) if each.name == name), None)) is None:
         raise InputError(
             f"The ontology has no {name}. It needs Context, {', '.join(PARTS)} and a property has… for each."
@@ -95,6 +101,7 @@ def named(world: Any, name: str) -> Any:
 
 
 def reason(world: Any, progress: Progress) -> None:
+    """Run HermiT, which adds what it infers to the world."""
     import owlready2
 
     owlready2.JAVA_EXE = str(java_home(progress) / "bin" / "java")

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from lpami.drawing.diagrams import Diagram, Edge, Node
+from lpami.drawing.diagrams import Diagram, Link, Node
 from lpami.insights.routines.calendars import LAST, Calendar
 from lpami.insights.routines.times_of_day import UsualTime
 from lpami.model.arrays import Ints
@@ -96,7 +96,7 @@ class Routine:
     def diagram(self) -> Diagram:
         gaps = np.median(self.timeline.at[self.visits[:, 1:]] - self.timeline.end[self.visits[:, :-1]], axis=0)
         edges = [
-            Edge(*ends, note=short_duration(max(gap, 0)), later=self.is_loose)
+            Link(*ends, note=short_duration(max(gap, 0)), later=self.is_loose)
             for ends, gap in zip(self.edges, gaps, strict=True)
         ]
         return Diagram([*map(Node, self.nodes)], edges).placed()

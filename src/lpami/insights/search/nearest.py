@@ -47,12 +47,12 @@ class NearPattern(NamedTuple):
         """The pattern, with its extra steps marked, and those that it lacks added."""
         labels = [*self.pattern.nodes]
         edges = [
-            diagrams.Edge(a, b, mark="extra" if (labels[a], labels[b]) in self.extra else "")
+            diagrams.Link(a, b, mark="extra" if (labels[a], labels[b]) in self.extra else "")
             for a, b in self.pattern.edges
         ]
         added = [*dict.fromkeys(label for step in self.lacking for label in step if label not in labels)]
         number = [*labels, *added].index
-        edges += [diagrams.Edge(number(a), number(b), mark="missing") for a, b in self.lacking]
+        edges += [diagrams.Link(number(a), number(b), mark="missing") for a, b in self.lacking]
         return Diagram([*map(Node, labels), *(Node(label, mark="missing") for label in added)], edges).placed()
 
     def to_dict(self) -> dict[str, Any]:

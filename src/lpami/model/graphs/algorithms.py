@@ -2,7 +2,7 @@
 
 from typing import Literal, cast, get_args
 
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Option
 from lpami.model.selection import SHAPES, Shape, one_of
 
 Algorithm = Literal["frequent", "closed", "maximal", "induced", "single"]
@@ -14,16 +14,27 @@ Support = int | str  # a count, or a share such as "5%"
 
 
 def algorithm_named(name: str) -> Algorithm:
+    """The algorithm of this name, which may also be the one that the paper uses, in any letter case.
+
+    >>> algorithm_named("gSpan")
+    'frequent'
+    """
     known = one_of(str(name).lower(), (*get_args(Algorithm), *PAPER_NAMES), "mining algorithm")
     return PAPER_NAMES.get(known) or cast(Algorithm, known)
 
 
 def shape_and_algorithm(shape: Shape | None, name: str | None) -> tuple[Shape, Algorithm]:
-    """Fill in whichever is missing. The cumulated shape, being one graph, goes with `single` alone."""
+    """Fill in whichever is missing. The cumulated shape, being one graph, goes with `single` alone.
+
+    >>> shape_and_algorithm("cumulated", None)
+    ('cumulated', 'single')
+    """
     algorithm = algorithm_named(name or ("single" if shape == "cumulated" else "frequent"))
     shape = one_of(shape or ("cumulated" if algorithm == "single" else "merged"), SHAPES, "shape")
     if shape == "cumulated" and algorithm != "single":
         raise InputError(f"The cumulated shape is one graph, and {algorithm} mines a set. Choose another of either.")
     if algorithm == "single" and shape != "cumulated":
-        raise InputError(f"The {shape} shape is a set of graphs, and single mines one. Use --shape cumulated.")
+        raise InputError(
+            f"The {shape} shape is a set of graphs, and single mines one. Use ", Option("shape", "cumulated"), "."
+        )
     return shape, algorithm

@@ -11,6 +11,8 @@ from lpami.model.time.windows import Window
 
 
 class TypicalStep(NamedTuple):
+    """A label that most of the rows of an alignment have in one column."""
+
     label: Any
     column: int
     rows: int  # how many have this label in this column
@@ -18,6 +20,8 @@ class TypicalStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Alignment:
+    """Some sequences as rows of one length."""
+
     rows: tuple[tuple[Any, ...], ...]  # all of one length, with None for a gap
 
     @classmethod
@@ -37,6 +41,8 @@ class Alignment:
 
 
 class WindowAlignment(NamedTuple):
+    """The alignment of the days of one window."""
+
     window: Window
     days: tuple[date, ...]  # one per row
     alignment: Alignment

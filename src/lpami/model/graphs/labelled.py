@@ -13,12 +13,21 @@ Label = Any  # text, except where the caller's networkx graphs have other values
 
 
 def number_alphabetically(labels: Iterable[Label]) -> dict[Label, int]:
+    """A number for each different label, in the order of their texts.
+
+    >>> number_alphabetically(["work", "home", "work"])
+    {'home': 0, 'work': 1}
+    """
     ordered = sorted(set(labels), key=lambda label: (str(label), type(label).__name__))
     return {label: number for number, label in enumerate(ordered)}
 
 
 def gspan_word(label: Label) -> str:
-    """In gSpan's text, a label that is not one plain word is written as a JSON string."""
+    """In gSpan's text, a label that is not one plain word is written as a JSON string.
+
+    >>> print(gspan_word("gym"), gspan_word("city park"))
+    gym "city park"
+    """
     text = "" if label is None else str(label)
     is_plain = re.fullmatch(r'[^\s"#%][^\s"]*', text) and text.isprintable()
     return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())

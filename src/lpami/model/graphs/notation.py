@@ -10,12 +10,20 @@ _SIGNS = re.compile(rf'{ARROWS}|[;"]|#\d+$|^\*?$|[-~]$')
 
 
 def written(label: str | None) -> str:
-    """In double quotes if any of it could be taken for a sign. None is any label."""
+    """A label as a query writes it: in double quotes if any of it could be taken for a sign. None is any label.
+
+    >>> print(written("gym"), written("a -> b"), written(None))
+    gym "a -> b" *
+    """
     if label is None:
         return "*"
     return label if label == tidied(label) and not _SIGNS.search(label) else '"' + label.replace('"', '""') + '"'
 
 
 def chain_text(labels: Iterable[str | None], later: bool = False) -> str:
-    """As in `home → "work; late"`."""
+    """Some labels with arrows between them. With `later`, the arrows allow other visits between.
+
+    >>> print(chain_text(["home", "work; late"]))
+    home → "work; late"
+    """
     return (" ~> " if later else " → ").join(map(written, labels))

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Message, Option
 from lpami.model.graphs.notation import ARROWS, written
 from lpami.model.labels import as_known
 
@@ -17,11 +17,15 @@ if TYPE_CHECKING:
 
 QueryShape = Literal["sequence", "merged"]
 MOST_NODES = 200
-NO_DIRECTION = "A search has a direction. Write -> between labels, or mine the pattern without --undirected."
+NO_DIRECTION = Message(
+    "A search has a direction. Write -> between labels, or mine the pattern without ", Option("undirected"), "."
+)
 _TOKEN = re.compile(rf'\s*(?:({ARROWS}|[;\n])|"((?:[^"]|"")*)"(#\d+)?|((?:(?!{ARROWS})[^;\n])+))', re.DOTALL)
 
 
 class QueryEdge(NamedTuple):
+    """A step from one of a query's nodes to another, each given by its position."""
+
     source: int
     target: int
     later: bool = False  # at any later time in the window, and not just straight after
@@ -44,7 +48,9 @@ class Query:
         if self.shape == "sequence" and not self.runs:
             raise InputError(
                 "In the sequence shape a visit has one neighbour each way, and time does not go round. "
-                "Use ~> for branches, or --shape merged."
+                "Use ~> for branches, or ",
+                Option("shape", "merged"),
+                ".",
             )
 
     @cached_property
@@ -79,7 +85,11 @@ class Query:
 
 
 def make_query(nodes: Sequence[str | None], edges: Sequence[QueryEdge], shape: QueryShape | None) -> Query:
-    """With no shape: `sequence` if the nodes could be visits, and otherwise `merged`."""
+    """The query of these labels and steps. The shape is by default `sequence` if they could be visits, else `merged`.
+
+    >>> print(make_query(["home", "gym"], [QueryEdge(0, 1)], None))
+    home → gym
+    """
     if (shape or ("sequence" if runs_in_order(len(nodes), edges) else "merged")) == "sequence":
         return Query(tuple(nodes), tuple(dict.fromkeys(edges)), "sequence")
     keys = [node if label is None else label for node, label in enumerate(nodes)]
@@ -89,11 +99,20 @@ def make_query(nodes: Sequence[str | None], edges: Sequence[QueryEdge], shape: Q
 
 
 def chain_query(labels: Sequence[str], later: bool, shape: QueryShape | None) -> Query:
+    """The query for some labels in a row. With `later`, other visits may come between them.
+
+    >>> print(chain_query(["home", "gym"], later=True, shape=None))
+    home ~> gym
+    """
     return make_query(labels, [QueryEdge(*pair, later) for pair in pairwise(range(len(labels)))], shape)
 
 
 def runs_in_order(nodes: int, edges: Sequence[QueryEdge]) -> list[list[int]]:
-    """The runs of neighbouring nodes, each after those that must come before it; none if there is no such order."""
+    """The runs of neighbouring nodes, each after those that must come before it; none if there is no such order.
+
+    >>> runs_in_order(3, [QueryEdge(0, 1), QueryEdge(1, 2, later=True)])
+    [[0, 1], [2]]
+    """
     direct = {edge[:2] for edge in edges if not edge.later}
     following, targets = dict(direct), {target for _, target in direct}
     runs = [[node] for node in range(nodes) if node not in targets]
@@ -119,6 +138,9 @@ def parse_query(text: str, shape: QueryShape | None = None, known: Sequence[str]
 
     `a#2` names one node wherever it stands, unless that is itself a `known` label. Text that is just as LPaMI
     prints a query always reads as that query.
+
+    >>> parse_query("home -> * -> home").nodes
+    ('home', None, 'home')
     """
     with suppress(InputError):
         printed = _parsed(text, shape, ())
@@ -168,7 +190,12 @@ def _quoted_label(text: str, known: Sequence[str]) -> str:
 
 
 def query_from_networkx(graph: "nx.Graph[Any]", shape: QueryShape | None, known: Sequence[str] = ()) -> Query:
-    """A node's label is its attribute `label`, or else the node itself. An edge may have `later=True`."""
+    """A node's label is its attribute `label`, or else the node itself. An edge may have `later=True`.
+
+    >>> import networkx as nx
+    >>> print(query_from_networkx(nx.DiGraph([("home", "gym")]), None))
+    home → gym
+    """
     if not (hasattr(graph, "is_directed") and graph.is_directed()):
         raise InputError("Search by text such as 'beach -> restaurant', a networkx DiGraph, a pattern or a routine.")
     number = {node: position for position, node in enumerate(graph)}

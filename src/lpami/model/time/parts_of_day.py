@@ -8,5 +8,9 @@ STARTS = (4 * 60, 12 * 60, 17 * 60, 23 * 60)
 
 
 def part_of(minute: Any) -> Any:
-    """The position in PARTS of a minute of the day, or of each in an array."""
+    """The position in PARTS of a minute of the day, or of each in an array.
+
+    >>> PARTS[part_of(18 * 60)]
+    'evening'
+    """
     return (sum(minute >= start for start in STARTS) - 1) % len(PARTS)

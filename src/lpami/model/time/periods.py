@@ -9,6 +9,8 @@ from lpami.model.errors import InputError
 
 
 class Period(NamedTuple):
+    """The days from one date to another, both included."""
+
     since: date = date.min
     until: date = date.max  # included
 
@@ -27,12 +29,18 @@ class Period(NamedTuple):
         return self.since <= day <= self.until
 
     def without(self, other: "Period") -> list["Period"]:
+        """What is left of it outside the other: none, one or two periods."""
         before = [Period(self.since, min(self.until, other.since - timedelta(1)))] if self.since < other.since else []
         after = [Period(max(self.since, other.until + timedelta(1)), self.until)] if other.until < self.until else []
         return before + after
 
 
 def period_between(since: date | None, until: date | None) -> Period:
+    """The period between two dates, either of which may be open. It raises InputError if they are swapped.
+
+    >>> print(period_between(None, date(2024, 3, 9)))
+    ..2024-03-09
+    """
     period = Period(since or date.min, until or date.max)
     if period.since > period.until:
         raise InputError(f"The period starts ({since}) after it ends ({until}). Swap the two.")
@@ -40,7 +48,11 @@ def period_between(since: date | None, until: date | None) -> Period:
 
 
 def parse_period(text: str) -> Period:
-    """Read 2024, 2024-03, 2024-W10 or 2024-03-09; or FIRST..LAST, where either end may be left out."""
+    """Read 2024, 2024-03, 2024-W10 or 2024-03-09; or FIRST..LAST, where either end may be left out.
+
+    >>> print(parse_period("2024-02"))
+    2024-02-01..2024-02-29
+    """
     first, is_range, last = map(str.strip, text.partition(".."))
     if not (is_range and (first or last)):
         return _calendar_unit(text.strip())

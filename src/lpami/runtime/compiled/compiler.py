@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
 from lpami.runtime.compiled import instructions
-from lpami.runtime.compiled.kernels import Kernel, Signature, host_machine
+from lpami.runtime.compiled.host import Signature, host_machine
 
 _OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
 
@@ -21,9 +21,8 @@ def dispatcher(function: Callable[..., Any]) -> Any:
     return numba.njit(forceinline=True, **_OPTIONS)(function)
 
 
-def machine_code(kernel: Kernel, signature: Signature, name: str) -> bytes:
-    """An object file whose function `name` calls the kernel with the arguments that a pointer leads to."""
-    function = kernel.dispatcher
+def machine_code(function: Any, signature: Signature, name: str) -> bytes:
+    """An object file whose function `name` calls a `dispatcher` with the arguments that a pointer leads to."""
     pointer = types.CPointer(_numba_type((tuple, signature)))
     entry = numba.njit((pointer,), **_OPTIONS)(lambda arguments: function(*arguments[0]))
     module = llvm.parse_assembly(entry.inspect_llvm((pointer,)))

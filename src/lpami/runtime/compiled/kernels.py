@@ -16,10 +16,10 @@ import llvmlite.binding as llvm
 import numpy as np
 
 from lpami.model.arrays import Bytes, Ids, Ints
+from lpami.runtime.compiled.host import Signature, host_machine, processor
 from lpami.runtime.files import write_bytes
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Signature = tuple[Any, ...]  # () for an integer, (dtype, dimensions), or (tuple class, member signatures)
 
 _Entry = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p, ctypes.c_void_p)  # result, error, arguments
 _loading = threading.Lock()
@@ -27,6 +27,7 @@ _compile_clock: list[float] = []  # when each compilation began and ended
 
 
 def kernel(function: Function) -> Function:
+    """Makes a function a kernel. It is compiled at its first call with each set of argument types."""
     return cast(Function, Kernel(function))
 
 
@@ -42,6 +43,8 @@ def compiling_seconds() -> float:
 
 
 class Kernel:
+    """A function that Python calls as machine code, and that other kernels inline."""
+
     def __init__(self, function: Callable[..., Any]) -> None:
         self.py_func = function  # numba looks for this and for `targetoptions`
         returns_array = function.__annotations__["return"] in (Bytes, Ids, Ints)
@@ -52,6 +55,7 @@ class Kernel:
         return self.bind(())(*arguments)
 
     def bind(self, first: tuple[Any, ...]) -> Callable[..., int]:
+        """The kernel as a function of the arguments that follow `first`."""
         first_words: list[int] = []
         first_signature = tuple(_pack(argument, first_words) for argument in first)
 
@@ -69,6 +73,7 @@ class Kernel:
 
     @cached_property
     def dispatcher(self) -> Any:
+        """numba's version of the function. Asking for it imports numba."""
         from lpami.runtime.compiled import compiler
 
         return compiler.dispatcher(self.py_func)
@@ -99,7 +104,7 @@ class Kernel:
                 from lpami.runtime.compiled import compiler
 
                 path.parent.mkdir(exist_ok=True)
-                write_bytes(path, compiler.machine_code(self, signature, name), mode=0o644)
+                write_bytes(path, compiler.machine_code(self.dispatcher, signature, name), mode=0o644)
             finally:
                 _compile_clock.append(time.monotonic())
         return path.read_bytes()
@@ -108,13 +113,6 @@ class Kernel:
 @cache
 def _engine() -> Any:
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), host_machine())
-
-
-def host_machine() -> Any:
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(*_processor(), opt=3, jit=True)
 
 
 def _pack(value: Any, words: list[int]) -> Signature:
@@ -131,14 +129,9 @@ def _pack(value: Any, words: list[int]) -> Signature:
 
 
 @cache
-def _processor() -> tuple[str, str]:
-    return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-
-
-@cache
 def _platform() -> tuple[object, ...]:
     compiler = Path(__file__).with_name("compiler.py").read_bytes()
-    return _processor(), llvmlite.__version__, zlib.crc32(compiler), os.environ.get("NUMBA_BOUNDSCHECK")
+    return processor(), llvmlite.__version__, zlib.crc32(compiler), os.environ.get("NUMBA_BOUNDSCHECK")
 
 
 @cache

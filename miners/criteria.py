@@ -9,8 +9,11 @@ NEVER = (1 << 31) - 2  # a support or a size that no pattern has
 ALL, CLOSED, MAXIMAL, INDUCED = range(4)
 
 
-class Query(NamedTuple):
-    """A pattern's marks are those of its edges' kinds, joined. They say which required labels it has."""
+class Criteria(NamedTuple):
+    """What a pattern must have to be reported.
+
+    A pattern's marks are those of its edges' kinds, joined. They say which required labels it has.
+    """
 
     keep: int  # ALL, CLOSED, MAXIMAL or INDUCED
     support: int
@@ -24,19 +27,20 @@ class Query(NamedTuple):
 
 
 @kernel
-def needed(query: Query, edges: int) -> int:
+def needed(criteria: Criteria, edges: int) -> int:
     """The support that a pattern of this size must have. It never falls as the size grows."""
-    return NEVER if edges > query.max_edges else query.support + (edges > query.tie_size)
+    return NEVER if edges > criteria.max_edges else criteria.support + (edges > criteria.tie_size)
 
 
 @kernel
-def is_wanted(query: Query, edges: int, marks: int) -> bool:
-    return edges >= query.min_edges and marks == query.all_marks
+def is_wanted(criteria: Criteria, edges: int, marks: int) -> bool:
+    """Whether a frequent pattern with this many edges and these marks is large enough and has the required labels."""
+    return edges >= criteria.min_edges and marks == criteria.all_marks
 
 
 @kernel
-def eclipsing_support(query: Query, edges: int, support: int) -> int:
+def eclipsing_support(criteria: Criteria, edges: int, support: int) -> int:
     """A pattern is left out if, with one more edge, it still has this support."""
-    if edges >= query.max_edges or query.keep not in (CLOSED, MAXIMAL):
+    if edges >= criteria.max_edges or criteria.keep not in (CLOSED, MAXIMAL):
         return NEVER
-    return support if query.keep == CLOSED else query.support
+    return support if criteria.keep == CLOSED else criteria.support

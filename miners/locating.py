@@ -36,14 +36,14 @@ EFFORT_AT_A_TIME = 1 << 20
 ROWS_AT_A_TIME = 4096
 
 
-class Finder:
-    """Finds the patterns of one result."""
+class OccurrenceFinder:
+    """Searches the graphs for the occurrences of any pattern of one result."""
 
     def __init__(self, corpus: Corpus, algorithm: Algorithm, limits: Limits) -> None:
         self.corpus, self.algorithm, self.limits = corpus, algorithm, limits
 
     def batches(self, edges: Ids, one_per_graph: bool = False) -> Iterator[Ids]:
-        """Occurrences, as rows of graph nodes. A batch may be empty: each takes only a moment."""
+        """OccurrenceLists, as rows of graph nodes. A batch may be empty: each takes only a moment."""
         memory = match_memory(len(edges))
         memory[0] = 0
         while not memory[0, DONE]:
@@ -73,10 +73,10 @@ class Finder:
         return bound(_gather_gaps, self.corpus.arcs, graphs.gap_start, graphs.gaps)
 
 
-class Whereabouts:
-    """The Evidence for one pattern."""
+class PatternLocator:
+    """The `Locator` of one pattern, whose `edges` are rows of (tail node, head node, arc kind)."""
 
-    def __init__(self, finder: Finder, edges: Ids) -> None:
+    def __init__(self, finder: OccurrenceFinder, edges: Ids) -> None:
         self._finder, self._edges = finder, edges
         self._graphs = finder.corpus.graphs
 
