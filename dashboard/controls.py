@@ -1,25 +1,61 @@
 """Words the options in the library's messages by the labels of the dashboard's controls."""
 
+from lpami.api.importable import Declaration, declarations
 from lpami.model.errors import Option, worded
 
-# Options whose control is not labelled with their name in Python.
-_LABELS = {"granularity": "Window", "weekdays": "Days", "estimated": "Include estimated times"}
-_LABELS |= {"limits.patterns": "Pattern limit", "limits.seconds": "Time limit", "limits.megabytes": "Memory limit"}
+# The options outside the import's form whose control is not labelled with their name in Python.
+_LABELS = {
+    "granularity": "Window",
+    "weekdays": "Days",
+    "estimated": "Include estimated times",
+    "limits.patterns": "Pattern limit",
+    "limits.seconds": "Time limit",
+    "limits.megabytes": "Memory limit",
+}
 
 
-def as_labelled(option: Option) -> str:
-    """The label of the option's control, with the value to give it.
-
-    >>> as_labelled(Option("granularity", "day"))
-    '“Window: day”'
-    """
-    label = _LABELS.get(option.name) or option.name.replace("_", " ").capitalize()
-    if option.value is None or option.value is True:
-        return f"“{label}”"
-    values = option.value if isinstance(option.value, list) else [option.value]
-    return f"“{label}: {', '.join(map(str, values))}”"
+def label_of(declared: Declaration) -> str:
+    """The label of an import option's control."""
+    return declared.label or _plain_label(declared.name)
 
 
 def with_labels(text: str) -> str:
-    """A message with its options worded as controls."""
-    return worded(text, as_labelled)
+    """A message of any page, with each option worded as its control.
+
+    >>> from lpami.model.errors import Message
+    >>> with_labels(Message("Try ", Option("granularity", "day"), "."))
+    'Try “Window: day”.'
+    """
+    return worded(text, lambda option: _quoted(_LABELS.get(option.name) or _plain_label(option.name), option.value))
+
+
+def with_import_labels(text: str) -> str:
+    """A message of an import, with each option worded as its control in the import's form.
+
+    >>> from lpami.model.errors import Message
+    >>> with_import_labels(Message("Give ", Option("date_order", "dmy"), "."))
+    'Give “Date order: Day first”.'
+    """
+    by_name = {each.name: each for each in declarations()}
+
+    def as_control(option: Option) -> str:
+        if not (declared := by_name.get(option.name)):
+            return _quoted(_plain_label(option.name), option.value)
+        return _quoted(label_of(declared).partition(":")[0], declared.choices.get(str(option.value), option.value))
+
+    return worded(text, as_control)
+
+
+def names_import_option(options: list[Option]) -> bool:
+    """Whether the import's form has a control for any of these."""
+    return not {each.name for each in declarations()}.isdisjoint(option.name for option in options)
+
+
+def _plain_label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _quoted(label: str, value: object) -> str:
+    if value is None or value is True:
+        return f"“{label}”"
+    return f"“{label}: {', '.join(map(str, value if isinstance(value, list) else [value]))}”"

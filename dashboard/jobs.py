@@ -9,6 +9,7 @@ import streamlit as st
 
 import lpami
 from lpami.dashboard import access, data, markup
+from lpami.dashboard.controls import names_import_option, with_import_labels
 from lpami.runtime.progress import Progress
 
 
@@ -97,7 +98,7 @@ def watch() -> None:
 
     look()
     if (job := latest()) and job.error:
-        markup.error(job.error)
-        if isinstance(job.error, lpami.LpamiError) and job.error.options:
+        markup.error(with_import_labels(str(job.error)))
+        if isinstance(job.error, lpami.LpamiError) and names_import_option(job.error.options):
             markup.muted("The settings that it names are under Options, on the Library page.")
         st.button("Dismiss", on_click=dismiss)

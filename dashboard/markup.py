@@ -76,8 +76,8 @@ def legend(colours: Mapping[str, str]) -> None:
     st.html(tag("div.legend", *keys))
 
 
-def error(cause: Exception) -> None:
-    """A viewer does not learn this machine's paths."""
+def error(cause: Exception | str) -> None:
+    """Show an error or its message. A viewer does not learn this machine's paths."""
     text = re.sub(r"\S*/lpami-upload-\w+/\d+/", "", with_labels(str(cause)))
     text = text if access.is_owner() else re.sub(r"(?<![\w:/])/[^\s/]+(/[^\s/]+)+", "…", text)
     st.html(tag("pre.error" if "\n" in text else "p.error", text, role="alert"))

@@ -1,4 +1,4 @@
-"""Reads sources and has Spark clean them. What comes of each is a draft: a batch that is not yet in the store."""
+"""Reads each source into a draft: a batch that is not yet in the store. Spark cleans tables; typed values need not."""
 
 import shutil
 from collections.abc import Callable, Sequence
@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from lpami.ingest.finding import Source
-from lpami.ingest.formats.sniffing import RECORDINGS, sensor_format
+from lpami.ingest.formats.registry import TableFormat, format_of, sensor_format_of
 from lpami.ingest.options import ImportOptions
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.sources import decode
 from lpami.ingest.spark.jobs import CleanJob
 from lpami.ingest.spark.recordings import RecogniseJob
 from lpami.ingest.spark.runner import Spark
 from lpami.ingest.text.decoded import Decoded
 from lpami.ingest.text.plan import ReadPlan
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Option
 from lpami.runtime.files import private_folder
 from lpami.runtime.progress import Progress
 from lpami.store.batches import Draft
@@ -25,7 +26,7 @@ from lpami.store.ledger import new_name
 if TYPE_CHECKING:
     from lpami.ingest.sensors.events import Observations
 
-_LARGE_FILE = 15_000_000
+_LARGE_FILE = 15_000_000  # bytes
 _WORTH_SPARK = 3  # recordings
 
 
@@ -35,7 +36,9 @@ class Request(NamedTuple):
 
 
 class _Text(NamedTuple):
-    path: Path
+    """A table that waits for Spark."""
+
+    path: Path  # of its draft, once cleaned
     decoded: Decoded
     plan: ReadPlan
 
@@ -50,17 +53,18 @@ class Drafts:
     check_ready: Callable[[], object]
 
     def make(self, requests: Sequence[Request], on_error: Callable[[Request, InputError], object]) -> dict[str, Draft]:
-        """By the sources' names. One that cannot be read has none, and `on_error` is told."""
+        """The drafts, by their sources' names. A source that cannot be read has none, and `on_error` is told."""
         work, drafts, texts = self.folder.scratch / new_name(), dict[str, Draft](), list[_Text]()
-        recognised = self._recognise_together(requests)
+        recognised, home_zone = self._recognise_together(requests), self.folder.settings().home_zone
         for number, request in enumerate(requests):
             source = request.source
             self.progress("Reading logs" if requests[1:] else f"Reading {source.path.name}", number, len(requests))
             try:
-                if sensor_format(source.path, request.options):
+                file = SourceFile(source.path, request.options, home_zone)
+                if not isinstance(format := format_of(file), TableFormat):
                     drafts[source.name] = self._observe(request, recognised).write(work / f"sensed-{number}")
                     continue
-                plan = self._decode(request, decoded := Decoded(work, number))
+                plan = self._decode(file, format, decoded := Decoded(work, number), is_named=source.is_named)
                 texts.append(_Text(CleanJob.output(work / "drafts", number), decoded, plan))
                 drafts[source.name] = Draft(texts[-1].path, decoded.rows, plan.assumed)
             except InputError as error:
@@ -72,9 +76,9 @@ class Drafts:
 
     def _recognise_together(self, requests: Sequence[Request]) -> "dict[str, Observations | InputError]":
         """Several recordings go to Spark. A cluster can read only the data folder, so they are copied there."""
-        many = [each for each in requests if sensor_format(each.source.path, each.options) in RECORDINGS]
+        many = [each for each in requests if _has_motion(each)]
         if sum(bool(each.options.start) for each in many) > 1:
-            raise InputError("--start gives the time of one recording. Import them one at a time.")
+            raise InputError(Option("start"), " gives the time of one recording. Import them one at a time.")
         sources = [each.source for each in many if each.options == many[0].options]
         if len(sources) < _WORTH_SPARK:
             return {}
@@ -99,12 +103,11 @@ class Drafts:
             raise found
         return found
 
-    def _decode(self, request: Request, decoded: Decoded) -> ReadPlan:
-        (source, options), zone = request, self.folder.settings().home_zone
-        large = source.path.stat().st_size > _LARGE_FILE
-        plan = decode(
-            source, decoded, options, zone, lambda: self.spark.start(self.progress, large=large), self.progress
-        )
+    def _decode(self, file: SourceFile, format: TableFormat, decoded: Decoded, *, is_named: bool) -> ReadPlan:
+        def start_spark() -> None:
+            self.spark.start(self.progress, large=file.path.stat().st_size > _LARGE_FILE)
+
+        plan = decode(file, format, decoded, is_named=is_named, on_log=start_spark, progress=self.progress)
         decoded.release()
         return plan
 
@@ -118,3 +121,8 @@ class Drafts:
             sources = {each.decoded.number: each.decoded.path for each in group}
             rows, zones = sum(each.decoded.rows for each in group), set[str]().union(*(e.decoded.zones for e in group))
             self.spark.run(CleanJob(sources, group[0].plan, target, rows, frozenset(zones)), self.progress)
+
+
+def _has_motion(request: Request) -> bool:
+    format = sensor_format_of(SourceFile(request.source.path, request.options))
+    return format is not None and format.has_motion

@@ -1,29 +1,44 @@
-"""From the files, folders, globs and URLs that a user names to the logs and photos among them."""
+"""From the files, folders, globs and URLs that a user names to the logs and photos among them.
+
+A file that is named is always read. From a folder, a file is taken if
+
+- it has one of a format's `endings`; or
+- it has one of a table format's `shared_endings`, such as .txt, and there are no photos, among which text is seldom
+  meant as a log; or
+- it has one of a sensor format's `shared_endings`, such as .zip, and its content shows that it is a sensor's.
+"""
 
 import glob
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
 
-from lpami.ingest.formats.bundles import bundle_around, bundle_roots
-from lpami.ingest.formats.sniffing import sensor_format
-from lpami.ingest.options import ImportOptions
+from lpami.ingest.formats.registry import (
+    LogFormat,
+    MediaFormat,
+    SensorFormat,
+    TableFormat,
+    bundles,
+    formats,
+    sensor_format_of,
+)
+from lpami.ingest.reading.bundles import folder_of
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.model.errors import InputError
 from lpami.model.uploads import Upload
+from lpami.model.wording import listed
 from lpami.recognition.photos.folders import Listing, list_photos, looks_like_photo
 from lpami.runtime.files import user_path
 
-_TABLE = r"[^.~].*\.(csv|tsv|tab|jsonl|ndjson|xlsx|xlsm|xlsb|xls|ods|xes|parquet|gpx|rec)(\.gz)?"
-_OTHER_TEXT = r"(?!readme|licen[cs]e|changelog)[^._~].*\.(txt|log|json)(\.gz)?|part-[\w-]+(\.gz)?"
-LOG_NAME = re.compile(f"{_TABLE}|{_OTHER_TEXT}", re.IGNORECASE)
-_LOG_NAME_AMONG_PHOTOS = re.compile(_TABLE, re.IGNORECASE)
 _LARGEST_SIDECAR = 2_000  # bytes, about
 _URL = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]+:/")
 
 
 class Source(NamedTuple):
+    """One log or sensor's file, or the folder of a bundle."""
+
     name: str  # as the user knows it
     path: Path
     is_named: bool = True  # or else it was found in a folder or by a glob, and is passed over if it cannot be used
@@ -33,10 +48,11 @@ class Found(NamedTuple):
     logs: list[Source]
     urls: list[str]
     photos: Listing
-    photo_roots: list[Path]
+    photo_roots: list[Path]  # the folders and photos that were named
 
 
 def find_sources(named: Sequence[str | PathLike[str]]) -> Found:
+    """All that these paths, globs and URLs stand for, each once. It raises InputError if that is nothing."""
     logs, urls, roots = list[Source](), list[str](), list[Path]()
     for each in named:
         path = user_path(text := fspath(each))
@@ -48,44 +64,70 @@ def find_sources(named: Sequence[str | PathLike[str]]) -> Found:
             if match.is_dir() or (match.is_file() and looks_like_photo(match)):
                 roots.append(match)
             elif not match.name.startswith("~$"):  # Excel's mark on an open workbook
-                bundle = bundle_around(match) if match.is_file() else None
-                source = _source(bundle or match, is_named=not by_pattern)
+                is_part = match.is_file() and any(bundle.is_around(match) for bundle in bundles())
+                source = _source(match.parent if is_part else match, is_named=not by_pattern)
                 if isinstance(each, Upload) and all(each.name != log.name for log in logs):
                     source = source._replace(name=each.name)
                 logs.append(source)
     listing = list_photos(roots)
-    names = _LOG_NAME_AMONG_PHOTOS if listing.photos else LOG_NAME  # text among photos is seldom meant as a log
-    logs += [_source(path, is_named=False) for path in _logs_among(listing, names)]
+    logs += [_source(path, is_named=False) for path in _logs_in(listing)]
     if not (logs or urls or listing.photos):
+        media = listed(f"{each.name} {each.plural}" for each in formats(MediaFormat))
         raise InputError(
-            f"There are no logs and no JPEG, HEIC, PNG or WebP photos in {', '.join(map(str, roots or named))}. "
-            "Unpack any archives first, and name a log itself if its name ends unusually."
+            f"There are no logs and no {media} in {', '.join(map(str, roots or named))}. "
+            f"Unpack any archives first, and name a log itself if its name ends unusually. {usual_endings()}"
         )
     named_logs = {source.name: source for source in logs if source.is_named}
     distinct = {source.name: source for source in logs} | named_logs
     return Found(list(distinct.values()), urls, listing, list(map(absolute, roots)))
 
 
-def _logs_among(listing: Listing, names: re.Pattern[str]) -> list[Path]:
-    """A recording's folder is one source. A zip file, or JSON among photos, counts if it comes from a sensor."""
-    files = [path for path in listing.other_files + listing.sidecars if path.is_file()]
-    bundles = {Path(root) for root in bundle_roots(files)}
-    rest = (
-        path
-        for path in files
-        if bundles.isdisjoint((path.parent, path.parent.parent if path.parent.name == "meta" else None))
-    )
+def log_names(*, among_photos: bool) -> re.Pattern[str]:
+    """Matches the names of the files that are taken from a folder without a look at their content.
 
-    def is_log(path: Path) -> bool:
-        may_be_sensors = path.suffix == ".zip" or (path.suffix == ".json" and path.stat().st_size > _LARGEST_SIDECAR)
-        return bool(names.fullmatch(path.name) or (may_be_sensors and sensor_format(path, ImportOptions())))
+    >>> [bool(log_names(among_photos=True).fullmatch(name)) for name in ("visits.csv.gz", "visits.txt")]
+    [True, False]
+    """
 
-    return sorted([*bundles, *filter(is_log, rest)])
+    def any_of(endings: Iterable[str]) -> str:
+        return rf".*\.(?:{'|'.join(map(re.escape, endings))})"
+
+    names = ["[^.~]" + any_of(ending for each in formats(LogFormat) for ending in each.endings)]
+    if not among_photos:
+        shared = any_of(ending for each in formats(TableFormat) for ending in each.shared_endings)
+        names.append(f"(?!readme|licen[cs]e|changelog)[^._~]{shared}")
+        names += [each.other_names for each in formats(LogFormat) if each.other_names]
+    return re.compile(rf"(?:{'|'.join(names)})(?:\.gz)?", re.IGNORECASE)
+
+
+def usual_endings() -> str:
+    """A sentence that lists how the names of logs end."""
+    endings = {ending for each in formats(LogFormat) for ending in (*each.endings, *each.shared_endings)}
+    return f"The usual endings are {listed(f'.{ending}' for ending in sorted(endings))}."
 
 
 def absolute(path: Path) -> Path:
-    """A link to a file keeps its own name."""
+    """The path with its folders' links resolved. A link to a file keeps its own name."""
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
+def _logs_in(listing: Listing) -> list[Path]:
+    """The folder of a bundle is one source, and no other file in it is one."""
+    files, sidecars = [path for path in listing.other_files + listing.sidecars if path.is_file()], set(listing.sidecars)
+    folders = {Path(root) for bundle in bundles() for root in bundle.roots(files)}
+    names = log_names(among_photos=bool(listing.photos))
+    worth_a_look = {f".{ending}" for each in formats(SensorFormat) for ending in each.shared_endings}
+
+    def is_log(path: Path) -> bool:
+        if path.parent in folders or folder_of(path) in folders:
+            return False
+        if names.fullmatch(path.name):
+            return True
+        if path.suffix.lower() not in worth_a_look or (path in sidecars and path.stat().st_size <= _LARGEST_SIDECAR):
+            return False
+        return sensor_format_of(SourceFile(path)) is not None
+
+    return sorted([*folders, *filter(is_log, files)])
 
 
 def _source(path: Path, *, is_named: bool) -> Source:

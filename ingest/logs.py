@@ -11,10 +11,10 @@ import numpy as np
 from lpami.ingest.drafts import Drafts, Request
 from lpami.ingest.finding import Source
 from lpami.ingest.forget.stored_prose import stored_prose
-from lpami.ingest.options import ImportOptions, as_flags
+from lpami.ingest.options import ImportOptions, as_message
 from lpami.ingest.sources import content_hash
 from lpami.ingest.versions import Revision, notes_on, revision_of
-from lpami.model.errors import DamageError, InputError, LpamiError, from_stored
+from lpami.model.errors import DamageError, InputError, LpamiError, Message, from_stored
 from lpami.model.reports.imports import Outcome
 from lpami.store import batches
 from lpami.store.checksums import is_whole
@@ -174,16 +174,17 @@ class Logs:
         return Placed(source.name, entry, outcome, assumed, forgotten, revisions, damaged + emptied * is_version)
 
     def _about_earlier(self, request: Request, is_version: bool) -> list[str]:
-        notes, earlier, stated = [], self._earlier(request.source), request.options.stated()
-        if inherited := as_flags({name: value for name, value in stated.items() if name not in self.given.stated()}):
-            notes.append(f"It keeps its earlier options: {inherited}.")
+        notes, earlier, stated = list[str](), self._earlier(request.source), request.options.stated()
+        if inherited := as_message({name: value for name, value in stated.items() if name not in self.given.stated()}):
+            notes.append(Message("It keeps its earlier options: ", inherited, "."))
         if earlier and not is_version and self._contents[request.source.name] not in self._known:
-            unused = as_flags({name: value for name, value in earlier[-1].options.items() if name not in stated})
+            unused = as_message({name: value for name, value in earlier[-1].options.items() if name not in stated})
             notes.append(
                 "It is not a version of what was imported from this path before. "
                 f"That stays, until `lpami forget {earlier[-1].id}`."
-                + (f" Its options were not used: {unused}." if unused else "")
             )
+            if unused:
+                notes[-1] = Message(notes[-1], " Its options were not used: ", unused, ".")
         return notes
 
     def _damaged_version(self, source: Source, new: batches.Summary) -> list[Entry]:

@@ -1,11 +1,7 @@
-"""Opens a source file, decodes it to text columns on disk, and plans how to read those."""
+"""Tells a source by its content, and decodes a table to text columns on disk, with a plan for Spark to read them."""
 
-import csv
 import hashlib
-import zipfile
-import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -13,25 +9,24 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.ingest.finding import Source
-from lpami.ingest.formats.bundles import files_of
-from lpami.ingest.formats.parquet import partition_values
-from lpami.ingest.formats.raw_lines import storable_text
-from lpami.ingest.formats.table_formats import read_table
+from lpami.ingest.formats.registry import LogFormat, TableFormat, formats
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.reading.table import cell_name
+from lpami.ingest.reading.bundles import files_of
+from lpami.ingest.reading.source_file import SourceFile, readable
+from lpami.ingest.reading.table import TextTable, cell_name
 from lpami.ingest.text.columns import find_columns
 from lpami.ingest.text.decoded import Decoded, as_meant
 from lpami.ingest.text.own_exports import is_own_export, plan_for_export, unguarded
 from lpami.ingest.text.plan import ReadPlan, make_plan
 from lpami.ingest.text.position_zones import with_those_of_the_day, zones_at
 from lpami.ingest.text.recognising import recognised, text_column
+from lpami.ingest.text.stray_lines import storable_text
 from lpami.model.errors import InputError, NotALogError
 from lpami.runtime.progress import Progress
 
 
 def content_hash(path: Path, sheet: str | None = None) -> str:
-    """A Parquet file's content includes the columns in its folders' names, and each chosen sheet is a source apart."""
+    """The SHA-256 by which a source is known. It covers any values in its path, and each sheet is a source apart."""
     if path.is_dir():
         return hashlib.sha256(" ".join(map(content_hash, files_of(path))).encode()).hexdigest()
     if path.exists() and not path.is_file():
@@ -43,36 +38,30 @@ def content_hash(path: Path, sheet: str | None = None) -> str:
         raise InputError(f"There is no file {path}. Check its name and folder.") from error
     except PermissionError as error:
         raise InputError(f"{path} cannot be read: permission denied.") from error
-    if part := partition_values(path) or sheet:
+    in_path = (each.content_in_path(path) for each in formats(LogFormat))
+    if part := next(filter(None, in_path), sheet):
         content.update(ascii(part).encode())
     return content.hexdigest()
 
 
 def decode(
-    source: Source,
+    file: SourceFile,
+    format: TableFormat,
     decoded: Decoded,
-    options: ImportOptions,
-    home_zone: str,
+    *,
+    is_named: bool,
     on_log: Callable[[], object],
     progress: Progress,
 ) -> ReadPlan:
-    """Write the source's text columns to `decoded`. `on_log` is called as soon as it is seen to be a log."""
+    """Write the file's text columns to `decoded`. `on_log` is called as soon as it is seen to be a log."""
     with readable():
-        table = read_table(source.path, options)
-        first = [*islice(table.blocks, 1)]  # records name their columns as they are read
-        table.blocks = chain(first, table.blocks)
-        text = text_column(table.columns, options) if first else None
-        if text is not None:
-            if not source.is_named:  # logs of programs have messages too, and a chat's other side is not the user
-                raise NotALogError("it holds text and no labels. To recognise its emotions, name the file itself.")
-            table = recognised(table, text, options, progress)
-            options = replace(options, label_column=table.columns[-3])
+        table, options = _labelled(format.read(file), file.options, is_named=is_named, progress=progress)
         for block in table.blocks:
             if not decoded.rows:
                 find_columns(table.columns, options)
                 on_log()
             if is_own_export(table.columns):
-                decoded.append(block if table.format == "Parquet" else unguarded(block))
+                decoded.append(block if table.was_typed else unguarded(block))
             else:
                 decoded.append(as_meant(_without_stray_prose(block)), _zones(block, table.columns, options))
         if not decoded.rows:
@@ -80,8 +69,22 @@ def decode(
                 find_columns(table.columns, options)
             raise NotALogError("it has a header but no rows." if table.columns else "it holds no events.")
         if is_own_export(table.columns):
-            return plan_for_export(table.columns, decoded, options, home_zone)
-        return make_plan(table, decoded, options, home_zone)
+            return plan_for_export(table.columns, decoded, options, file.home_zone)
+        return make_plan(table, decoded, options, file.home_zone)
+
+
+def _labelled(
+    table: TextTable, options: ImportOptions, *, is_named: bool, progress: Progress
+) -> tuple[TextTable, ImportOptions]:
+    """The table and the options to read it with. Notes and messages get their labels from the recognisers."""
+    first = [*islice(table.blocks, 1)]  # records name their columns as they are read
+    table.blocks = chain(first, table.blocks)
+    if not first or (text := text_column(table.columns, options)) is None:
+        return table, options
+    if not is_named:  # logs of programs have messages too, and a chat's other side is not the user
+        raise NotALogError("it holds text and no labels. To recognise its emotions, name the file itself.")
+    table = recognised(table, text, options, progress)
+    return table, replace(options, label_column=table.columns[-3])
 
 
 def _without_stray_prose(block: pa.RecordBatch) -> pa.RecordBatch:
@@ -95,7 +98,7 @@ def _without_stray_prose(block: pa.RecordBatch) -> pa.RecordBatch:
 
 
 def _zones(block: pa.RecordBatch, header: list[str], options: ImportOptions) -> pa.Array | None:
-    """Those at the rows' positions, unless the user named one."""
+    """The zones at the rows' positions, unless the user named one."""
     columns = find_columns(header, options)
     if options.timezone or columns.latitude is None or columns.longitude is None:
         return None
@@ -106,13 +109,3 @@ def _zones(block: pa.RecordBatch, header: list[str], options: ImportOptions) -> 
 
     zones = zones_at(cells(columns.latitude), cells(columns.longitude))
     return with_those_of_the_day(zones, cells(columns.person), pc.coalesce(cells(columns.date), cells(columns.time)))
-
-
-@contextmanager
-def readable() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, csv.Error, pa.ArrowException) as error:
-        if getattr(error, "errno", None):  # the disk's fault, not the file's
-            raise
-        raise InputError(f"it is damaged or cut short ({error}). Copy or export it again.") from error

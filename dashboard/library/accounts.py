@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from lpami.dashboard import access, data, markup
-from lpami.dashboard.controls import with_labels
+from lpami.dashboard.controls import with_import_labels
 from lpami.dashboard.library import checking
 from lpami.model.errors import joined
 from lpami.model.events import PHOTO_STATUSES
@@ -27,7 +27,7 @@ def report(imported: ImportReport) -> None:
         st.dataframe([{name: _shown(getattr(source, name)) for name in columns} for source in imported.sources])
     if imported.passed_over:
         reasons = imported.passed_over.items()
-        st.dataframe([{"passed over": _shown(name), "reason": with_labels(why)} for name, why in reasons])
+        st.dataframe([{"passed over": _shown(name), "reason": with_import_labels(why)} for name, why in reasons])
     if imported.photos:
         _photos(imported.photos)
     if imported.photos_found:
@@ -68,7 +68,7 @@ def _log(source: SourceReport) -> None:
     }
     period = [f"The events run from {' to '.join(source.period)}."] if source.period else []
     notes = joined(" ", [outcome[source.outcome], *source.assumed, *period])
-    markup.entries([("Log", Path(source.source).name, notes)])
+    markup.entries([("Log", Path(source.source).name, with_import_labels(notes))])
     if source.first_events:
         st.dataframe(
             [{name: event[name] for name in ("row", "person", "label", "at")} for event in source.first_events]
@@ -82,7 +82,8 @@ def _log(source: SourceReport) -> None:
 def _photos(photos: PhotoReport) -> None:
     outcomes = ", ".join(f"{getattr(photos, status):,} {status.replace('_', ' ')}" for status in PHOTO_STATUSES)
     others = f"Not photos: {counted(photos.sidecars, 'sidecar')} and {counted(photos.other_files, 'other file')}."
-    markup.entries([("Photos", f"{counted(photos.files, 'file')}: {outcomes}", joined(" ", [*photos.assumed, others]))])
+    notes = with_import_labels(joined(" ", [*photos.assumed, others]))
+    markup.entries([("Photos", f"{counted(photos.files, 'file')}: {outcomes}", notes)])
     columns = ("path", "status", "label", "taken", "reason")
     st.dataframe(
         [{name: _shown(photo[name]) for name in columns} for photo in photos.photos], height=280, placeholder=""

@@ -2,19 +2,19 @@
 
 from pathlib import Path
 from typing import Any
-from zoneinfo import available_timezones
 
 import streamlit as st
 
 import lpami
-from lpami.dashboard import jobs, markup, uploads
+from lpami.api.importable import Declaration, declarations, log_endings, users_of
+from lpami.dashboard import jobs, uploads
+from lpami.dashboard.controls import label_of
 from lpami.dashboard.library import accounts
-from lpami.model.events import KINDS
 from lpami.model.reports.imports import ImportReport
 from lpami.model.uploads import Upload
+from lpami.model.wording import listed
 
 MOST_FOLDERS = 500
-_DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 
 
 def show() -> None:
@@ -35,7 +35,7 @@ def show() -> None:
     with upload_column.card(
         "Upload a log", caption="A table of times and labels, a location history, or a recording of motion."
     ):
-        files = st.file_uploader("Logs", uploads.LOG_ENDINGS, accept_multiple_files=True, label_visibility="collapsed")
+        files = st.file_uploader("Logs", log_endings(), accept_multiple_files=True, label_visibility="collapsed")
 
         def add(log: lpami.Lifelog) -> ImportReport:
             with uploads.saved(files) as paths:
@@ -63,31 +63,26 @@ def _browse(path: str) -> None:
 
 
 def _options() -> dict[str, Any]:
-    """Each is named as on the command line, since the messages of a failed import use those names."""
+    """Show a control for each declared option, and return those that are filled in as keywords."""
     with st.expander("Options"), st.grid(4, min_column_width=200):
-        options: dict[str, Any] = {
-            "person": st.text_input("Person", placeholder="me, or the log's own"),
-            "kind": st.selectbox("Kind of label", KINDS, None, placeholder="Automatic"),
-            "timezone": st.selectbox("Timezone", sorted(available_timezones()), None, placeholder="Automatic"),
-            "date_order": st.selectbox(
-                "Date order", list(_DATE_ORDERS), None, format_func=_DATE_ORDERS.__getitem__, placeholder="Automatic"
-            ),
-        }
-        for name in (
-            "time_column",
-            "end_column",
-            "label_column",
-            "person_column",
-            "person_prefix",
-            "sheet",
-            "text_column",
-            "sender",
-            "start",
-            "encoding",
-        ):
-            options[name] = st.text_input(markup.capital(name.replace("_", " ")))
-        options["rate"] = st.number_input("Rate of a recording", 1.0, value=None, placeholder="Automatic")
-        options["keep_column"] = st.multiselect("Keep column", [], accept_new_options=True, placeholder="Of free text")
-        options["replace"] = st.checkbox("Replace: withdraw all that a new version lacks")
-        is_dry = st.checkbox("Dry run: store nothing")
-    return {name: value for name, value in options.items() if value} | {"dry_run": is_dry}
+        values = {each.name: _control(each) for each in declarations()}
+    return {name: value for name, value in values.items() if value}
+
+
+def _control(option: Declaration) -> object:
+    label, users = label_of(option), users_of(option)
+    about = f"{option.help} It is for {listed(users)}." if users else option.help
+    if option.type == "flag":
+        return st.checkbox(label, help=about)
+    if option.type == "number":
+        return st.number_input(label, 1.0, value=None, help=about, placeholder="Automatic")
+    if option.type == "texts":
+        return st.multiselect(label, [], help=about, placeholder="None", accept_new_options=True)
+    if option.choices:
+        return st.selectbox(
+            label, [*option.choices], None, option.choices.__getitem__, help=about, placeholder="Automatic"
+        )
+    if option.suggestions:
+        offered = [*option.suggestions()]
+        return st.selectbox(label, offered, None, help=about, placeholder="Automatic", accept_new_options=True)
+    return st.text_input(label, help=about)

@@ -6,6 +6,7 @@ import streamlit as st
 
 import lpami
 from lpami.api.answers import SearchResult
+from lpami.api.importable import photo_endings
 from lpami.dashboard import canvas, data, markup, matches, scope, uploads
 from lpami.drawing.diagrams import Diagram, query_diagram
 from lpami.model.graphs import queries
@@ -143,7 +144,7 @@ def _start_from_photos() -> None:
     with st.popover("Start from photos"):
         about = "They are recognised on this machine, and not kept."
         files = st.file_uploader(
-            "Photos", uploads.PHOTO_ENDINGS, accept_multiple_files=True, key="example photos", help=about, width=420
+            "Photos", photo_endings(), accept_multiple_files=True, key="example photos", help=about, width=420
         )
         st.button("Use these photos", type="primary", disabled=not files, on_click=_on_photos_chosen)
         if error := st.session_state.pop("photo error", None):

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from lpami.ingest.formats.raw_lines import storable_text
 from lpami.ingest.text.own_exports import IS_AN_EXPORT
 from lpami.ingest.text.prose import are_prose_labels, is_message, is_prose, is_sentence, lone_sentences
+from lpami.ingest.text.stray_lines import storable_text
 from lpami.model.arrays import offsets
 from lpami.model.reports.imports import StoredProse
 from lpami.runtime.files import private_folder

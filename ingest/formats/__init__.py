@@ -1,1 +1,1 @@
-"""One module for each format of file that can be imported."""
+"""One file for each format that can be imported. `registry.py` says what a format is, and finds them."""

@@ -1,61 +1,41 @@
-"""CSV and TSV. Text that has no header is passed on, as raw lines."""
+"""CSV and TSV: text with a header, separated by commas, semicolons, tabs or bars."""
 
 import csv
 import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from lpami.ingest.formats.raw_lines import TIMESTAMP, match_raw_line, read_raw_lines
-from lpami.ingest.options import ImportOptions
+from lpami.ingest.formats.registry import Precedence, TableFormat
 from lpami.ingest.reading import headers
 from lpami.ingest.reading.limits import check_width
-from lpami.ingest.reading.streams import TextFile
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.reading.table import Row, TextTable, blocks_of
+from lpami.ingest.text.stray_lines import TIMESTAMP
 from lpami.model.errors import InputError
 
-_SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
-_LINES_IN_HEADER = 8  # a heading may be wrapped
 
-
-def read_delimited(text: TextFile, options: ImportOptions) -> TextTable:
-    lines = text.lines()
+def _read(file: SourceFile) -> TextTable:
+    lines = file.text.lines()
     head = list(islice(lines, headers.ROWS_TO_JUDGE))
-    raw = [bool(match_raw_line(line)) for line in head]
-    candidates = [(at, separator) for at in range(len(head)) if not raw[at] for separator in _SEPARATORS]
-    scores = [headers.header_score(_record(head[at:], separator)[0], options) for at, separator in candidates]
-    if max(scores, default=(0, 0))[0] == 0 and sum(raw) * 4 >= headers.filled(head):
-        return read_raw_lines(text, options)
-    at, separator = candidates[headers.best_header(scores)]
-    header, height = _record(head[at:], separator)
+    candidates = headers.candidates_in(head, file.options)
+    at, separator, _ = candidates[headers.best_header([each.score for each in candidates])]
+    header, height = headers.first_record(head[at:], separator)
     check_width(len(header))
     strays = [
         (number, headers.ABOVE_HEADER, line.strip())
         for number, line in enumerate(head[:at], start=1)
-        if headers.is_stray_row(_record([line], separator)[0], header)
+        if headers.is_stray_row(headers.first_record([line], separator)[0], header)
     ]
     rows = _rows(chain(head[at + height :], lines), separator, header, at + height)
-    return TextTable(
-        f"text separated by {_SEPARATORS[separator]}" + f", with its header on line {at + 1}" * bool(at),
-        header,
-        blocks_of(chain(strays, rows)),
-        text.assumed,
-        decimal_commas=separator != ",",
-    )
-
-
-def _record(lines: list[str], separator: str) -> tuple[list[str], int]:
-    """The cells that start on the first line, and how many lines they take."""
-    for strict, taken in ((True, _LINES_IN_HEADER), (False, 1)):
-        reader = csv.reader(lines[:taken], delimiter=separator, skipinitialspace=True, strict=strict)
-        try:
-            return next(reader), reader.line_num
-        except csv.Error:
-            continue
-    return [], 1
+    described = f"text separated by {headers.SEPARATORS[separator]}"
+    if at:
+        described += f", with its header on line {at + 1}"
+    blocks = blocks_of(chain(strays, rows))
+    return TextTable(described, header, blocks, file.text.assumed, decimal_commas=separator != ",")
 
 
 def _rows(lines: Iterable[str], separator: str, header: list[str], number: int) -> Iterator[Row]:
-    """`number` is that of the header's last line."""
+    """The rows below the header. `number` is that of the header's last line."""
     width, taken = len(header), list[str]()
     named = max((position for position, heading in enumerate(header, start=1) if heading.strip()), default=0)
 
@@ -95,3 +75,15 @@ def _is_whole_row(line: str, separator: str, width: int) -> bool:
 
 def _unclosed_quote(line: int) -> InputError:
     return InputError(f"line {line} opens a quote that swallows the rows after it. Close or remove it.")
+
+
+DELIMITED = TableFormat(
+    name="CSV, TSV",
+    endings=("csv", "tsv", "tab"),
+    shared_endings=("txt", "log"),
+    other_names=r"part-[\w-]+",  # as Hadoop and Spark write them
+    options=("encoding",),
+    precedence=Precedence.ANY_TEXT,
+    fits=lambda _: True,
+    read=_read,
+)

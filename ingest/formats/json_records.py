@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from lpami.ingest.formats.registry import Precedence, TableFormat
 from lpami.ingest.reading import limits
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.reading.streams import TextFile
 from lpami.ingest.reading.table import Record, TextTable, cell_text, table_of_records
 from lpami.model.errors import InputError
@@ -16,8 +18,8 @@ _BETWEEN_RECORDS = re.compile(r"[\s,\[\]\ufeff]*")
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def read_json(text: TextFile, head: str) -> TextTable:
-    """`head` is how the text begins."""
+def _read(file: SourceFile) -> TextTable:
+    text, head = file.text, file.opening
     first_lines = islice(filter(str.strip, head.splitlines()), 10)
     if head.lstrip().startswith("[") or not any(map(_is_one_record, first_lines)):
         return table_of_records("JSON", _spread_records(text), text.assumed)
@@ -84,3 +86,14 @@ def _flattened(value: dict[str, Any], prefix: str = "") -> dict[str, str | None]
 def _depth(value: object) -> int:
     items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else None
     return 0 if items is None else 1 + max(map(_depth, items), default=0)
+
+
+JSON = TableFormat(
+    name="JSON Lines",
+    endings=("jsonl", "ndjson"),
+    shared_endings=("json",),
+    options=("encoding",),
+    precedence=Precedence.SYNTAX,
+    fits=lambda file: re.match(r"\s*((#|//|```).*\n\s*){0,9}(\{|\[\s*[\[\]{])", file.opening),
+    read=_read,
+)

@@ -10,21 +10,25 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
+from lpami.ingest.formats.registry import Precedence, TableFormat
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.reading import headers, limits
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.reading.table import Record, TextTable, cell_text, table_of_records
 from lpami.ingest.text.columns import find_columns, heading_key, infer_kind, property_names
-from lpami.model.errors import InputError, NotALogError
+from lpami.model.errors import InputError, Message, NotALogError, Option
 from lpami.model.wording import did_you_mean
 
 _Grid = list[list[Any]]
 
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _WIDE_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{2,3})\d')
 _ROW = re.compile(rb'<(?:\w+:)?row [^>]*?\br="(\d+)"')
 _PADDED_FORMAT = re.compile(rb'formatCode="00+"')
 
 
-def read_workbook(path: Path, options: ImportOptions) -> TextTable:
+def _read(file: SourceFile) -> TextTable:
+    path, options = file.path, file.options
     is_zip = zipfile.is_zipfile(path)
     padded, is_open_document = is_zip and _inspect(path), is_zip and zipfile.Path(path, "content.xml").exists()
     grids = {
@@ -42,7 +46,10 @@ def read_workbook(path: Path, options: ImportOptions) -> TextTable:
         f"Sheet {name!r} is passed over: it has no time or no label column." for name in grids if name not in logs
     ]
     if len(logs) > 1:
-        assumed.append("If each sheet is one person, say so with --person-column sheet. --sheet reads one alone.")
+        by_sheet, one_sheet = Option("person_column", "sheet"), Option("sheet")
+        assumed.append(
+            Message("If each sheet is one person, say so with ", by_sheet, ". ", one_sheet, " reads one alone.")
+        )
 
     header_at = {name: headers.best_header(scores[name]) for name in logs}
     headings = _alike({name: _texts(grids[name][at]) for name, at in header_at.items()}, options)
@@ -64,7 +71,7 @@ def _alike(headings: dict[str, list[str]], options: ImportOptions) -> dict[str, 
         looked_for = replace(options, person_column=None) if _is_by_sheet(options) else options
         found = {sheet: find_columns(header, looked_for) for sheet, header in headings.items()}
         if not options.kind and len({infer_kind(headings[sheet], found[sheet]) for sheet in headings}) > 1:
-            raise InputError("its sheets hold labels of different kinds. Import each with --sheet.")
+            raise InputError("its sheets hold labels of different kinds. Import each with ", Option("sheet"), ".")
         called: dict[str, str] = {}
         for sheet, header in headings.items():
             for role in ("time", "label", "person", "end", "offset", "latitude", "longitude"):
@@ -182,3 +189,13 @@ def _text(value: object) -> str:
             return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
         case _:
             return cell_text(value) or ""
+
+
+WORKBOOK = TableFormat(
+    name="Excel, OpenDocument",
+    endings=("xlsx", "xlsm", "xlsb", "xls", "ods"),
+    options=("sheet",),
+    precedence=Precedence.SIGNATURE,
+    fits=lambda file: file.signature.startswith((_ZIP, _OLD_EXCEL)),
+    read=_read,
+)

@@ -1,12 +1,46 @@
 """Finds the header among a table's first rows, below any title."""
 
+import csv
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.text.columns import roles_named
+from lpami.ingest.text.stray_lines import label_and_time
 
 ROWS_TO_JUDGE = 200
 ABOVE_HEADER = "above the header"
+SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+_LINES_IN_HEADER = 8  # a heading may be wrapped
+
+
+class Candidate(NamedTuple):
+    """One way to read one line of text as a header."""
+
+    line: int  # from 0
+    separator: str
+    score: tuple[int, int]  # as `header_score` gives it
+
+
+def candidates_in(lines: list[str], options: ImportOptions) -> list[Candidate]:
+    """Each of these lines with each separator. A line of just a label and a timestamp is no header."""
+    return [
+        Candidate(at, separator, header_score(first_record(lines[at:], separator)[0], options))
+        for at, line in enumerate(lines)
+        if not label_and_time(line)
+        for separator in SEPARATORS
+    ]
+
+
+def first_record(lines: list[str], separator: str) -> tuple[list[str], int]:
+    """The cells that start on the first line, and how many lines they take."""
+    for strict, taken in ((True, _LINES_IN_HEADER), (False, 1)):
+        reader = csv.reader(lines[:taken], delimiter=separator, skipinitialspace=True, strict=strict)
+        try:
+            return next(reader), reader.line_num
+        except csv.Error:
+            continue
+    return [], 1
 
 
 def header_score(cells: Sequence[str], options: ImportOptions) -> tuple[int, int]:
@@ -16,6 +50,7 @@ def header_score(cells: Sequence[str], options: ImportOptions) -> tuple[int, int
 
 
 def filled(cells: Sequence[str]) -> int:
+    """How many of the cells are not blank."""
     return sum(bool(cell.strip()) for cell in cells)
 
 

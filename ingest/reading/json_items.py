@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from typing import Any
 
-import ijson
-
 from lpami.ingest.reading.streams import TextFile
 from lpami.model.errors import InputError
 
@@ -13,6 +11,9 @@ _DEEPEST = 200  # counted roughly, between pieces
 
 
 def items(text: TextFile, prefix: str) -> Iterator[Any]:
+    """The values at ijson's `prefix`, such as `locations.item` for the items of the list `locations`."""
+    import ijson
+
     found, depth = ijson.sendable_list(), 0
     parser = ijson.items_coro(found, prefix)
     try:

@@ -35,7 +35,7 @@ class Header(NamedTuple):
 
     @property
     def axes(self) -> list[int]:
-        """Of x, y and z; none unless all are there."""
+        """The columns of x, y and z, or none unless all three are there."""
         found = [self.find(rf"{_ACCELERATION}[ _.-]?{axis}(?:[ _-]?axis)?", rf"{axis}[ _-]?acc\w*") for axis in "xyz"]
         return [] if None in found else [column for column in found if column is not None]
 
@@ -53,6 +53,17 @@ def headers_in(text: str) -> list[Header]:
         for separator in ",;\t"
     ]
     return sorted(ways, key=lambda way: (way.line, -len(way.names)))
+
+
+def axes_header(text: str) -> Header | None:
+    """The first header in the text that has the columns x, y and z."""
+    return next((header for header in headers_in(text) if header.axes), None)
+
+
+def small_table(path: Path) -> list[dict[str, str]]:
+    """The rows of a CSV file, by heading. A file that is missing has none."""
+    lines = [*TextFile(path).lines()] if path.is_file() else []
+    return [*csv.DictReader(lines, delimiter=headers_in(lines[0])[0].separator)] if lines else []
 
 
 class SensorTable:
@@ -82,7 +93,7 @@ class SensorTable:
         return self._table[str(column)]
 
     def numbers(self, column: int) -> np.ndarray:
-        """NaN where a cell holds none."""
+        """A column as numbers, with NaN where a cell holds none."""
         try:
             numbers = self.text(column).cast(pa.float64())
         except pa.ArrowInvalid:

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import IO, cast
 
 from lpami.ingest.reading import limits
-from lpami.model.errors import EncodingError, InputError
+from lpami.model.errors import EncodingError, InputError, Message, Option
 from lpami.runtime.text_files import decode_text
 
 _BLOCK_BYTES = 1 << 20
 
 
 def open_bytes(path: Path) -> IO[bytes]:
+    """Open a file for reading, and unpack it on the way if it is gzipped."""
     return cast("IO[bytes]", gzip.open(path) if _is_packed(path) else path.open("rb"))
 
 
@@ -31,17 +32,18 @@ class TextFile:
         try:
             self.encoding = decode_text(_telling_part(path), encoding)[1]
         except EncodingError as error:
-            raise EncodingError(f"{error} Or name its encoding with --encoding.") from error
+            raise EncodingError(error, " Or name its encoding with ", Option("encoding"), ".") from error
         is_guessed = not (encoding or self.encoding.startswith("utf"))
         name = self.encoding.replace("cp125", "Windows-125")
-        self.assumed = [f"The text is not Unicode, and is read as {name} (--encoding)."] if is_guessed else []
+        note = Message(f"The text is not Unicode, and is read as {name} (", Option("encoding"), ").")
+        self.assumed: list[str] = [note] if is_guessed else []
 
     def pieces(self, size: int) -> Iterator[str]:
         """The text, in pieces of `size` characters."""
         return self._read("read", size)
 
     def lines(self) -> Iterator[str]:
-        """With their ends."""
+        """The lines of the text, with their ends."""
         for number, line in enumerate(self._read("readline", limits.LONGEST_LINE + 1), start=1):
             if len(line) > limits.LONGEST_LINE:
                 raise limits.too_long(number)

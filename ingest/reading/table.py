@@ -1,15 +1,17 @@
-"""What every reader yields."""
+"""What the reader of a table's format returns: columns of text, in blocks, for Spark to clean."""
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, zip_longest
-
-import pyarrow as pa
+from typing import TYPE_CHECKING
 
 from lpami.ingest.reading.limits import check_width
 from lpami.ingest.text.columns import heading_key
 from lpami.model.events import Kind
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 BLOCK_ROWS = 65_536
 
@@ -21,17 +23,20 @@ Record = tuple[int, str | None, str | None, Mapping[str, str | None]]  # the sam
 class TextTable:
     """A source as blocks of text. Each block follows `text_schema`."""
 
-    format: str
+    format: str  # for the report, as in "It is read as JSON Lines"
     columns: list[str]  # where records name their own fields, it grows as the blocks are read
-    blocks: Iterator[pa.RecordBatch]
-    assumed: list[str] = field(default_factory=list)
+    blocks: "Iterator[pa.RecordBatch]"
+    assumed: list[str] = field(default_factory=list)  # notes for the report
     kind: Kind | None = None  # where the format itself says
     decimal_commas: bool = False  # whether 1,5 may be a number
+    was_typed: bool = False  # its cells were stored with types, so no spreadsheet could take one for a formula
     is_recognised: bool = False  # its last three columns are a recogniser's label, kind and confidence
 
 
-def text_schema(width: int) -> pa.Schema:
+def text_schema(width: int) -> "pa.Schema":
     """`row` is the line or row number. A row that is no event has a `flaw`, and its text in `raw`."""
+    import pyarrow as pa
+
     cells = [(cell_name(position), pa.string()) for position in range(width)]
     return pa.schema([("row", pa.int64()), ("flaw", pa.string()), ("raw", pa.string()), *cells])
 
@@ -41,7 +46,10 @@ def cell_name(position: int) -> str:
     return f"c{position}"
 
 
-def blocks_of(rows: Iterator[Row]) -> Iterator[pa.RecordBatch]:
+def blocks_of(rows: Iterator[Row]) -> "Iterator[pa.RecordBatch]":
+    """Rows in blocks of about 8 MB."""
+    import pyarrow as pa
+
     count = 1_000
     while block := list(islice(rows, count)):
         columns = list(zip_longest(*block))
@@ -51,7 +59,10 @@ def blocks_of(rows: Iterator[Row]) -> Iterator[pa.RecordBatch]:
 
 
 def table_of_records(format: str, records: Iterable[Record], assumed: list[str]) -> TextTable:
-    """Headings that differ only in case or spacing are one column, unless one record has both."""
+    """A table of records that name their own fields.
+
+    Headings that differ only in case or spacing are one column, unless one record has both.
+    """
     columns: list[str] = []
     position_of: dict[tuple[str, int], int] = {}
     layouts: dict[tuple[str, ...], list[int]] = {}
@@ -80,7 +91,11 @@ def table_of_records(format: str, records: Iterable[Record], assumed: list[str])
 
 
 def cell_text(value: object) -> str | None:
-    """Whole floats lose their `.0`: spreadsheets and pandas turn ids into floats."""
+    """A typed value as text. Whole floats lose their `.0`: spreadsheets and pandas turn ids into floats.
+
+    >>> cell_text(7.0), cell_text([1, 2])
+    ('7', '[1, 2]')
+    """
     match value:
         case None | str():
             return value

@@ -6,6 +6,8 @@ The work is written as Spark SQL: each call into the JVM costs about a milliseco
 same expressions from Column objects takes thousands of calls.
 """
 
+from decimal import Decimal
+
 from pyspark.sql import DataFrame
 from pyspark.sql.functions import expr
 
@@ -14,7 +16,7 @@ from lpami.ingest.text.decoded import MIDNIGHT, NO_VALUES
 from lpami.ingest.text.plan import DECIMAL_COMMA, ReadPlan
 from lpami.ingest.text.time_formats import CALENDAR_FORMATS, EPOCH_FORMATS, WITH_MONTH_NAMES
 from lpami.ingest.text.time_plans import TimePlan
-from lpami.model.events import DATE_ONLY, KINDS
+from lpami.model.events import DATE_ONLY, KIND_NAME
 from lpami.model.labels import BLANKS, LONGEST_NAME, NO_NAMES
 from lpami.model.observations import EARLIEST, LARGEST_OFFSET, LATEST
 
@@ -87,9 +89,9 @@ def _with_clock(rows: DataFrame, name: str, time: TimePlan) -> DataFrame:
     """Add the clock reading in microseconds, the offset written with it, and whether it is UTC's."""
     text, parts = f"{name}_text", f"{name}_parts"
     if time.format in EPOCH_FORMATS:
-        pattern, unit = EPOCH_FORMATS[time.format]
+        pattern, nanoseconds = EPOCH_FORMATS[time.format]
         number = f"try_cast(translate({text}, ',', '.') as decimal(25, 6))"
-        clock = f"if({text} rlike {_literal(pattern)}, cast({number} * {unit} as bigint), null)"
+        clock = f"if({text} rlike {_literal(pattern)}, cast({number} * {Decimal(nanoseconds) / 1000} as bigint), null)"
         return _add(rows, **{f"{name}_clock": clock, f"{name}_written": "cast(null as int)", f"{name}_in_utc": "true"})
     if time.within_start_day:
         text = f"concat(date_format(timestamp_micros(start_clock), 'yyyy-MM-dd '), {text})"
@@ -156,7 +158,7 @@ def _reason() -> str:
         WHEN offset_text IS NOT NULL AND row_offset IS NULL AND row_zone IS NULL THEN 'unreadable offset'
         WHEN label IS NULL THEN 'no label'
         WHEN person IS NULL THEN 'no person'
-        WHEN kind IS NULL OR kind NOT IN {KINDS} THEN 'unknown kind'
+        WHEN kind IS NULL OR NOT kind rlike {_literal(KIND_NAME)} THEN 'unknown kind'
         WHEN greatest(length(label), length(person)) > {LONGEST_NAME}
             THEN 'a label or person of over {LONGEST_NAME} characters'
         WHEN finish_text IS NOT NULL AND ({unreadable("finish")}) THEN 'unreadable end'

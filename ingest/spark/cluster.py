@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from lpami.ingest.spark import jobs
-from lpami.model.errors import InputError, LpamiError
+from lpami.model.errors import InputError, LpamiError, Option
 from lpami.runtime.files import private_folder
 from lpami.runtime.settings import Connection
 
@@ -38,7 +38,7 @@ def address_seen_by(master: str) -> str | None:
             raise InputError(f"{master!r} is not a Spark master. Write it as spark://HOST:7077.") from None
         except OSError as error:
             reason = error
-    raise LpamiError(f"Cannot reach the Spark master {master} ({reason}). Start it, or correct --master.")
+    raise LpamiError(f"Cannot reach the Spark master {master} ({reason}). Start it, or correct ", Option("master"), ".")
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from lpami.ingest.formats.registry import read_sensors
 from lpami.ingest.options import ImportOptions
-from lpami.model.errors import InputError, LpamiError
+from lpami.ingest.reading.source_file import SourceFile
+from lpami.model.errors import InputError, LpamiError, Option
 from lpami.store.folder import Settings
 
 if TYPE_CHECKING:
@@ -30,19 +32,17 @@ class RecogniseJob:
         except Exception as error:
             raise LpamiError(
                 f"Spark could not recognise the recordings ({root_cause(error)}). On a cluster, every worker needs "
-                "LPaMI installed at the same path as here; or else import them without --master."
+                "LPaMI installed at the same path as here; or else import them without ",
+                Option("master"),
+                ".",
             ) from error
 
     def recognise(self, path: Path) -> "Observations | InputError":
-        from lpami.ingest.formats.sensor_formats import read_sensors
-        from lpami.ingest.formats.sniffing import sensor_format
+        """What is to be stored of one sensor's file, or why nothing is."""
         from lpami.ingest.sensors.events import observe
-        from lpami.ingest.sources import readable
 
         try:
-            with readable():
-                format, zone = sensor_format(path, self.options), self.options.timezone or self.settings.home_zone
-                readings = read_sensors(path, format or "axes", self.options, zone)
+            readings = read_sensors(SourceFile(path, self.options, self.settings.home_zone))
             return observe(readings, self.options, self.settings)
         except InputError as error:
             return type(error)(error)

@@ -68,7 +68,7 @@ def _attempt(action: Callable[[], object]) -> object:
     try:
         return action()
     except LpamiError as error:
-        return type(error)(str(error))
+        return type(error)(error)
     except Exception as error:
         return LpamiError(
             f"Spark failed: {root_cause(error)}. Nothing is lost; run the command again once that is mended."

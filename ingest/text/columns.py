@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from lpami.ingest.options import ImportOptions
-from lpami.model.errors import NotALogError
+from lpami.model.errors import Message, NotALogError, Option
 from lpami.model.events import Kind, property_name
 
 # The earlier a name stands, the more it is preferred.
@@ -18,17 +18,8 @@ _TIME = (
 _DATE = ("start_date", "date", "day")
 _END = ("lifecycle:complete", "end", "end_time", "ended_at", "finished_at", "stop_time", "end_date")
 _OFFSET = ("timezone_offset", "utc_offset", "tz_offset", "timezone", "tz")
-TEXT = (
-    "text",
-    "message",
-    "note",
-    "notes",
-    "body",
-    "content",
-    "entry",
-    "journal",
-    "diary",
-)  # which stands in for a label
+# The names of a column of notes or messages, which stands in for a label.
+TEXT = ("text", "message", "note", "notes", "body", "content", "entry", "journal", "diary")
 _LATITUDE = ("lat", "latitude")
 _LONGITUDE = ("lon", "lng", "long", "longitude")
 _LABEL_KINDS: dict[str, Kind | None] = {
@@ -85,12 +76,11 @@ def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
         if position is None:
             missing = f"column {named!r}" if named else f"{what} column"
             listing = ", ".join(repr(name[:40]) for name in header[:20])
-            raise NotALogError(
-                f"it has no {missing}. Its columns are {listing}. "
-                f"Name one with --{what}-column or, if that is a row of data, add a header."
-                + " For notes, of which only the emotions are to be kept, use --text-column."
-                * (what == "label")
-            )
+            remedy = Message("Name one with ", Option(f"{what}_column"), " or, if that is a row of data, add a header.")
+            if what == "label":
+                for_notes = " For notes, of which only the emotions are to be kept, use "
+                remedy = Message(remedy, for_notes, Option("text_column"), ".")
+            raise NotALogError(f"it has no {missing}. Its columns are {listing}. ", remedy)
         return position
 
     def optional(what: str, named: str | None, usual: Sequence[str]) -> int | None:

@@ -81,9 +81,13 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
     if columns.person is not None:
         assumed.append(f"People are in {header[columns.person]!r}.")
     elif not options.person:
-        assumed.append(f"There is no person column, so the events belong to {person!r} (--person).")
+        assumed.append(
+            Message(f"There is no person column, so the events belong to {person!r} (", Option("person"), ").")
+        )
     if left_out := [repr(header[column]) for column in prose if len(decoded.sample(column))]:
-        assumed.append(f"The free text in {listed(left_out)} is left out. To store it, use --keep-column.")
+        assumed.append(
+            Message(f"The free text in {listed(left_out)} is left out. To store it, use ", Option("keep_column"), ".")
+        )
     for name in (name for name in options.keep_column or () if find_column(header, [name]) is None):
         assumed.append(f"It has no column {name!r} to keep. {did_you_mean(name, header)}")
     assumed += times.describe(start, end)
@@ -115,8 +119,11 @@ def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_z
 def _refuse_prose(heading: str, labels: list[str]) -> None:
     if are_prose_labels(labels):
         raise NotALogError(
-            f"its labels would be sentences, which are not stored unasked. To keep only their emotions, use "
-            f"--text-column {heading!r}. To store them as labels, use --label-column {heading!r}."
+            "its labels would be sentences, which are not stored unasked. To keep only their emotions, use ",
+            Option("text_column", heading),
+            ". To store them as labels, use ",
+            Option("label_column", heading),
+            ".",
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 from lpami.ingest.text.columns import find_column
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Option
 from lpami.model.wording import did_you_mean, some_of
 
 SENDER = ("sender", "sender_name", "author", "from")
@@ -38,7 +38,9 @@ class Senders:
 
     def refuse_several(self) -> None:
         if not self._own and len(names := max(self._names.values(), key=len, default=set())) > 1:
-            raise InputError(f"it has messages from {some_of(sorted(names), 5)}. Say which is you with --sender.")
+            raise InputError(
+                f"it has messages from {some_of(sorted(names), 5)}. Say which is you with ", Option("sender"), "."
+            )
 
     def require_own(self) -> None:
         names = set[str]().union(*self._names.values())

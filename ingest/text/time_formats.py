@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.ingest.options import DateOrder
-from lpami.model.errors import InputError
+from lpami.ingest.reading.times import EPOCH_UNITS
+from lpami.model.errors import InputError, Message, Option, joined
 
 TimeFormat = Literal[
     "iso", "compact", "dmy", "mdy", "ymd", "day_month_name", "month_name_day", "ctime",
@@ -43,12 +44,12 @@ CALENDAR_FORMATS: dict[TimeFormat, tuple[str, str]] = {
     "ctime": (rf"(?i)^{_WEEKDAY}{_MONTH} {_DAY} {_CLOCK}{_OFFSET} (\d{{4}})$", "$8|$1|$2|$3|$4|$5||$6|$7"),
 }
 WITH_MONTH_NAMES = ("day_month_name", "month_name_day", "ctime")
-# Each pattern, with the microseconds in its unit. They end in 2033, so that 2024030918 is not taken for one.
-EPOCH_FORMATS: dict[TimeFormat, tuple[str, float]] = {
-    "epoch_seconds": (r"^1?\d{9}([.,]\d+)?$", 1_000_000),
-    "epoch_milliseconds": (r"^1\d{12}([.,]\d+)?$", 1_000),
-    "epoch_microseconds": (r"^1\d{15}$", 1),
-    "epoch_nanoseconds": (r"^1\d{18}$", 0.001),
+# Each pattern, with the nanoseconds in its unit. They end in 2033, so that 2024030918 is not taken for one.
+EPOCH_FORMATS: dict[TimeFormat, tuple[str, int]] = {
+    "epoch_seconds": (r"^1?\d{9}([.,]\d+)?$", EPOCH_UNITS["seconds"]),
+    "epoch_milliseconds": (r"^1\d{12}([.,]\d+)?$", EPOCH_UNITS["milliseconds"]),
+    "epoch_microseconds": (r"^1\d{15}$", EPOCH_UNITS["microseconds"]),
+    "epoch_nanoseconds": (r"^1\d{18}$", EPOCH_UNITS["nanoseconds"]),
 }
 DESCRIPTIONS: dict[TimeFormat, str] = {
     "iso": "year-month-day",
@@ -76,11 +77,13 @@ def choose_format(
     fitting = {key: count_matches(sample, pattern) for key, pattern in patterns.items()}
     best = max(fitting, key=fitting.__getitem__)
     if not fitting[best]:
-        remedy = "Write times as 2024-03-09 18:30:00, or name another column with --time-column."
+        remedy: str = Message(
+            "Write times as 2024-03-09 18:30:00, or name another column with ", Option("time_column"), "."
+        )
         if count_matches(sample, _SPOILED_BY_SPREADSHEET):
             remedy = "A spreadsheet may have shown them as plain numbers: format them as dates, and save it again."
         raise InputError(
-            f"column {name!r} holds no time that LPaMI can read, such as {sample[0].as_py()[:60]!r}. {remedy}"
+            f"column {name!r} holds no time that LPaMI can read, such as {sample[0].as_py()[:60]!r}. ", remedy
         )
     if patterns[best] != _YEAR_LAST:
         return best
@@ -102,10 +105,10 @@ def _date_order(values: pa.ChunkedArray, name: str) -> DateOrder:
     if len(possible) == 1:
         return possible[0]  # type: ignore[no-any-return]
     problem = f"holds dates such as {dates[0].as_py()!r}" if possible else "has dates of both orders"
-    choices = " or ".join(f"--date-order {order}" for order in possible or ("dmy", "mdy"))
+    choices = joined(" or ", (Option("date_order", order) for order in possible or ("dmy", "mdy")))
     doubt = "the year" if possible == ["dmy", "ymd"] else "the month"
     raise InputError(
-        f"column {name!r} {problem}, so there is no telling the day from {doubt}. Say which with {choices}."
+        f"column {name!r} {problem}, so there is no telling the day from {doubt}. Say which with ", choices, "."
     )
 
 

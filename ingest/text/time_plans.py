@@ -19,7 +19,7 @@ from lpami.ingest.text.time_formats import (
     choose_format,
     count_matches,
 )
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Message, Option
 
 _WITH_OFFSET = r"(?i)\d:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)? ?(utc|gmt)?[+-]\d"
 _BARE_DATE = r"^\d+[-/.]\d+[-/.]\d+$|^[^:]*[a-z]{3}[^:]*\b\d{4}$"
@@ -42,7 +42,7 @@ class TimePlanner:
         self._options = options
 
     def plan(self, time: int, date: int | None, start: TimePlan | None = None) -> TimePlan | None:
-        """None if the column is empty. An end column is given the plan of its `start`."""
+        """How to read the column `time`, or None if it is empty. An end column is given the plan of its `start`."""
         values = self._decoded.sample(time)
         if not len(values):
             return None if start or date in (None, time) else self.plan(date, None)
@@ -81,11 +81,16 @@ class TimePlanner:
             if column not in (*start.columns, end) and count_matches(values, CLOCK_ONLY) * 2 > len(values):
                 raise InputError(
                     f"{self._header[start.columns[0]]!r} holds only dates, and {name!r} looks like times of day. "
-                    "Name either with --time-column, as the one that says when."
+                    "Name either with ",
+                    Option("time_column"),
+                    ", as the one that says when.",
                 )
 
     def offset_unit(self, column: int) -> int | None:
-        """Offsets reach 14 hours, and are whole quarters of an hour."""
+        """The seconds in one unit of a column of offsets, or None where 0530 means five and a half hours.
+
+        Offsets reach 14 hours, and are whole quarters of an hour.
+        """
         values = pc.replace_substring(self._decoded.sample(column), ",", ".")
         numbers = values.filter(pc.match_substring_regex(values, r"^[+-]?\d{1,6}(\.\d+)?$"))
         sizes = pc.abs(pc.utf8_ltrim(numbers, "+").cast(pa.float64()))
@@ -119,9 +124,10 @@ class TimePlanner:
             unit = units.get(self.offset_unit(offset) or 0, "") if numeric else ""
             return [f"Zones are in {self._header[offset]!r}{unit}; {zone} where that is empty."]
         values = self._decoded.sample(*start.columns)
-        zone += "" if self._options.timezone else ", the data folder's home zone (--timezone)"
+        if not self._options.timezone:
+            zone = Message(zone, ", the data folder's home zone (", Option("timezone"), ")")
         if start.utc or start.format in EPOCH_FORMATS or count_matches(values, _IN_UTC):
-            return [f"Times in UTC were converted to local time in {zone}."]
+            return [Message("Times in UTC were converted to local time in ", zone, ".")]
         if count_matches(values, _WITH_OFFSET) < count_matches(values, r"\d[-/.:]\d"):
-            return [f"Times with no offset are local to {zone}."]
+            return [Message("Times with no offset are local to ", zone, ".")]
         return ["Each time has its own offset."]

@@ -8,7 +8,7 @@ import pytest
 from lpami import InputError
 from lpami.insights.advice.judging import Adviser
 from lpami.insights.advice.rules import BUILT_IN, read_rules
-from lpami.model.events import KINDS
+from lpami.model.events import BUILT_IN_KINDS
 from lpami.model.time.local_time import midnight_of
 from lpami.model.time.spans import DAY, HOUR
 from lpami.model.time.tracks import Track
@@ -33,7 +33,7 @@ def outcomes(name, *plan, long_ago=(), apart=()):
         for label, start, end in (plan if back < 28 else long_ago)
     ]
     activities = Track(labels, *np.array(rows).T)
-    tracks = dict.fromkeys(KINDS, activities.take(activities.label < 0)) | {"activity": activities}
+    tracks = dict.fromkeys(BUILT_IN_KINDS, activities.take(activities.label < 0)) | {"activity": activities}
     [rule] = (each for each in read_rules(BUILT_IN) if each.name == name)
     return [
         getattr(each, "evidence", "unknown")

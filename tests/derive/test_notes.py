@@ -3,14 +3,16 @@
 import pytest
 
 from lpami import InputError
-from lpami.ingest.formats.table_formats import read_table
+from lpami.ingest.formats.registry import format_of
 from lpami.ingest.options import ImportOptions
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.text.recognising import recognised, text_column
 from lpami.runtime.progress import silent
 
 
 def own_times(path, **options):
-    table = read_table(path, options := ImportOptions(**options))
+    file = SourceFile(path, options := ImportOptions(**options))
+    table = format_of(file).read(file)
     if (text := text_column(table.columns, options)) is None:
         return None
     blocks = recognised(table, text, options, silent).blocks

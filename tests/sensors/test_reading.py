@@ -14,8 +14,9 @@ import lpami
 from lpami import InputError
 from lpami.derive.fusion import fused
 from lpami.ingest.finding import find_sources
-from lpami.ingest.formats.sniffing import sensor_format
+from lpami.ingest.formats.registry import sensor_format_of
 from lpami.ingest.options import ImportOptions
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.model.time.spans import MINUTE, Span
 from tests.sensors import made_up
 from tests.sensors.made_up import GYM, HOME, MONDAY, WORK, commute, gpx, motion, plain_csv, records, table, zipped
@@ -37,7 +38,7 @@ def events(path, clock=slice(11, 16), **options):
     def local(time, offset):
         return time.astimezone(timezone(timedelta(seconds=offset))).isoformat()[clock]
 
-    assert sensor_format(path, ImportOptions(**options))
+    assert sensor_format_of(SourceFile(path, ImportOptions(**options)))
     rows = made_up.observed(path, **options).rows.to_pylist()
     return [(row["label"], local(row["at"], row["offset"]), local(row["end"], row["end_offset"])) for row in rows]
 
@@ -214,7 +215,7 @@ def test_recordings_in_any_format(write, tmp_path):
     )
     autumn = [str(datetime(2024, 10, 27, 2) + timedelta(seconds=(3570 + each) % 3600)) for each in seconds // 1]
     assert events(write(table("time,x,y,z", autumn, *axes.T)), slice(11, None))[1][1] == "02:00:00+01:00"
-    assert sensor_format(write("time,x,y,z,activity\n2024-03-04 12:00,1,2,3,rowing\n"), ImportOptions()) is None
+    assert sensor_format_of(SourceFile(write("time,x,y,z,activity\n2024-03-04 12:00,1,2,3,rowing\n"))) is None
 
 
 def test_gaps_and_jumps_of_the_clock(write):

@@ -9,7 +9,7 @@ from typing import Any
 
 from lpami.model import selection
 from lpami.model.errors import InputError
-from lpami.model.events import KINDS, property_name
+from lpami.model.events import property_name
 from lpami.model.time.windows import GRANULARITIES
 
 
@@ -81,7 +81,7 @@ def _mapping(value: Any) -> dict[str, Any]:
 
 
 _CONVERTERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("text", "person", "label"), _text),
+    **dict.fromkeys(("text", "person", "label", "kind"), _text),
     **dict.fromkeys(("texts", "people", "labels"), _texts),
     "integer": lambda value: int(str(value)),
     "number": float,
@@ -91,7 +91,6 @@ _CONVERTERS: dict[str, Callable[[Any], Any]] = {
     "duration": lambda value: selection.parse_duration(value).total_seconds(),
     "weekdays": lambda value: list(selection.parse_weekdays(_texts(value))),
     "hours": lambda value: list(selection.parse_hours(_texts(value))),
-    "kind": lambda value: selection.one_of(value, KINDS, "kind"),
     "granularity": lambda value: selection.one_of(value, GRANULARITIES, "granularity"),
     "column": property_name,
 }

@@ -8,10 +8,10 @@ from pathlib import Path
 from lpami.api.arguments import texts
 from lpami.api.database import Database
 from lpami.model.errors import InputError, Option
-from lpami.model.events import DEFAULT_PERSON, KINDS, Kind, property_name
+from lpami.model.events import DEFAULT_PERSON, Kind, property_name
 from lpami.model.labels import as_known
 from lpami.model.reports.contents import Contents
-from lpami.model.selection import Selection, one_of
+from lpami.model.selection import Selection
 from lpami.model.wording import did_you_mean
 from lpami.runtime.files import user_path
 
@@ -75,7 +75,7 @@ def choose_kind(
     require(people, {person for held in contents for person in held.people}, "person")
     if kind is None:
         return best_for(labels, kinds_of(people, contents)).kind
-    require([one_of(kind, KINDS, "kind")], [held.kind for held in contents], "event of kind")
+    require([str(kind)], [held.kind for held in contents], "event of kind")
     return kind
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import numpy as np
 
 from lpami.ingest.finding import find_sources
-from lpami.ingest.formats.sensor_formats import read_sensors
-from lpami.ingest.formats.sniffing import RECORDINGS, sensor_format
+from lpami.ingest.formats.registry import read_sensors, sensor_format_of
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.sources import readable
+from lpami.ingest.reading.axes import read_axes
+from lpami.ingest.reading.source_file import SourceFile, readable
 from lpami.model.errors import InputError
 from lpami.model.events import MotionMethod
 from lpami.model.labels import tidy_label
@@ -70,9 +70,10 @@ class Recordings:
 
 
 def _windows(path: Path, options: ImportOptions) -> Windows:
+    """A table with labels of its own is read for its axes too, since its folder gives the label."""
+    file = SourceFile(path, options)
     with readable():
-        format = sensor_format(path, options)
-        samples = read_sensors(path, format if format in RECORDINGS else "axes", options, "UTC").samples
+        samples = (read_sensors(file) if sensor_format_of(file) else read_axes(file)).samples
     if samples is None:
         raise InputError("it has no acceleration")
     return cut_windows(samples)

@@ -10,7 +10,6 @@ from lpami.cli.mining import mine
 from lpami.cli.options import PATH, choice, json_option, limit_option, repeatable
 from lpami.cli.terminal import opened_log, print_json, say
 from lpami.cli.view_options import ViewOptions, chosen_view, view_options
-from lpami.model.events import Kind
 from lpami.model.selection import Shape
 from lpami.model.wording import counted
 from lpami.runtime.files import require_writable
@@ -32,7 +31,7 @@ def export() -> None:
 @export.command()
 @file_argument
 @repeatable("--person", "people", metavar="ID", help="Only this person.")
-@option("--kind", type=choice(Kind), help="By default all.")
+@option("--kind", metavar="KIND", help="By default all.")
 @option("--since", metavar="DATE", help="The first day, as in 2024-03-01.")
 @option("--until", metavar="DATE", help="The last day.")
 @json_option

@@ -5,13 +5,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from click import Choice, argument, command, option
+from click import argument, command
 
 from lpami.cli.flags import with_flags
-from lpami.cli.options import choice, json_option, master_option, repeatable
-from lpami.cli.recognising import labels_option, model_option, rate_option
+from lpami.cli.import_options import ImportCommand, import_options
+from lpami.cli.options import json_option, master_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
-from lpami.model.events import PHOTO_STATUSES, Kind
+from lpami.model.events import PHOTO_STATUSES
 from lpami.model.reports.imports import Counts, PhotoReport, SourceReport
 from lpami.model.wording import counted, some_of
 
@@ -24,35 +24,13 @@ _OUTCOMES = {
 }
 
 
-@command("import")
+@command("import", cls=ImportCommand)
 @argument("paths", metavar="PATH...", nargs=-1, required=True)
-@option("--person-column", metavar="NAME", help="The column that says who.")
-@option("--time-column", metavar="NAME", help="The column that says when.")
-@option("--end-column", metavar="NAME", help="The column that says until when.")
-@option("--label-column", metavar="NAME", help="The column that says what.")
-@option("--text-column", metavar="NAME", help="A column of notes or messages, to store only their emotions.")
-@repeatable("--keep-column", metavar="NAME", help="Store this column, although it is free text.")
-@option("--sender", metavar="NAME", help="Of a chat: which sender is you.")
-@option("--person", metavar="NAME", help="Give every event to this person.")
-@option("--person-prefix", metavar="TEXT", help="Put this before each person, to keep two studies' ids apart.")
-@option("--kind", type=choice(Kind), help="What sort of labels these are.")
-@option("--timezone", metavar="ZONE", help="Where times with no offset were, as in Europe/Paris.")
-@option("--date-order", type=Choice(["dmy", "mdy", "ymd"]), help="How to read 01/02/2024, or 01/02/03.")
-@option("--encoding", metavar="NAME", help="Of text that is not Unicode, as in cp1251.")
-@option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
-@option("--start", metavar="TIME", help="When a recording began, if its own times count from 0.")
-@rate_option
-@option("--replace", is_flag=True, help="Withdraw the rows that a new version of a file lacks, however many.")
-@option("--dry-run", is_flag=True, help="Show how the logs would be read, and store nothing.")
+@import_options
 @master_option
-@labels_option
-@model_option
 @json_option
 def import_(paths: tuple[str, ...], master: str | None, as_json: bool, **options: Any) -> None:
     """Import photos, logs and sensors' files from files, folders, globs, or URLs such as hdfs://host/logs.
-
-    A log is CSV, TSV, JSON Lines, Excel, XES, Parquet, or lines of a label and a timestamp. Sensors' files
-    are GPX, OwnTracks, Google Timeline, Sensor Logger, phyphox, or CSV with x, y and z.
 
     Example: lpami import ~/Pictures
 
@@ -73,7 +51,7 @@ def import_(paths: tuple[str, ...], master: str | None, as_json: bool, **options
         say("In all")
         _print_counts(report)
     if report.dry_run:
-        photos = f" {counted(report.photos_found, 'photo')} would be recognised too." * bool(report.photos_found)
+        photos = f" {counted(report.photos_found, 'photo')} would be recognised too." if report.photos_found else ""
         say(f"This was a dry run, so nothing was stored.{photos}")
     elif any(each.people_already_known > 1 and each.stored for each in report.sources) and not options["person"]:
         say("If the people already known are in fact others, import again with --person-prefix or --person.")
@@ -136,8 +114,8 @@ def _print_source(source: SourceReport, *, as_before: bool) -> None:
     if source.period:
         say(f"  The events run from {' to '.join(source.period)}.")
     for event in source.first_events:
-        until = f" to {event['end']}" * bool(event["end"])
-        place = f", at {event['lat']}, {event['lon']}" * (event["lat"] is not None)
+        until = f" to {event['end']}" if event["end"] else ""
+        place = f", at {event['lat']}, {event['lon']}" if event["lat"] is not None else ""
         others = "".join(f", {name} {value[:30]!r}" for name, value in list(event["other"].items())[:6])
         others += f", and {more} more" if (more := len(event["other"]) - 6) > 0 else ""
         say(f"    row {event['row']}: {event['person']!r}, {event['label']!r}, {event['at']}{until}{place}{others}")

@@ -6,16 +6,13 @@ from pathlib import Path
 from click import argument, command, option
 
 import lpami
+from lpami.cli.import_options import import_option
 from lpami.cli.options import PATH, choice, json_option
 from lpami.cli.terminal import note, opened_log, print_json, print_table, say, shown_progress
 from lpami.model.events import TrainingMethod
 from lpami.model.wording import counted
 
-labels_option = option("--labels", type=PATH, metavar="FILE", help="A vocabulary for photos: one label to a line.")
-model_option = option(
-    "--model", type=PATH, metavar="PATH", help="A file from `lpami train`, a SigLIP folder, or `paper` for motion."
-)
-rate_option = option("--rate", type=float, metavar="HZ", help="Readings a second, for a recording that has no times.")
+labels_option, model_option, rate_option = map(import_option, ("labels", "model", "rate"))
 
 
 @command()

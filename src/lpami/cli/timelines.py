@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from click import argument, command, option
 
-from lpami.cli.options import choice, json_option
+from lpami.cli.options import json_option
 from lpami.cli.terminal import opened_log, print_json, print_table, say
 from lpami.model.errors import InputError
 from lpami.model.events import Kind
@@ -23,7 +23,7 @@ person_option = option("--person", metavar="ID", help="Whose; needed if there ar
 @option("--date", metavar="DATE", help="The day to show; by default the last.")
 @option("--week", is_flag=True, help="Show that day's whole week.")
 @option("--activity", "--label", "label", metavar="TEXT", help="Show the minutes of this by day and part of day.")
-@option("--kind", type=choice(Kind), help="Of that label.")
+@option("--kind", metavar="KIND", help="Of that label.")
 @option("--usual", is_flag=True, help="Show the usual weekday.")
 @option("--weekday", "weekdays", default="mon-fri", metavar="DAYS", help="With --usual: which days, as in sat,sun.")
 @option("--since", metavar="DATE", help="With --activity or --usual: the first day.")

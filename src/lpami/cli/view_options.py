@@ -9,7 +9,6 @@ from click import option
 
 from lpami.cli.options import Command, choice, repeatable
 from lpami.cli.terminal import note
-from lpami.model.events import Kind
 from lpami.model.time.windows import Granularity
 from lpami.model.wording import listed
 
@@ -20,7 +19,7 @@ ViewOptions = dict[str, Any]  # the arguments of Lifelog.view that were given
 
 _OPTIONS = {
     "granularity": option("--granularity", type=choice(Granularity), help="The length of a window; by default week."),
-    "kind": option("--kind", type=choice(Kind), help="By default the commonest that has the labels named."),
+    "kind": option("--kind", metavar="KIND", help="By default the commonest that has the labels named."),
     "people": repeatable("--person", "people", metavar="ID", help="Only this person."),
     "since": option("--since", metavar="DATE", help="The first day, as in 2024-03-01."),
     "until": option("--until", metavar="DATE", help="The last day."),

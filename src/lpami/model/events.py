@@ -4,8 +4,13 @@ import re
 import unicodedata
 from typing import Literal, get_args
 
-Kind = Literal["scene", "place", "activity", "emotion", "context", "timeuse"]
-KINDS: tuple[Kind, ...] = get_args(Kind)
+from lpami.model.errors import InputError
+
+# What sort of thing an event's label is. The set is open: a user or a format may bring any name that fits KIND_NAME.
+Kind = str
+BUILT_IN_KINDS: tuple[Kind, ...] = ("scene", "place", "activity", "emotion", "context", "timeuse")
+# Python and Spark both use this pattern. `life` is kept free, as a name for all kinds together.
+KIND_NAME = r"^(?!life$)[a-z][a-z0-9_]{0,29}$"
 
 PhotoStatus = Literal["used", "duplicate", "undated", "unsure", "set_aside", "unreadable"]
 PHOTO_STATUSES: tuple[PhotoStatus, ...] = get_args(PhotoStatus)
@@ -31,3 +36,21 @@ def property_name(heading: str) -> str:
     """The Event property that keeps a source's column: `Root Category` gives `root_category`."""
     name = "_".join(re.findall(r"\w+", unicodedata.normalize("NFC", heading).lower()))[:100] or "unnamed"
     return f"source_{name}" if name in _OWN_PROPERTIES else name
+
+
+def is_kind(name: object) -> bool:
+    """Whether a kind may have this name.
+
+    >>> is_kind("music"), is_kind("screen_time"), is_kind("Screen time")
+    (True, True, False)
+    """
+    return isinstance(name, str) and re.fullmatch(KIND_NAME, name) is not None
+
+
+def check_kind(name: object) -> None:
+    """Raise InputError unless a kind may have this name."""
+    if not is_kind(name):
+        raise InputError(
+            f"{name!r} cannot be a kind. A kind has up to 30 lower-case letters from a to z, digits and underscores, "
+            "starts with a letter, and is not 'life'."
+        )

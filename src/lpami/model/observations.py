@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from lpami.model.arrays import Doubles, Flags, Ints, offsets, scrambled
 from lpami.model.event_tables import EVENT_SCHEMA, instants
-from lpami.model.events import KINDS
+from lpami.model.events import is_kind
 from lpami.model.labels import BLANKS, LONGEST_NAME, NO_NAMES
 
 # The years 1800 and 2200, in microseconds. Outside them there are only placeholders and typing slips.
@@ -110,13 +110,14 @@ def _reasons(columns: Mapping[str, pa.Array]) -> pa.Array:
     """For each row, the first reason to reject it, or null."""
     at, end, person, label = (columns[name] for name in ("at", "end", "person", "label"))
     longest = pc.max_element_wise(pc.utf8_length(label), pc.utf8_length(person))
+    kinds = [*filter(is_kind, columns["kind"].unique().to_pylist())]
     faults = {
         "no time": at.is_null(),
         "unreadable time": _is_no_offset(columns["offset"]),
         "a year before 1800 or after 2199": pc.or_kleene(_is_out_of_range(at), _is_out_of_range(end)),
         "no label": label.is_null(),
         "no person": person.is_null(),
-        "unknown kind": pc.invert(pc.is_in(columns["kind"], pa.array(KINDS))),
+        "unknown kind": pc.invert(pc.is_in(columns["kind"], pa.array(kinds, pa.string()))),
         f"a label or person of over {LONGEST_NAME} characters": pc.greater(longest, LONGEST_NAME),
         "unreadable end": pc.and_(end.is_valid(), _is_no_offset(columns["end_offset"])),
         "ends before it starts": pc.less(end, at),

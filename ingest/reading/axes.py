@@ -1,32 +1,36 @@
-"""One CSV file of an accelerometer's x, y and z."""
+"""Reads an accelerometer's x, y and z from a CSV file, as several formats have them."""
 
 import re
 from contextlib import suppress
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.ingest.options import ImportOptions
-from lpami.ingest.reading.readings import Readings, offset_in, since_1970
-from lpami.ingest.reading.sensor_tables import Header, SensorTable, headers_in
+from lpami.ingest.reading.readings import Readings
+from lpami.ingest.reading.sensor_tables import Header, SensorTable, axes_header
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.reading.streams import TextFile
-from lpami.model.errors import InputError, NotALogError
+from lpami.ingest.reading.times import CLOCK, instants_of_counts, instants_of_texts, is_wall_clock, written_offset
+from lpami.model.errors import InputError, NotALogError, Option
 from lpami.model.time.spans import SECOND
 from lpami.recognition.motion.windows import WITHOUT_GRAVITY, Samples
 
 _TIME = (r"time[ _]?stamp\w*", r"(?:date|epoch|unix)?[ _]?time\w*", r"t|ts|epoch\w*|seconds\w*|elapsed\w*|ms|millis\w*")
 _RECENT = 1e9, 4e9  # seconds since 1970
-_CLOCK = r"\d\d:\d\d:\d\d(\.\d{1,9})?"
 
 
-def axes_header(path: Path) -> Header | None:
-    return next((header for header in headers_in(next(TextFile(path).pieces(20_000), "")) if header.axes), None)
+def header_of(path: Path) -> Header | None:
+    """The file's header, if it has the columns x, y and z."""
+    return axes_header(next(TextFile(path).pieces(20_000), ""))
 
 
-def read_axes(path: Path, options: ImportOptions, zone: str) -> Readings:
-    if not (header := axes_header(path)):
+def read_axes(file: SourceFile) -> Readings:
+    """The file's samples, with gravity added where it has that in columns of its own."""
+    path, options = file.path, file.options
+    if not (header := header_of(path)):
         raise NotALogError(f"{path.name} has no columns x, y and z of acceleration.")
     gravity = [column for axis in "xyz" if (column := header.find(rf"gravity[ _.]?{axis}")) is not None]
     if not re.match("(?i)linear|user", header.names[header.axes[0]]):
@@ -35,7 +39,13 @@ def read_axes(path: Path, options: ImportOptions, zone: str) -> Readings:
         raise InputError(WITHOUT_GRAVITY)
     time, day = header.find(*([re.escape(options.time_column)] if options.time_column else _TIME)), header.find("date")
     if time is None and not options.rate:
-        raise InputError("it has no column of times. Name one with --time-column, or give --rate in readings a second.")
+        raise InputError(
+            "it has no column of times. Name one with ",
+            Option("time_column"),
+            ", or give ",
+            Option("rate"),
+            " in readings a second.",
+        )
     table = SensorTable(path, header, [*header.axes, *gravity, *(each for each in (time, day) if each is not None)])
     axes = np.column_stack([table.numbers(axis).astype(np.float32) for axis in header.axes])
     for axis, column in zip(axes.T, gravity, strict=False):
@@ -48,18 +58,19 @@ def read_axes(path: Path, options: ImportOptions, zone: str) -> Readings:
     elif (is_usable := np.isfinite(numbers := table.numbers(time))).mean() > 0.5:
         times, readings.is_timed = _numeric_times(numbers[is_usable], header.names[time])
     else:
-        is_usable, times = _written_times(table.text(time), None if day is None else table.text(day), zone, readings)
+        days = None if day is None else table.text(day)
+        is_usable, times = _written_times(table.text(time), days, file.zone, readings)
     readings.samples = Samples(times.astype(np.int64), axes[is_usable])
     readings.unreadable = table.skipped + int((~is_usable | ~np.isfinite(axes).all(axis=1)).sum())
     return readings
 
 
 def _numeric_times(numbers: np.ndarray, heading: str) -> tuple[np.ndarray, bool]:
-    """And whether they count from 1970. If not, their unit is the one that gives a rate that phones have."""
+    """Microseconds, and whether they count from 1970. If not, the unit is the one that gives a phone's usual rate."""
     steps = np.diff(np.unique(numbers[:100_000]))
     step = float(np.median(steps)) * (len(steps) + 1) / min(len(numbers), 100_000) if len(steps) else 1
     with suppress(ValueError):
-        absolute = since_1970(numbers)
+        absolute = instants_of_counts(numbers)
         seconds = float(np.median(absolute)) / SECOND
         if _RECENT[0] < seconds < _RECENT[1] and step * seconds / np.median(numbers) < 1.5:
             return absolute, True
@@ -73,27 +84,17 @@ def _written_times(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Which rows have a time, and those times. It tells `readings` what sort they are."""
     texts = pc.utf8_trim_whitespace(texts)
-    is_clock = pc.mean(pc.match_substring_regex(texts, f"^{_CLOCK}$")).as_py() > 0.5
+    is_clock = pc.mean(pc.match_substring_regex(texts, f"^{CLOCK}$")).as_py() > 0.5
     if is_clock:
         texts = pc.binary_join_element_wise("2000-01-01" if days is None else pc.utf8_trim_whitespace(days), texts, " ")
-    is_usable = pc.match_substring_regex(texts, rf"^\d{{4}}-\d\d-\d\d[ T]{_CLOCK}(Z|[+-]\d\d:?\d\d)?$")
-    readings.is_timed, texts = not is_clock or days is not None, texts.filter(is_usable)
     try:
-        if 2 * len(texts) <= len(is_usable):
-            raise pa.ArrowInvalid
-        if re.search(r"(Z|[+-]\d\d:?\d\d)$", first := texts[0].as_py()):
-            readings.offset = offset_in([first.replace(" ", "T")])
-            return np.asarray(is_usable), _microseconds(texts.cast(pa.timestamp("ns", "UTC")))
-        readings.is_wall_clock, local = True, texts.cast(pa.timestamp("ns"))
-    except pa.ArrowInvalid:
+        is_usable, times = instants_of_texts(texts.combine_chunks(), ZoneInfo(zone))
+        if is_usable.mean() <= 0.5:
+            raise ValueError("too few times")
+    except ValueError:
         raise InputError("its times are neither numbers nor written as in 2024-03-09 18:30:00.020.") from None
-    # In the hour that daylight saving repeats, readings after the clock went back are of its second round.
-    early, late = (
-        _microseconds(pc.assume_timezone(local, zone, ambiguous=a, nonexistent="latest"))
-        for a in ("earliest", "latest")
-    )
-    return np.asarray(is_usable), np.where(np.maximum.accumulate(early) - early > SECOND, late, early)
-
-
-def _microseconds(times: pa.ChunkedArray) -> np.ndarray:
-    return np.asarray(times.cast(pa.int64()).to_numpy() // 1000)
+    first = texts[int(is_usable.argmax())].as_py()
+    readings.is_timed = not is_clock or days is not None
+    readings.is_wall_clock = is_wall_clock(first)
+    readings.offset = written_offset(first)
+    return is_usable, times

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
+from lpami.ingest.formats.registry import Precedence, TableFormat
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.reading.streams import TextFile
 from lpami.ingest.reading.table import Row, TextTable, blocks_of
 
@@ -18,19 +20,19 @@ _HALVES |= dict.fromkeys(("中午", "下午", "傍晚", "晚上", "午後", "오
 _LOG_LEVEL = re.compile(r"(?i)\W*(trace|debug|info|notice|warn(ing)?|\w*error|fatal|severe|critical|\w*exception)\W*")
 
 
-def is_chat(head: str) -> bool:
+def _fits(file: SourceFile) -> bool:
     """Its first line opens a message, and some have a sender.
 
     A program's log has seconds before a dash, or levels such as INFO in the senders' place.
     """
-    first, *_ = openings = [*map(_OPENING.match, head[:5000].splitlines())]
+    first, *_ = openings = [*map(_OPENING.match, file.opening[:5000].splitlines())]
     if not first or (first["seconds"] and first["closing"] == " - "):
         return False
     return any(each and each["sender"] and not _LOG_LEVEL.fullmatch(each["sender"]) for each in openings)
 
 
-def read_chat(text: TextFile) -> TextTable:
-    return TextTable("a WhatsApp chat", ["time", "sender", "text"], blocks_of(_messages(text)), text.assumed)
+def _read(file: SourceFile) -> TextTable:
+    return TextTable("a WhatsApp chat", ["time", "sender", "text"], blocks_of(_messages(file.text)), file.text.assumed)
 
 
 def _messages(text: TextFile) -> Iterator[Row]:
@@ -47,3 +49,13 @@ def _messages(text: TextFile) -> Iterator[Row]:
 def _time(opening: re.Match[str]) -> str:
     half = opening["half"] or _HALVES.get(opening["word"])
     return f"{opening['date'].replace(' ', '')} {opening['time']}" + (f" {half.upper()}M" if half else "")
+
+
+WHATSAPP = TableFormat(
+    name="WhatsApp chat",
+    shared_endings=("txt",),
+    options=("sender",),
+    precedence=Precedence.LINES,
+    fits=_fits,
+    read=_read,
+)

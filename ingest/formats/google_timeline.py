@@ -1,15 +1,21 @@
-"""Google's location history, in each of its forms."""
+"""Google's location history, in each of its forms. They are told by their keys, since Google translates file names."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from math import nan
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lpami.derive.places.rides import RIDING_SPEED
+from lpami.ingest.formats.registry import Precedence, SensorFormat
 from lpami.ingest.reading.json_items import items
-from lpami.ingest.reading.readings import Readings, instant, offset_in
+from lpami.ingest.reading.readings import Readings
+from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.reading.streams import TextFile
-from lpami.model.time.spans import IN_VEHICLE, MINUTE, SECOND, STAY, Span, outside
+from lpami.ingest.reading.times import instant, written_offset
+from lpami.model.errors import NotALogError
+
+if TYPE_CHECKING:
+    from lpami.model.time.spans import Span
 
 Record = Mapping[str, Any]
 Position = tuple[float, float]
@@ -18,7 +24,7 @@ _ACTIVITIES = {"walking": "walking", "on foot": "walking", "running": "jogging",
 _RIDE = re.compile("^in |motorcycling|flying")
 
 
-def read_records(text: TextFile) -> Readings:
+def _read_records(text: TextFile) -> Readings:
     readings, devices = Readings("Google's Records.json", goes_on=True), dict[object, int]()
 
     def add(record: Record) -> None:
@@ -28,7 +34,7 @@ def read_records(text: TextFile) -> Readings:
     return _each(items(text, "locations.item"), add, readings)
 
 
-def read_edits(text: TextFile) -> Readings:
+def _read_edits(text: TextFile) -> Readings:
     readings = Readings("Google's Timeline edits")
 
     def add(edit: Record) -> None:
@@ -38,7 +44,7 @@ def read_edits(text: TextFile) -> Readings:
     return _each(items(text, "timelineEdits.item"), add, readings)
 
 
-def read_semantic_history(text: TextFile) -> Readings:
+def _read_semantic_history(text: TextFile) -> Readings:
     readings = Readings("Google's Semantic Location History")
 
     def add(entry: Record) -> None:
@@ -59,14 +65,16 @@ def read_semantic_history(text: TextFile) -> Readings:
     return _each(items(text, "timelineObjects.item"), add, readings)
 
 
-def read_phone_export(text: TextFile, *, is_android: bool) -> Readings:
+def _read_phone_export(text: TextFile, *, is_android: bool) -> Readings:
     """Paths and raw signals overlap the visits, so they only fill in where there are none."""
+    from lpami.model.time.spans import MINUTE, Span, outside
+
     readings, inner = Readings(f"Google's Timeline export from {'Android' if is_android else 'iOS'}"), list[Span]()
 
     def add(segment: Record) -> None:
         start, end = instant(segment["startTime"]), instant(segment["endTime"])
         minutes = segment.get("startTimeTimezoneUtcOffsetMinutes")
-        offset = offset_in([segment["startTime"]]) if minutes is None else 60 * int(minutes)
+        offset = written_offset(segment["startTime"]) if minutes is None else 60 * int(minutes)
         if visit := segment.get("visit"):
             stay = _stay(start, end, _position(visit["topCandidate"]["placeLocation"]), visit["topCandidate"])
             (inner if int(visit.get("hierarchyLevel", 0)) else readings.spans).append(stay._replace(offset=offset))
@@ -105,17 +113,23 @@ def _each(records: Iterable[Record], add: Callable[[Record], None], readings: Re
     return readings
 
 
-def _stay(start: int, end: int, position: Position, place: Record) -> Span:
+def _stay(start: int, end: int, position: Position, place: Record) -> "Span":
+    from lpami.model.time.spans import STAY, Span
+
     name = _role(place.get("semanticType")) or place.get("name")
     return Span("place", STAY, start, end, position, other={"sensor": "google"} | ({"name": str(name)} if name else {}))
 
 
 def _role(label: object) -> str | None:
-    """From TYPE_HOME, INFERRED_WORK, Home and the like."""
+    """`home` or `work`, from TYPE_HOME, INFERRED_WORK, Home and the like."""
     return found[0] if (found := re.search("home|work", str(label).lower())) else None
 
 
-def _journey(start: int, end: int, mode: object, metres: Any, origin: Position | None) -> list[Span]:
+def _journey(start: int, end: int, mode: object, metres: Any, origin: Position | None) -> "list[Span]":
+    """One activity, or none if Google's mode says nothing."""
+    from lpami.derive.places.rides import RIDING_SPEED
+    from lpami.model.time.spans import IN_VEHICLE, SECOND, Span
+
     word = str(mode or "unknown").lower().replace("_", " ")
     label = IN_VEHICLE if _RIDE.search(word) else _ACTIVITIES.get(word, word)
     if word.startswith("unknown"):
@@ -128,7 +142,7 @@ def _time(record: Record, name: str) -> int:
 
 
 def _e7(record: Record) -> Position:
-    """Some values overflowed 32 bits."""
+    """Degrees, from ten-millionths of one. Some values overflowed 32 bits."""
     lat, lon = (
         (record["latitudeE7"], record["longitudeE7"]) if "latitudeE7" in record else (record["latE7"], record["lngE7"])
     )
@@ -140,3 +154,36 @@ def _position(value: Any) -> Position:
     """From `48.8°, 2.3°` or `geo:48.8,2.3`, alone or under `latLng`."""
     lat, lon = re.findall(r"-?[\d.]+(?:[eE]-\d+)?", value["latLng"] if isinstance(value, Mapping) else value)
     return float(lat), float(lon)
+
+
+def _refuse_settings(_: TextFile) -> Readings:
+    raise NotALogError(
+        "it holds Google Timeline's settings, and no history. That is now kept on the phone: export it from "
+        "the phone's Timeline settings."
+    )
+
+
+# How each form begins, and its reader.
+_FORMS: dict[str, Callable[[TextFile], Readings]] = {
+    r'\{.*?"locations"\s*:\s*\[\s*(\]\s*\}\s*$|\{.*?"latitudeE7")': _read_records,
+    r'\{\s*"timelineObjects"': _read_semantic_history,
+    r'\{\s*"timelineEdits"': _read_edits,
+    r'\{\s*"(semanticSegments|rawSignals|userLocationProfile)"': partial(_read_phone_export, is_android=True),
+    r'\[(?=.*?"startTime").*?"(topCandidate|timelinePath|timelineMemory)"': partial(
+        _read_phone_export, is_android=False
+    ),
+    r'\{.*?"(deviceSettings|timelineEnabled|historyEnabled)"': _refuse_settings,
+}
+
+
+def _readers_for(file: SourceFile) -> list[Callable[[TextFile], Readings]]:
+    return [reader for opening, reader in _FORMS.items() if re.match(opening, file.head.lstrip(), re.DOTALL)]
+
+
+GOOGLE_TIMELINE = SensorFormat(
+    name="Google Timeline",
+    shared_endings=("json",),
+    precedence=Precedence.OWN_NAMES,
+    fits=_readers_for,
+    read=lambda file: _readers_for(file)[0](file.text),
+)

@@ -1,0 +1,62 @@
+"""GPX tracks. A waypoint gives its name to the place where it lies."""
+
+from math import nan
+from zoneinfo import ZoneInfo
+
+from lpami.ingest.formats.registry import Precedence, SensorFormat
+from lpami.ingest.reading.readings import Readings
+from lpami.ingest.reading.source_file import SourceFile
+from lpami.ingest.reading.times import instant
+from lpami.ingest.reading.xml_tags import XmlReader, opens_with
+from lpami.model.errors import InputError
+
+METRES_PER_HDOP = 5
+
+
+def _read(file: SourceFile) -> Readings:
+    """Times with no offset are in the zone that the user gives, or else in UTC, as the format has it."""
+    reader = _Gpx(ZoneInfo(file.options.timezone or "UTC"))
+    reader.read(file.text)
+    if not len(reader.readings.fixes().times):
+        raise InputError("none of its track points has a time. A planned route is no record of where one was.")
+    reader.readings.check_clock()
+    return reader.readings
+
+
+class _Gpx(XmlReader):
+    def __init__(self, zone: ZoneInfo) -> None:
+        super().__init__()
+        self.readings = Readings("GPX")
+        self._zone = zone
+        self._point: dict[str, str] = {}
+        self._segment = 0
+
+    def enter(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "trkseg":
+            self._segment += 1
+        elif tag in ("trkpt", "wpt"):
+            self._point = attributes
+
+    def leave(self, tag: str, text: str) -> None:
+        point = self._point
+        if tag in ("time", "name", "hdop"):
+            point.setdefault(tag, text)
+        elif tag in ("trkpt", "wpt"):
+            try:
+                position = float(point["lat"]), float(point["lon"])
+                if tag == "trkpt":
+                    accuracy = METRES_PER_HDOP * float(point.get("hdop") or nan)
+                    self.readings.add_fix(instant(point["time"], self._zone), *position, accuracy, stint=self._segment)
+                elif point.get("name"):
+                    self.readings.names[position] = point["name"]
+            except (KeyError, ValueError):
+                self.readings.unreadable += 1
+
+
+GPX = SensorFormat(
+    name="GPX",
+    endings=("gpx",),
+    precedence=Precedence.OWN_NAMES,
+    fits=lambda file: opens_with(file.head, "gpx"),
+    read=_read,
+)

@@ -1,0 +1,135 @@
+"""What a format is, the list of them all, and how to tell which one a file has.
+
+To add one, put a file in this folder that makes a `TableFormat` or a `SensorFormat`. The folder walk, the dashboard's
+upload control, `lpami import --help` and the error for a folder with no logs all take their lists from here.
+All these files are loaded to print that help, so each imports numpy, Arrow and the like inside its functions.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from pathlib import Path
+from typing import TypeVar
+
+from lpami.ingest.discovery import declared_in
+from lpami.ingest.options import declarations
+from lpami.ingest.reading.bundles import Bundle, unpacked
+from lpami.ingest.reading.readings import Readings
+from lpami.ingest.reading.source_file import SourceFile, readable
+from lpami.ingest.reading.table import TextTable
+from lpami.model.errors import InputError, NotALogError, Option
+
+
+class Precedence(IntEnum):
+    """What a format is told by. Where a file fits two formats, the earlier here wins, and then the earlier name."""
+
+    SIGNATURE = 1  # its first bytes
+    OWN_NAMES = 2  # a tag or a key that no other format has
+    HEADINGS = 3  # the names of its columns
+    LINES = 4  # how its first line is written
+    SYNTAX = 5  # being XML, or JSON
+    NO_HEADER = 6  # how its lines are written, where none is a header
+    ANY_TEXT = 7
+
+
+@dataclass(frozen=True, kw_only=True)
+class Format:
+    """Endings are in lower case, with no dot. They choose files from a folder, and never decide how one is read."""
+
+    name: str
+    endings: tuple[str, ...] = ()  # a file that ends so is always taken from a folder
+    shared_endings: tuple[str, ...] = ()  # many other files end so too; see `finding.py`
+    options: tuple[str, ...] = ()  # those of `ImportOptions` that not all formats have
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogFormat(Format):
+    """A format of which each file is a source of its own."""
+
+    precedence: Precedence
+    fits: Callable[[SourceFile], object] = lambda _: False  # whether a file has this format, by its content
+    other_names: str | None = None  # a regular expression, for files that have no ending
+    content_in_path: Callable[[Path], object] = lambda _: None  # what a file's path adds to what it says
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableFormat(LogFormat):
+    """Its reader returns columns of text. LPaMI finds the times and labels among them, and Spark cleans the rows."""
+
+    read: Callable[[SourceFile], TextTable]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SensorFormat(LogFormat):
+    """Its reader returns typed values: positions, motion, or spans of time that the source has found itself."""
+
+    read: Callable[[SourceFile], Readings]
+    has_motion: bool = False  # recognising it takes long, so several such files go to Spark's executors
+    bundle: Bundle | None = None  # if it may be several files. The reader is then given their folder
+
+
+@dataclass(frozen=True, kw_only=True)
+class MediaFormat(Format):
+    """Its files go into the media library, which tells and reads them itself."""
+
+    plural: str  # what a user calls them, as in "photos"
+
+
+Wanted = TypeVar("Wanted", bound=Format)
+
+
+def formats(wanted: type[Wanted]) -> list[Wanted]:
+    """Those of one class, in order of their names."""
+    return sorted(declared_in(__package__, wanted), key=lambda each: each.name.casefold())
+
+
+def format_of(file: SourceFile) -> TableFormat | SensorFormat:
+    """The format that a file has by its content. It raises InputError if the file cannot be read at all."""
+    with readable():
+        found = _first_fitting(file, up_to=max(Precedence))
+    if not isinstance(found, TableFormat | SensorFormat):
+        raise NotALogError("it is in no format that LPaMI reads.")
+    if isinstance(found, TableFormat):
+        for option in declarations():
+            if option.only_for and option.name in file.options.stated() and option.name not in found.options:
+                raise NotALogError(f"it is not {option.only_for}, so ", Option(option.name), " does not apply to it.")
+    return found
+
+
+def sensor_format_of(file: SourceFile) -> SensorFormat | None:
+    """The file's format if that is a sensor's. It reads little, and gives None for a file that cannot be read."""
+    try:
+        with readable():
+            found = _first_fitting(file, up_to=max(each.precedence for each in formats(SensorFormat)))
+    except (InputError, OSError):
+        return None
+    return found if isinstance(found, SensorFormat) else None
+
+
+def read_sensors(file: SourceFile) -> Readings:
+    """Read a sensor's file, folder or zip file. It raises InputError for anything else."""
+    if not isinstance(format := format_of(file), SensorFormat):
+        raise NotALogError("it is a table, and no sensor's file.")
+    with readable():
+        if not (format.bundle and file.zipped_files):
+            return format.read(file)
+        with unpacked(file, bundles()) as folder:
+            return format.read(replace(file, path=folder))
+
+
+def bundles() -> list[Bundle]:
+    """The ways in which several files can be one source."""
+    return [each.bundle for each in formats(SensorFormat) if each.bundle]
+
+
+def _first_fitting(file: SourceFile, *, up_to: Precedence) -> LogFormat | None:
+    """Bundles come first. A file in which the user names a column of labels is a table, whatever else it has."""
+    candidates = sorted(formats(LogFormat), key=lambda each: each.precedence)
+    for each in candidates:
+        if isinstance(each, SensorFormat) and each.bundle and each.bundle.is_in(file):
+            return each
+    if file.path.is_dir():
+        return None
+    if file.options.label_column:
+        candidates = [each for each in candidates if isinstance(each, TableFormat)]
+    return next((each for each in candidates if each.precedence <= up_to and each.fits(file)), None)
