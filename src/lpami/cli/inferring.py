@@ -7,7 +7,7 @@ from typing import Any
 from click import command, option
 
 from lpami.cli.options import PATH, json_option, limit_option, repeatable
-from lpami.cli.terminal import note, opened_log, print_json, print_table, say
+from lpami.cli.terminal import note, opened_for_edit, opened_log, print_json, print_table, say
 from lpami.cli.timelines import person_option
 from lpami.model.wording import counted, listed, long_date, some_of
 
@@ -60,7 +60,7 @@ def guess(confirm: tuple[str, ...] | None, undo: bool, limit: int, as_json: bool
 
     Example: lpami guess --at "2024-03-09 19:30" --place restaurant --companion friends
     """
-    with opened_log() as log:
+    with opened_for_edit() as log:
         if confirm or undo:
             log.timeuse.confirm(*(() if undo else confirm or ()), **occasion)
         found = log.timeuse.propose(**occasion)

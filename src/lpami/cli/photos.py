@@ -6,7 +6,7 @@ from pathlib import Path
 from click import argument, command, option
 
 from lpami.cli.options import PATH, choice, json_option, repeatable
-from lpami.cli.terminal import opened_log, print_json, print_table, say
+from lpami.cli.terminal import opened_for_edit, opened_log, print_json, print_table, say
 from lpami.model.errors import InputError
 from lpami.model.events import PhotoStatus
 
@@ -59,7 +59,7 @@ def relabel(
     """
     if bool(paths) == bool(old) or [to is not None, set_aside, undo].count(True) != 1 or (old and set_aside):
         raise InputError("Give photos with --to, --set-aside or --undo; or give --from with --to or --undo.")
-    with opened_log() as log:
+    with opened_for_edit() as log:
         change = log.corrections
         if old:
             report = change.undo_rename(old) if to is None else change.rename(old, to)

@@ -3,11 +3,12 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import lpami
 from lpami.cli.flags import with_flags
+from lpami.cli.quick_start import import_arrow_lightly, import_driver_lightly
 from lpami.model.wording import plain
 from lpami.render.json_streams import json_stream
 from lpami.runtime.progress import Progress
@@ -17,20 +18,15 @@ from lpami.runtime.progress_display import ProgressDisplay
 @contextmanager
 def opened_log(master: str | None = None) -> Iterator["lpami.Lifelog"]:
     """The data folder, with progress on show. Print results after the block."""
-    _import_driver_lightly()
+    import_driver_lightly()
     with shown_progress() as progress, lpami.open(master=master, progress=progress) as log:
         yield log
 
 
-def _import_driver_lightly() -> None:
-    """The driver loads pandas and Arrow in case it is handed their values, which no command does."""
-    hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
-    try:
-        import neo4j  # noqa: F401
-    finally:
-        for name in hidden:
-            del sys.modules[name]
+def opened_for_edit() -> AbstractContextManager["lpami.Lifelog"]:
+    """As `opened_log`, but quicker, for a command that changes the store and reads no table of the user's."""
+    import_arrow_lightly()
+    return opened_log()
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from click import argument, command, option
 
 from lpami.cli.options import json_option
-from lpami.cli.terminal import opened_log, print_json, print_table, say
+from lpami.cli.terminal import opened_for_edit, opened_log, print_json, print_table, say
 from lpami.model.errors import InputError
 from lpami.model.events import Kind
 from lpami.model.time.parts_of_day import PARTS
@@ -111,7 +111,7 @@ def places(label: str | None, name: str | None, undo: bool, person: str | None, 
     """
     if bool(label) != (name is not None) + undo:
         raise InputError("To name a place, give its label, and --name or --undo.")
-    with opened_log() as log:
+    with opened_for_edit() as log:
         found = log.places.name(label, name, person=person) if label else log.places.all(person)
     if as_json:
         print_json([*map(asdict, found)])
