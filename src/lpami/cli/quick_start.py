@@ -26,10 +26,14 @@ def import_arrow_lightly() -> None:
 @contextmanager
 def _hidden(*modules: str) -> Iterator[None]:
     """Meanwhile, importing those that are not loaded yet fails as if they were not installed."""
-    names = [name for name in modules if name not in sys.modules]
-    sys.modules.update(dict.fromkeys(names))  # type: ignore[arg-type]
+
+    class Refusal:
+        def find_spec(self, name: str, *_: object, **__: object) -> None:
+            if name in modules:
+                raise ModuleNotFoundError(name=name)
+
+    sys.meta_path.insert(0, refusal := Refusal())
     try:
         yield
     finally:
-        for name in names:
-            del sys.modules[name]
+        sys.meta_path.remove(refusal)
