@@ -2,7 +2,7 @@
 
 from lpami.cypher.library import filled_in, procedure
 from lpami.cypher.literals import Verbatim, literal
-from lpami.cypher.views import view_parameters
+from lpami.cypher.packed import view_parameters
 from lpami.model.graphs.queries import Query
 from lpami.model.selection import Selection
 

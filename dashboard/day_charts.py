@@ -6,7 +6,7 @@ from itertools import chain, repeat
 import altair as alt
 import streamlit as st
 
-from lpami.api.timelines import BANDS, Days, TimeSpent
+from lpami.api.timelines import Days, TimeSpent, in_band_order
 from lpami.dashboard import colours, markup
 from lpami.model.time.parts_of_day import PARTS
 
@@ -19,17 +19,17 @@ def bands(days: Days) -> None:
     shown = sorted(days.bands, key=lambda band: band.start - band.end)[:MOST_BANDS]
     labels = [*dict.fromkeys(band.label for band in shown)]
     colour = dict(zip(labels, chain(colours.PALETTE, repeat(colours.GREY)), strict=False))
-    is_week = days.until > days.since
+    is_week, kinds = days.until > days.since, in_band_order(band.kind for band in shown)
     rows = [
         {
-            "row": f"{band.start:%a} {band.start.day} · " * is_week + band.kind,
+            "row": f"{band.start:%a} {band.start.day} · {band.kind}" if is_week else band.kind,
             "label": band.label,
             "when": f"{band.start:%H:%M} to {band.end:%H:%M}" if band.end > band.start else f"{band.start:%H:%M}",
             "from": (hour := _hours(band.start, band.start.date())),
             "to": max(_hours(band.end, band.start.date()), hour + 0.08),
             "colour": colour[band.label],
         }
-        for band in sorted(shown, key=lambda band: (band.start.date(), BANDS.index(band.kind)))
+        for band in sorted(shown, key=lambda band: (band.start.date(), kinds.index(band.kind)))
     ]
     names = [*dict.fromkeys(str(row["row"]) for row in rows)]
     base = alt.Chart({"values": rows}).encode(

@@ -7,7 +7,8 @@ from itertools import combinations
 
 import numpy as np
 
-from lpami.model.timeline import Timeline
+from lpami.model.time.spans import SECOND
+from lpami.model.timeline import UNLINKED, Timeline, VisitEvents
 from tests import oracle
 
 FIRST_DAY = date(2021, 3, 1)
@@ -143,17 +144,27 @@ def timeline_of(events, granularity="week", merge_gap=timedelta(minutes=30)):
     visits = [visit for chain in chains.values() for visit in chain]
     labels = sorted({visit.label for visit in visits})
     number = {label: index for index, label in enumerate(labels)}
-    gaps = [gap for chain in chains.values() for gap in (*map(oracle.gap, chain, chain[1:]), -1)]
+    gaps = np.array([gap for chain in chains.values() for gap in (*map(oracle.gap, chain, chain[1:]), -1)], int)
+    at, end = (
+        np.array([(visit.at.timestamp(), visit.end.timestamp()) for visit in visits], int).reshape(-1, 2).T * SECOND
+    )
+    offset, zeros = np.array([visit.at.utcoffset().total_seconds() for visit in visits], int), np.zeros_like(at)
     return Timeline(
         people=tuple(chains),
+        kinds=("activity",),
         labels=tuple(labels),
         granularity=granularity,
         person_start=np.cumsum([0, *map(len, chains.values())]),
+        kind=zeros,
         label=np.array([number[visit.label] for visit in visits], int),
-        at=np.array([visit.at.timestamp() for visit in visits], int),
-        offset=np.array([visit.at.utcoffset().total_seconds() for visit in visits], int),
-        end=np.array([visit.end.timestamp() for visit in visits], int),
-        gap=np.array(gaps, int),
+        at=at,
+        offset=offset,
+        end=end,
+        end_offset=offset,
+        gap=np.where(gaps < 0, UNLINKED, gaps * SECOND),
+        paused=zeros,
+        date_only=zeros > 0,
+        read_events=VisitEvents(np.arange(len(at)), at, end, offset, np.full((len(at), 2), np.nan)).of,
     )
 
 

@@ -1,6 +1,6 @@
 // Time spent by label and period. It is the time that the label's events cover, split at midnight: the pauses inside
-// a visit take none, nor does an event with no end, and events that overlap count once.
-// Midnight is by the offset at the event's start.
+// a visit take none, nor does an event with no end or no time of day, and events that overlap count once.
+// Midnight is by the offset at the start of each unbroken stretch.
 // Parameters:
 //   $granularity: granularity = "month"   day, week, month, quarter, year or all
 // Columns:

@@ -67,8 +67,9 @@ def _days(life: PersonalTimeline) -> None:
 
 
 def _time_spent(life: PersonalTimeline) -> None:
-    kinds = sorted(life.tracks, key="activity".__ne__)
-    choices = [(kind, label) for kind in kinds for label in sorted(life.tracks[kind].labels)]
+    labels = life.timed_labels
+    kinds = sorted(labels, key=lambda kind: kind != "activity")
+    choices = [(kind, label) for kind in kinds for label in sorted(labels[kind])]
     if not choices:
         markup.notice("No event has a time of day.")
         return

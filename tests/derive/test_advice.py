@@ -8,10 +8,10 @@ import pytest
 from lpami import InputError
 from lpami.insights.advice.judging import Adviser
 from lpami.insights.advice.rules import BUILT_IN, read_rules
-from lpami.model.events import BUILT_IN_KINDS
+from lpami.model.event_timelines import timeline_of_events
+from lpami.model.observations import as_events
 from lpami.model.time.local_time import midnight_of
-from lpami.model.time.spans import DAY, HOUR
-from lpami.model.time.tracks import Track
+from lpami.model.time.spans import DAY, HOUR, MINUTE
 
 LAST = date(2024, 3, 31)
 
@@ -32,12 +32,14 @@ def outcomes(name, *plan, long_ago=(), apart=()):
         for back in (300, *range(27, -1, -1))
         for label, start, end in (plan if back < 28 else long_ago)
     ]
-    activities = Track(labels, *np.array(rows).T)
-    tracks = dict.fromkeys(BUILT_IN_KINDS, activities.take(activities.label < 0)) | {"activity": activities}
+    label, at, end, offset = np.array(rows).T
+    names = [labels[each] for each in label]
+    events = as_events(len(rows), person="me", kind="activity", label=names, at=at, end=end, offset=offset)
+    timeline = timeline_of_events(events.sort_by("at"), 30 * MINUTE)
     [rule] = (each for each in read_rules(BUILT_IN) if each.name == name)
     return [
         getattr(each, "evidence", "unknown")
-        for each in Adviser(tracks, [set(labels) - set(apart), apart], LAST, list).judge(rule)
+        for each in Adviser(timeline, [set(labels) - set(apart), apart], LAST, list).judge(rule)
     ]
 
 

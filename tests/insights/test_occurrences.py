@@ -88,7 +88,7 @@ def test_a_card_and_its_story_agree(view, shape, algorithm, directed):
         found = view.occasions(pattern)
         brief = found.story().scenes[0].text
         assert re.search(r"in \d+ of .*?\)", brief)[0] == re.search(r"in \d+ of .*?\)", view.describe(pattern)[0])[0]
-        assert tuple(median(view.timeline.gap[steps[:, 0]]) for steps in found.steps) == pattern.median_gaps
+        assert tuple(median(view.timeline.gap[steps[:, 0]] / 1e6) for steps in found.steps) == pattern.median_gaps
         gaps = re.findall(r"the median gap is (.*?)\.", brief)
         assert {*gaps} <= {*map(duration, pattern.median_gaps)}
         told += len(gaps)

@@ -55,9 +55,10 @@ def test_a_story_tells_the_time_spent_apart_from_the_end(log):
     assert "garden (last logged at 17:25)" in text
     assert "film (51 minutes in all, until 00:30 on 7 May 2024)" in text
     assert "music (3 hours)" in text
+    assert "music again (60 minutes more, until 13:00)" in text
 
 
 def test_tables_of_visits_hold_the_time_spent(log):
     view = log.view()
-    assert (view.to_dataframe()["seconds_spent"] // 60).tolist() == [30, 0, 51, 180, 30, 120]
+    assert (view.to_dataframe()["seconds_spent"] // 60).tolist() == [30, 0, 51, 180, 30, 60]
     assert [row["minutes"] for row in view.occasions("call").latest(9)] == [30, 30]

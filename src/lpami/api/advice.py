@@ -36,10 +36,10 @@ def advise(
 
     @cache
     def changes() -> list[Change]:
-        kinds = (kind for kind in _KINDS_OF_HABIT if len(life.tracks[kind]) or len(life.date_only_tracks[kind]))
+        kinds = (kind for kind in _KINDS_OF_HABIT if kind in life.timeline.kinds)
         return [change for kind in kinds for change in view(kind=kind, people=life.person, until=last).changes()]
 
-    judge = Adviser(life.tracks, life.activities_by_source, last, changes)
+    judge = Adviser(life.timeline, life.activities_by_source, last, changes)
     found = [(rule.name, outcome) for rule in read_rules(path) for outcome in judge.judge(rule)]
     advice = [outcome for _, outcome in found if isinstance(outcome, Advice)]
     return AdviceReport(

@@ -12,7 +12,7 @@ import numpy as np
 from lpami.api.choices import best_for, names, require, require_labels
 from lpami.api.database import Database
 from lpami.cypher.matching import query_cypher
-from lpami.cypher.views import read_timeline
+from lpami.cypher.timelines import read_timeline
 from lpami.insights.differences import comparison
 from lpami.insights.differences.changes import Change, find_changes
 from lpami.insights.differences.unusual import UnusualDay, unusual_days
@@ -84,7 +84,7 @@ class Answers:
     @cached_property
     def timeline(self) -> Timeline:
         """The view's visits as arrays."""
-        return self._db.read(lambda client: read_timeline(client, self.selection))
+        return read_timeline(self._db, self.selection)
 
     def having(self, labels: Collection[str]) -> Self:
         """This view or, if its kind was left open and another has more of these labels, the same view of that kind."""
@@ -259,7 +259,7 @@ class Answers:
             raise InputError(f"The view has no visit on {long_date(day)}.")
         if len(np.unique(timeline.person[visits])) > 1:
             raise InputError(f"Several people have visits on {long_date(day)}. Say whose day it is with --of.")
-        steps = np.flatnonzero((timeline.gap[visits[:-1]] >= 0) & (np.diff(visits) == 1)).tolist()
+        steps = np.flatnonzero(timeline.is_linked[visits[:-1]] & (np.diff(visits) == 1)).tolist()
         return queries.make_query(
             [*map(timeline.name, visits.tolist())], [queries.QueryEdge(step, step + 1) for step in steps], shape
         )

@@ -4,16 +4,14 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import chain
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.api.choices import names, require
 from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.model.event_tables import local_days
-from lpami.model.events import DATE_ONLY, EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
+from lpami.model.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
 from lpami.model.selection import parse_dates
-from lpami.model.timeline import Timeline
 from lpami.store.batches import scan
 from lpami.store.folder import DataFolder
 from lpami.store.media_layers import media_events
@@ -44,25 +42,6 @@ def event_tables(
         for name in properties:
             table = table.append_column(name, pc.map_lookup(events["other"], pa.scalar(name), "first"))
         yield table
-
-
-def visit_table(timeline: Timeline, kind: Kind) -> pa.Table:
-    instant, offsets = pa.timestamp("us", "UTC"), np.tile(timeline.offset.astype(np.int32), (2, 1))
-    offsets[1, [*timeline.end_offsets]] = [*timeline.end_offsets.values()]
-    return pa.table(
-        {
-            "person": pa.array(timeline.people, pa.string()).take(timeline.person),
-            "kind": pa.repeat(kind, len(timeline.at)),
-            "label": pa.array(timeline.labels, pa.string()).take(timeline.label),
-            "at": pa.array(timeline.at * 1_000_000, instant),
-            "end": pa.array(timeline.end * 1_000_000, instant),
-            "seconds": timeline.end - timeline.at,
-            "seconds_to_next": pa.array(timeline.gap, mask=timeline.gap < 0),
-            "seconds_spent": timeline.spent,
-            DATE_ONLY: timeline.date_only,
-            **dict(zip(EXPORTED_OFFSETS, offsets, strict=True)),
-        }
-    )
 
 
 def _other_properties(folder: DataFolder, kinds: set[str]) -> set[str]:

@@ -64,14 +64,14 @@ class Exports:
 
     def visits(self, file: File, **choices: Any) -> int:
         """As .csv or .parquet. `choices` are those of `log.view`; unless they are about one kind, all kinds go."""
-        from lpami.api.event_tables import visit_table
+        from lpami.render.visit_tables import visit_table
 
         as_parquet, views = known_ending(file, _TABLES) == ".parquet", [self._view(**choices)]
         if not any(choices.get(name) for name in ("kind", "labels", "without", "groups", "group_by")):
             of_kinds: list[dict[str, Any]] = [{**choices, "kind": held.kind} for held in self._contents()]
             views = [self._view(**each) for each in of_kinds]
         with self._opened(file) as output:
-            return save_timed(output, (visit_table(v.timeline, v.selection.kind) for v in views), as_parquet=as_parquet)
+            return save_timed(output, (visit_table(view.timeline) for view in views), as_parquet=as_parquet)
 
     def view(self, file: File, view: "View", shape: Shape = "merged") -> int:
         """As .graphml; as gSpan's text in .gspan, .lg or .txt; or its strongest part, summed by label, as .svg."""

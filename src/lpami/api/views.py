@@ -60,9 +60,9 @@ class View(Answers):
 
     def to_dataframe(self) -> "pd.DataFrame":
         """A row for each visit. `at` and `end` are by the local clock, and `utc` is the start's instant."""
-        from lpami.api.event_tables import visit_table
+        from lpami.render.visit_tables import visit_table
 
-        frame = visit_table(self.timeline, self.selection.kind).to_pandas()
+        frame = visit_table(self.timeline).to_pandas()
         frame["utc"] = frame["at"]
         for name in ("at", "end"):
             frame[name] = frame[name].dt.tz_localize(None) + frame.pop(f"{name}.offset").astype("timedelta64[s]")

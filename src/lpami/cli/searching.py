@@ -116,7 +116,7 @@ def _print_result(found: "SearchResult") -> None:
 
     say(str(found))
     if found.exact:
-        latest = sorted(found.visits.tolist(), key=lambda row: -timeline.at[row[0]])[:limit]
+        latest = sorted(found.visits.tolist(), key=lambda row: -timeline.at_second[row[0]])[:limit]
         starts = ((timeline.windows[timeline.window[row[0]]], row[0], dict.fromkeys(row)) for row in latest)
         rows = (
             (w.person, w.name, f"{timeline.date(v):%a %F} {timeline.clock(v)}", ", ".join(map(named, visits)))

@@ -16,6 +16,7 @@ from lpami.model.graphs.alignments import WindowAlignment
 from lpami.model.graphs.notation import chain_text
 from lpami.model.graphs.view_graphs import ViewGraphs
 from lpami.model.stories import Picture, Story
+from lpami.model.time.spans import MINUTE
 from lpami.model.timeline import Timeline
 
 
@@ -44,14 +45,14 @@ class Occasions:
     def latest(self, most: int) -> list[dict[str, Any]]:
         """The newest first, each with its `date`, `time`, `person`, `visits` and the `minutes` spent on them."""
         timeline = self.timeline
-        rows = self.visits[np.argsort(-timeline.at[self.visits[:, 0]], kind="stable")[:most]].tolist()
+        rows = self.visits[np.argsort(-timeline.at_second[self.visits[:, 0]], kind="stable")[:most]].tolist()
         return [
             {
                 "date": timeline.date(row[0]),
                 "time": timeline.clock(row[0]) or None,
                 "person": timeline.people[timeline.person[row[0]]],
                 "visits": chain_text(map(timeline.name, dict.fromkeys(row))),
-                "minutes": round(timeline.spent[np.unique(row)].sum() / 60),
+                "minutes": round(sum(map(timeline.spent_in, set(row))) / MINUTE),
             }
             for row in rows
         ]
@@ -63,7 +64,7 @@ def pattern_occasions(pattern: Pattern, timeline: Timeline, alignments: Sequence
     assert isinstance(graphs, ViewGraphs)
     timeline = timeline.by(graphs.names[0].granularity)
     node = _nodes_of_visits(graphs, timeline, alignments)
-    first = np.flatnonzero((timeline.gap[:-1] >= 0) & (node[:-1] >= 0) & (node[1:] >= 0))
+    first = np.flatnonzero(timeline.is_linked[:-1] & (node[:-1] >= 0) & (node[1:] >= 0))
     if graphs.shape != "cumulated":
         part_of = timeline.day if graphs.shape == "aligned" else timeline.window
         first = first[part_of[first] == part_of[first + 1]]

@@ -35,7 +35,7 @@ def view_diagram(
     timeline: Timeline, shape: Shape, most_nodes: int, most_edges: int, alignments: Sequence[WindowAlignment] = ()
 ) -> ViewDiagram:
     """The most visited nodes, or of a sequence the first. `merged` sums all the windows and people by label."""
-    steps, visits = np.flatnonzero(timeline.gap >= 0), np.arange(len(timeline))
+    steps, visits = np.flatnonzero(timeline.is_linked), np.arange(len(timeline))
     slot = np.zeros_like(visits)  # visits with one slot and label are one node
     if shape == "cumulated":
         slot = timeline.window

@@ -2,7 +2,7 @@
 
 import re
 import statistics
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
@@ -15,7 +15,8 @@ from lpami.model.events import Kind
 from lpami.model.selection import WEEKDAYS
 from lpami.model.time.local_time import EPOCH_DAY, midnight_of, wall_clock, weekday_of
 from lpami.model.time.spans import DAY, HOUR, MINUTE, aligned
-from lpami.model.time.tracks import Track
+from lpami.model.time.stretches import Stretches
+from lpami.model.timeline import Timeline
 from lpami.model.wording import clock, counted, duration, long_date, times
 
 DAYS = 28
@@ -53,7 +54,7 @@ class AdviceReport:
 class Adviser:
     def __init__(
         self,
-        tracks: Mapping[Kind, Track],
+        timeline: Timeline,
         sources: Sequence[Collection[str]],
         until: date,
         changes: Callable[[], Sequence[Change]],
@@ -62,8 +63,9 @@ class Adviser:
         self._sources = [{label.casefold() for label in labels} for labels in sources]
         self.since, self._until, self._changes = date.fromordinal(max(until.toordinal() - DAYS + 1, 1)), until, changes
         self._first, beyond = midnight_of(self.since), midnight_of(until) + DAY
-        self._logged = {kind: tracks[kind].take(tracks[kind].local_start < beyond) for kind in _KINDS}
-        self._tracks = {kind: track.held(POINT_LASTS) for kind, track in self._logged.items()}
+        everything = {kind: timeline.stretches(kind) for kind in _KINDS}
+        self._logged = {kind: events.take(events.local_start < beyond) for kind, events in everything.items()}
+        self._lasting = {kind: stretches.held(POINT_LASTS) for kind, stretches in self._logged.items()}
 
     def judge(self, rule: Rule) -> Iterator[Advice | str]:
         """Its advice, or why it cannot be judged."""
@@ -143,21 +145,21 @@ class Adviser:
                     return Advice(rule.name, rule.say, evidence, *_usual_time(label, start))
         return Advice(rule.name, rule.say, evidence, "The log shows no usual time for anything better yet.", None)
 
-    def _spells(self, labels: Sequence[str], kinds: Sequence[Kind] = _KINDS) -> Track:
+    def _spells(self, labels: Sequence[str], kinds: Sequence[Kind] = _KINDS) -> Stretches:
         """The stretches in which any of the labels is on."""
-        parts = [self._tracks[kind].only(labels) for kind in kinds]
+        parts = [self._lasting[kind].only(labels) for kind in kinds]
         start, end, offset = (
             np.concatenate([getattr(part, name) for part in parts]) for name in ("start", "end", "offset")
         )
-        return Track([""], np.zeros_like(start), start, end, offset).take(np.argsort(start, kind="stable")).flat()
+        return Stretches([""], np.zeros_like(start), start, end, offset).take(np.argsort(start, kind="stable")).flat()
 
-    def _logged_beside(self, labels: Sequence[str], without: Sequence[str]) -> Track:
+    def _logged_beside(self, labels: Sequence[str], without: Sequence[str]) -> Stretches:
         """The activities of the sources that have any of these labels.
 
         Whatever logs the others, such as the sensors in a home, may be unable to see such things.
         """
         able = (source for source in self._sources if not source.isdisjoint(map(str.casefold, labels)))
-        return self._tracks["activity"].only([*set[str]().union(*able) - {*map(str.casefold, without)}]).flat()
+        return self._lasting["activity"].only([*set[str]().union(*able) - {*map(str.casefold, without)}]).flat()
 
     def _lack_lengths(self, labels: Sequence[str]) -> bool:
         """Whether most recent events with these labels have no end, and are not samples in quick succession either."""
@@ -167,16 +169,16 @@ class Adviser:
         lone = (events.end == events.start) & (following - events.start > POINT_LASTS)
         return bool(2 * lone.sum() > len(events))
 
-    def _recent(self, track: Track) -> Track:
-        return track.take(track.local_start >= self._first)
+    def _recent(self, stretches: Stretches) -> Stretches:
+        return stretches.take(stretches.local_start >= self._first)
 
-    def _by_day(self, track: Track) -> np.ndarray:
+    def _by_day(self, stretches: Stretches) -> np.ndarray:
         """Minutes on each of the days."""
-        pieces = self._recent(track.cut())
+        pieces = self._recent(stretches.cut())
         return np.bincount((pieces.local_start - self._first) // DAY, (pieces.end - pieces.start) / MINUTE, DAYS)[:DAYS]
 
 
-def _outside(spells: Track, breaks: Track) -> Track:
+def _outside(spells: Stretches, breaks: Stretches) -> Stretches:
     cuts, (spell, other) = aligned([(spells.start, spells.end), (breaks.start, breaks.end)])
     kept = np.flatnonzero((spell >= 0) & (other < 0))
     return replace(spells.take(spell[kept]), start=cuts[kept], end=cuts[kept + 1]).flat()

@@ -1,24 +1,24 @@
-"""Some days as bands of each kind, with the battery."""
+"""Lays out some of one person's days as a row of bands for each kind, with the battery's level beside them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from lpami.model.events import Kind
 from lpami.model.time.local_time import midnight_of, wall_clock, zoned
 from lpami.model.time.spans import DAY, HOUR, SECOND
-from lpami.model.time.tracks import Track
+from lpami.model.timeline import Timeline
 
-SHARP_DROP = 10  # points, at 20 an hour or faster
+SHARP_DROP = 10  # per cent of the battery, lost at 20 an hour or faster
+USUAL_KINDS = ("place", "activity", "scene", "context", "timeuse", "emotion")  # from the top row down
 
 
 class Band(NamedTuple):
-    """It lies within one local day. An event with no end has its start for one."""
+    """A stretch of one label, within one local day. The band of an event with no end ends when it starts."""
 
-    kind: Kind
+    kind: str
     label: str
     start: datetime
     end: datetime
@@ -27,17 +27,21 @@ class Band(NamedTuple):
 class Untimed(NamedTuple):
     """An event that has a date and no time."""
 
-    kind: Kind
+    kind: str
     label: str
     date: date
 
 
 class Level(NamedTuple):
+    """A reading of the battery."""
+
     at: datetime
     level: float  # per cent
 
 
 class Drop(NamedTuple):
+    """A sharp fall in the battery's level."""
+
     start: datetime
     end: datetime
     points: float
@@ -45,7 +49,7 @@ class Drop(NamedTuple):
 
 @dataclass(frozen=True)
 class Days:
-    """Everything is in order of its instant. Each time has the offset of the clock where it happened."""
+    """What some days held. Each list is in order of time. Each time has the offset of the clock where it happened."""
 
     person: str
     since: date
@@ -64,33 +68,60 @@ class Days:
         return plain(vars(self) | lists)
 
 
-def days_of(
-    person: str,
-    since: date,
-    until: date,
-    tracks: Mapping[Kind, Track],
-    date_only: Mapping[Kind, Track],
-    battery: np.ndarray,
-) -> Days:
-    """`battery` has rows of an instant, a level and an offset, in order."""
-    first, beyond, bands = midnight_of(since), midnight_of(until) + DAY, []
-    for kind, whole in tracks.items():
-        near = whole.take((whole.local_end >= first) & (whole.local_start < beyond))
-        for track in (near.flat().cut(), near.take(near.end == near.start)):
-            own = track.take((track.local_start >= first) & (track.local_start < beyond))
-            rows = np.column_stack((own.label, own.start, own.end, own.offset)).tolist()
-            bands += [Band(kind, own.labels[n], zoned(a, offset), zoned(b, offset)) for n, a, b, offset in rows]
+def in_band_order(kinds: Iterable[str]) -> list[str]:
+    """Distinct kinds in the order of their rows: the usual ones first, and then the others alphabetically.
+
+    >>> in_band_order(["music", "scene", "place"])
+    ['place', 'scene', 'music']
+    """
+    given = set(kinds)
+    return [*(kind for kind in USUAL_KINDS if kind in given), *sorted(given.difference(USUAL_KINDS))]
+
+
+def days_of(timeline: Timeline, since: date, until: date, battery: np.ndarray) -> Days:
+    """The days from `since` to `until` of a timeline with one person.
+
+    `battery` has rows of an instant, a level in per cent and an offset, in order.
+    """
+    first, beyond, kinds = midnight_of(since), midnight_of(until) + DAY, in_band_order(timeline.kinds)
+    bands = [band for kind in kinds for band in _bands(timeline, kind, first, beyond)]
+    untimed = [event for kind in kinds for event in _untimed(timeline, kind, first, beyond)]
     local = battery[:, 0] + battery[:, 2] * SECOND
     readings = battery[(local >= first) & (local < beyond)]
-    levels = [*map(_level, readings)]
-    untimed = [
-        Untimed(kind, track.labels[label], wall_clock(day).date())
-        for kind, track in date_only.items()
-        for label, start, end in np.column_stack((track.label, track.local_start, track.local_end)).tolist()
-        for day in range(max(start, first), min(end + HOUR + 1, beyond), DAY)  # the clocks may change on the way
-    ]
-    bands.sort(key=lambda band: band.start)
-    return Days(person, since, until, bands, levels, _sharp_drops(readings), sorted(untimed, key=lambda e: e[::-1]))
+    return Days(
+        person=timeline.people[0],
+        since=since,
+        until=until,
+        bands=sorted(bands, key=lambda band: band.start),
+        battery=[*map(_level, readings)],
+        drops=_sharp_drops(readings),
+        untimed=sorted(untimed, key=lambda event: (event.date, event.label, event.kind)),
+    )
+
+
+def logged_days(timeline: Timeline) -> list[date]:
+    """The dates that any event of one person touches. Time use counts only if there is nothing else."""
+    kinds = [kind for kind in timeline.kinds if kind != "timeuse"] or timeline.kinds
+    days = [timeline.stretches(kind, date_only=flag).local_days for kind in kinds for flag in (False, True)]
+    return [wall_clock(day * DAY).date() for day in np.unique(np.concatenate(days))]
+
+
+def _bands(timeline: Timeline, kind: str, first: int, beyond: int) -> Iterator[Band]:
+    """One kind's bands between two local times. Where its events overlap, the one that began last is shown."""
+    events = timeline.stretches(kind)
+    near = events.take((events.local_end >= first) & (events.local_start < beyond))
+    for pieces in (near.flat().cut(), near.take(near.end == near.start)):
+        own = pieces.take((pieces.local_start >= first) & (pieces.local_start < beyond))
+        for label, start, end, offset in np.column_stack((own.label, own.start, own.end, own.offset)).tolist():
+            yield Band(kind, own.labels[label], zoned(start, offset), zoned(end, offset))
+
+
+def _untimed(timeline: Timeline, kind: str, first: int, beyond: int) -> Iterator[Untimed]:
+    """One kind's events with no time of day, once for each of their dates between two local times."""
+    events = timeline.stretches(kind, date_only=True)
+    for label, start, end in np.column_stack((events.label, events.local_start, events.local_end)).tolist():
+        for day in range(max(start, first), min(end + HOUR + 1, beyond), DAY):  # the clocks may change on the way
+            yield Untimed(kind, events.labels[label], wall_clock(day).date())
 
 
 def _level(reading: np.ndarray) -> Level:
@@ -99,7 +130,7 @@ def _level(reading: np.ndarray) -> Level:
 
 
 def _sharp_drops(readings: np.ndarray) -> list[Drop]:
-    """Where the level runs most below a line that falls 20 points an hour."""
+    """The stretches over which the level loses most against a line that falls by 20 points an hour."""
     drops, top, bottom = [], 0, 0
     excess = -readings[:, 1] - 2 * SHARP_DROP * (readings[:, 0] - readings[:1, 0]) / HOUR
     for place in range(1, len(readings) + 1):

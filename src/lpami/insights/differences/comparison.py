@@ -140,7 +140,10 @@ def _in_share(timeline: Timeline, logged: LoggedDays, names: tuple[str, str]) ->
     """The items are labels, and steps from one label to another within a day."""
     labels, (sides, unit, by_person, day) = len(timeline.labels), logged
     steps = np.flatnonzero(
-        (timeline.gap[:-1] >= 0) & (np.diff(day) == 0) & (np.diff(timeline.at) > 0) & (np.diff(timeline.label) != 0)
+        timeline.is_linked[:-1]
+        & (np.diff(day) == 0)
+        & (np.diff(timeline.at_second) > 0)
+        & (np.diff(timeline.label) != 0)
     )
     visit = np.concatenate((np.arange(len(timeline)), steps))
     keys = np.concatenate((timeline.label, (timeline.label[steps] + 1) * labels + timeline.label[steps + 1]))

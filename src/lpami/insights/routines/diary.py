@@ -24,11 +24,12 @@ class Diary:
         visits = visits if before is None else visits[timeline.day[visits] < before]
         day, label = timeline.day[visits], timeline.label[visits]
         opens = np.ones(len(visits), bool)
-        opens[1:] = (np.diff(day) != 0) | (timeline.gap[visits[:-1]] < 0) | (np.diff(visits) != 1)
+        opens[1:] = (np.diff(day) != 0) | ~timeline.is_linked[visits[:-1]] | (np.diff(visits) != 1)
         kept = opens | (np.diff(label, prepend=-1) != 0)
         self.timeline, self.person, self.visit = timeline, person, visits[kept]
         self.labels, self.label = np.unique(label[kept], return_inverse=True)  # numbered within the diary
-        self.day, self.minute, self.at = day[kept], timeline.minute[self.visit], timeline.at[self.visit]
+        self.day, self.minute = day[kept], timeline.minute[self.visit]
+        self.at_second = timeline.at_second[self.visit]
         self.stretch = np.cumsum(opens)[kept]
         self.counts = np.bincount(self.label)
         logged = timeline.logged_days[timeline.people[person]]

@@ -8,12 +8,13 @@ from lpami.insights.chance import binomial_evidence
 from lpami.insights.routines.diary import LEAST_OCCASIONS, Diary
 from lpami.model.arrays import Flags, Ints
 from lpami.model.time.local_time import weekday_of
+from lpami.model.time.spans import HOUR
 
 MISSING = -1
 REACH = 3  # visits within which the next step may come, so that a stray visit does not hide it
 MOST_STEPS = 6
 LEAST_SHARE = 0.45  # of the occurrences, that a step must follow
-LEAST_SHARE_IF_FAR, FAR = 0.65, 3 * 3600
+LEAST_SHARE_IF_FAR, FAR = 0.65, 3 * HOUR
 LEAST_WHOLE = 0.27  # of the occurrences, that must have every step
 
 
@@ -39,7 +40,7 @@ def grow(diary: Diary, steps: Ints, taken: Flags, company: Ints) -> Ints:
 def _next_step(diary: Diary, steps: Ints, direction: int, taken: Flags, rhythmic: Flags) -> Ints | None:
     edge = steps.max(axis=1) if direction > 0 else np.where(steps == MISSING, len(diary), steps).min(axis=1)
     near = np.clip(edge[:, None] + direction * np.arange(1, REACH + 1), 0, len(diary) - 1)
-    usable = (diary.stretch[near] == diary.stretch[edge, None]) & (diary.at[near] != diary.at[edge, None])
+    usable = (diary.stretch[near] == diary.stretch[edge, None]) & (diary.at_second[near] != diary.at_second[edge, None])
     label = np.where(usable & ~taken[near], diary.label[near], len(diary.labels))
     enough = np.bincount(label.ravel(), minlength=len(diary.labels) + 1)[:-1] >= LEAST_SHARE * len(steps)
     chain = diary.label[steps.max(axis=0)][::direction]

@@ -20,7 +20,7 @@ LEAST_SHARE = 0.2  # of the visits to the rarer of the two
 
 def ordered_seeds(diary: Diary) -> Iterator[Seed]:
     labels = len(diary.labels)
-    firsts = np.flatnonzero((np.diff(diary.stretch) == 0) & (np.diff(diary.at) > 0))
+    firsts = np.flatnonzero((np.diff(diary.stretch) == 0) & (np.diff(diary.at_second) > 0))
     pairs, pair_of_step, counts = np.unique(
         diary.label[firsts] * labels + diary.label[firsts + 1], return_inverse=True, return_counts=True
     )

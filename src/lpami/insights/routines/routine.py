@@ -15,6 +15,7 @@ from lpami.model.arrays import Ints
 from lpami.model.graphs.notation import chain_text
 from lpami.model.selection import WEEKDAYS
 from lpami.model.time.local_time import weekday_of
+from lpami.model.time.spans import SECOND
 from lpami.model.time.windows import Window
 from lpami.model.timeline import Timeline
 from lpami.model.wording import clock, counted, short_duration
@@ -96,7 +97,7 @@ class Routine:
     def diagram(self) -> Diagram:
         gaps = np.median(self.timeline.at[self.visits[:, 1:]] - self.timeline.end[self.visits[:, :-1]], axis=0)
         edges = [
-            Link(*ends, note=short_duration(max(gap, 0)), later=self.is_loose)
+            Link(*ends, note=short_duration(max(gap, 0) / SECOND), later=self.is_loose)
             for ends, gap in zip(self.edges, gaps, strict=True)
         ]
         return Diagram([*map(Node, self.nodes)], edges).placed()

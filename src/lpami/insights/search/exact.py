@@ -41,7 +41,9 @@ def _run_starts(index: SearchIndex, query: Query, run: list[int]) -> Ints:
         starts = starts[index.has(query.nodes[node], starts + step)]
     for source, target, later in query.edges:
         if later and source in run and target in run:
-            starts = starts[index.latest_start[starts + run.index(source)] < index.at[starts + run.index(target)]]
+            starts = starts[
+                index.latest_at_second[starts + run.index(source)] < index.at_second[starts + run.index(target)]
+            ]
     return _by_moment(index, starts)
 
 
@@ -51,12 +53,14 @@ def _by_moment(index: SearchIndex, places: Ints) -> Ints:
 
 def _with_run(index: SearchIndex, query: Query, run: list[int], starts: Ints, found: Ints) -> Ints:
     """The rows in whose window the run fits, with its places filled in."""
-    window, earliest = index.window[found[:, -1]], index.at.min(initial=0)
+    window, earliest = index.window[found[:, -1]], index.at_second.min(initial=0)
     choice = np.searchsorted(index.moment[starts], index.moment[found[:, -1]])
     for source, target, later in query.edges:
         if later and target in run and source not in run:
-            keys = index.window[starts] << 40 | index.at[starts + run.index(target)] - earliest
-            after = np.searchsorted(keys, window << 40 | index.latest_start[found[:, source]] - earliest, side="right")
+            keys = index.window[starts] << 40 | index.at_second[starts + run.index(target)] - earliest
+            after = np.searchsorted(
+                keys, window << 40 | index.latest_at_second[found[:, source]] - earliest, side="right"
+            )
             choice = np.maximum(choice, after)
     fits = np.append(index.window[starts], ABSENT)[choice] == window
     kept: Ints = found[fits]
@@ -118,14 +122,14 @@ def _of_network(index: SearchIndex, query: Query, matches: Ints) -> Occurrences:
 
 def _later_steps(index: SearchIndex, pairs: Ints) -> EdgeSteps:
     """For these pairs of nodes: each visit to the second that has one to the first before it, since its own last."""
-    keys, places, times = np.unique(pairs), np.lexsort((index.at, index.node)), np.unique(index.at)
+    keys, places, times = np.unique(pairs), np.lexsort((index.at_second, index.node)), np.unique(index.at_second)
     visits = EdgeSteps(keys, index.node[places], places[:, None])
     first, count = visits.ranges(keys >> 32)
     if count.sum() > MOST_CELLS // 8:
         raise LimitError(_TOO_OPEN)
-    key, earlier = np.repeat(keys, count), np.lexsort((index.latest_start, index.node))[spans(first, count)]
-    target, after = key & 0xFFFFFFFF, times.searchsorted(index.latest_start[earlier], "right")
-    following = np.searchsorted(visits.keys << 32 | times.searchsorted(index.at[places]), target << 32 | after)
+    key, earlier = np.repeat(keys, count), np.lexsort((index.latest_at_second, index.node))[spans(first, count)]
+    target, after = key & 0xFFFFFFFF, times.searchsorted(index.latest_at_second[earlier], "right")
+    following = np.searchsorted(visits.keys << 32 | times.searchsorted(index.at_second[places]), target << 32 | after)
     is_last = (np.diff(key, append=-1) != 0) | (np.diff(following, append=-1) != 0)
     kept = is_last & (np.append(visits.keys, ABSENT)[following] == target)
     return EdgeSteps.of(pairs, key[kept], earlier[kept], places[following[kept]])

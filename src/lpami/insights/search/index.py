@@ -8,6 +8,7 @@ import numpy as np
 from lpami.model.arrays import Flags, Ints, offsets, spans
 from lpami.model.graphs.queries import QueryShape
 from lpami.model.graphs.view_graphs import ViewGraphs, view_graphs
+from lpami.model.time.spans import SECOND
 from lpami.model.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -25,15 +26,15 @@ class SearchIndex:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
         self.visit = np.argsort(timeline.window, kind="stable")  # travel can leave a window and come back to it
-        self.window, self.label, self.at = (
+        self.window, self.label, self.at_second = (
             timeline.window[self.visit],
             timeline.label[self.visit],
-            timeline.at[self.visit],
+            timeline.at_second[self.visit],
         )
-        self.latest_start = timeline.latest_start[self.visit]
+        self.latest_at_second = timeline.latest_at_second[self.visit]
         self.windows = int(self.window.max(initial=-1)) + 1
         self.window_start = offsets(np.bincount(self.window))
-        self.linked = timeline.gap[self.visit] >= 0  # to the next place
+        self.linked = timeline.is_linked[self.visit]  # to the next place
         self.linked[:-1] &= (np.diff(self.window) == 0) & (np.diff(self.visit) == 1)
         self.number = {label: number for number, label in enumerate(timeline.labels)}
         self._labels = max(len(timeline.labels), 1)
@@ -42,8 +43,8 @@ class SearchIndex:
     def moment(self) -> Ints:
         """By place: its rank among all, by window and then by time."""
         if not self.timeline.date_only.any():
-            return np.arange(len(self.at))
-        return np.argsort(np.lexsort((self.at, self.window)))
+            return np.arange(len(self.at_second))
+        return np.argsort(np.lexsort((self.at_second, self.window)))
 
     @cached_property
     def _nodes(self) -> tuple[Ints, Ints]:
@@ -59,14 +60,14 @@ class SearchIndex:
     def first_started(self) -> Ints:
         """By node: the time by which one of its visits has surely started."""
         times = np.full(len(self._nodes[0]), np.iinfo(np.int64).max)
-        np.minimum.at(times, self.node, self.latest_start)
+        np.minimum.at(times, self.node, self.latest_at_second)
         return times
 
     @cached_property
     def last_start(self) -> Ints:
         """By node: the time before which one of its visits has surely not started."""
         times = np.full(len(self._nodes[0]), np.iinfo(np.int64).min)
-        np.maximum.at(times, self.node, self.at)
+        np.maximum.at(times, self.node, self.at_second)
         return times
 
     @cached_property
@@ -122,7 +123,7 @@ class SearchIndex:
             node_visits=visits,
             sources=node[sources],
             targets=node[sources + 1],
-            gaps=self.timeline.gap[self.visit[places[sources]]],
+            gaps=self.timeline.gap[self.visit[places[sources]]] // SECOND,
         )
 
 

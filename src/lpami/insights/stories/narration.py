@@ -6,13 +6,14 @@ from itertools import groupby
 import numpy as np
 
 from lpami.model.stories import Picture, StoryFrame, Tile
+from lpami.model.time.spans import MINUTE, SECOND
 from lpami.model.timeline import Timeline
 from lpami.model.wording import counted, duration, long_date, some_of
 
-STRAIGHT_AFTER = 15 * 60
+STRAIGHT_AFTER = 15 * MINUTE
 MOST_PICTURES = 8
 MOST_TOLD = 14
-SHORTEST_TOLD = 5 * 60
+SHORTEST_TOLD = 5 * MINUTE
 
 _OPENINGS = ("It began with {what} at {when}.", "First came {what}, at {when}.", "At {when} there was {what}.")
 _ALONE = ("At {when} there was {what}.", "There was {what} at {when}.", "At {when} came {what}.")
@@ -68,25 +69,31 @@ def _in_order(timeline: Timeline, visits: Sequence[int], variety: int, *, is_all
 
 
 def _how_long(timeline: Timeline, visit: int) -> str:
-    """In brackets, unless it is brief. The pauses between a visit's events are not time spent on it."""
-    length, spent, end = timeline.end[visit] - timeline.at[visit], timeline.spent[visit], timeline.finish(visit)
+    """The time spent on a visit, in brackets, with its end if that says more. It is empty for a brief visit."""
+    length, end = timeline.end[visit] - timeline.at[visit], timeline.finish(visit)
     if length < SHORTEST_TOLD:
         return ""
-    if spent and duration(spent) == duration(length):
-        return f" ({duration(spent)})"
-    until = f"{end:%H:%M}" + f" on {long_date(end)}" * (end.date() != timeline.date(visit))
-    return f" ({duration(spent)} in all, until {until})" if spent else f" (last logged at {until})"
+    spent, until = timeline.spent_in(visit), f"{end:%H:%M}"
+    if end.date() != timeline.date(visit):
+        until += f" on {long_date(end)}"
+    if timeline.covered[visit] - spent >= SECOND:  # an earlier visit with its label had not ended yet
+        return f" ({duration(spent / SECOND)} more, until {until})" if spent else f" (until {until})"
+    if not spent:
+        return f" (last logged at {until})"
+    if duration(spent / SECOND) == duration(length / SECOND):
+        return f" ({duration(spent / SECOND)})"
+    return f" ({duration(spent / SECOND)} in all, until {until})"
 
 
 def _way_on(timeline: Timeline, earlier: int, later: int) -> tuple[tuple[str, ...], str, str]:
     """The sentences that fit the step between two visits, and the gap in words."""
-    seconds, days = timeline.at[later] - timeline.end[earlier], timeline.day[later] - timeline.day[earlier]
-    neighbours = later == earlier + 1 and timeline.gap[earlier] >= 0
-    if timeline.at[later] == timeline.at[earlier]:
+    gap, days = timeline.at[later] - timeline.end[earlier], timeline.day[later] - timeline.day[earlier]
+    neighbours = later == earlier + 1 and timeline.is_linked[earlier]
+    if timeline.at_second[later] == timeline.at_second[earlier]:
         return ("At the same moment there was {what}.",), "", ""
-    if seconds < 0:
+    if timeline.at_second[later] < timeline.end[earlier] // SECOND:
         return ("Meanwhile, at {when}, there was {what}.",), "", ""
-    if seconds <= STRAIGHT_AFTER and neighbours:
+    if gap <= STRAIGHT_AFTER and neighbours:
         return _AT_ONCE, "", ""
     if days > 0:
         return (
@@ -94,7 +101,7 @@ def _way_on(timeline: Timeline, earlier: int, later: int) -> tuple[tuple[str, ..
             "",
             "The next day" if days == 1 else f"On {long_date(timeline.date(later), weekday=True)}, {days} days later,",
         )
-    return _SAME_DAY if later == earlier + 1 else _AFTER_OTHERS, duration(seconds), ""
+    return _SAME_DAY if later == earlier + 1 else _AFTER_OTHERS, duration(gap / SECOND), ""
 
 
 def pictures(timeline: Timeline, visits: Sequence[int], most: int = MOST_PICTURES) -> tuple[Picture, ...]:

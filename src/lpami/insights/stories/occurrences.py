@@ -9,6 +9,7 @@ from lpami.model.arrays import Ints, joined
 from lpami.model.selection import WEEKDAYS
 from lpami.model.stories import Story, StoryFrame
 from lpami.model.time.local_time import weekday_of
+from lpami.model.time.spans import SECOND
 from lpami.model.time.windows import share_of_windows
 from lpami.model.timeline import Timeline
 from lpami.model.wording import duration, long_date
@@ -30,7 +31,7 @@ def occurrence_story(
     """
     if not len(rows):
         return Story(title, (StoryFrame("In brief", ("It does not occur in this view.",)),))
-    rows = rows[np.argsort(timeline.at[rows[:, 0]], kind="stable")]
+    rows = rows[np.argsort(timeline.at_second[rows[:, 0]], kind="stable")]
     scenes, told = [], spread(range(len(rows)), MOST_OCCASIONS)
     for number, row in enumerate(told):
         visits = [*dict.fromkeys(rows[row].tolist())]
@@ -71,12 +72,12 @@ def _pace(timeline: Timeline, pairs: Ints, directed: bool) -> Iterator[str]:
     a, b = (timeline.labels[label] for label in labels[0])
     is_next = later == earlier + 1
     apart = np.maximum(timeline.at[later] - timeline.end[earlier], 0)
-    gap = float(np.median(np.where(is_next & (timeline.gap[earlier] >= 0), timeline.gap[earlier], apart)))
-    if 2 * (timeline.at[later] == timeline.at[earlier]).sum() > len(pairs):
+    gap = float(np.median(np.where(is_next & timeline.is_linked[earlier], timeline.gap[earlier], apart)))
+    if 2 * (timeline.at_second[later] == timeline.at_second[earlier]).sum() > len(pairs):
         yield f"Mostly, {a} and {b} are logged at the same moment."
     elif not directed:
-        yield f"Between {a} and {b}, the median gap is {duration(gap)}."
+        yield f"Between {a} and {b}, the median gap is {duration(gap / SECOND)}."
     elif gap <= STRAIGHT_AFTER and 2 * is_next.sum() > len(pairs):
         yield f"As a rule, {b} comes straight after {a}."
     else:
-        yield f"From {a} to {b}, the median gap is {duration(gap)}."
+        yield f"From {a} to {b}, the median gap is {duration(gap / SECOND)}."

@@ -77,7 +77,7 @@ def _chapters(timeline: Timeline) -> Iterator[StoryFrame]:
             labels = some_of([timeline.labels[label] for label in new], MOST_NAMED)
             sentences.append(_FIRSTS[number % 2].format(labels=labels, was="were" if len(new) > 1 else "was"))
         seen, before, start = seen | (counts > 0), counts, timeline.date(visits[0])
-        in_order = visits[np.argsort(timeline.at[visits], kind="stable")].tolist() if timeline.photos else []
+        in_order = visits[np.argsort(timeline.at_second[visits], kind="stable")].tolist() if timeline.photos else []
         heading = str(start.year) if by_year else f"{start:%B %Y}"
         yield StoryFrame(heading, tuple(sentences), pictures(timeline, in_order), _tiles(timeline, counts))
 
