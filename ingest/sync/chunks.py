@@ -16,8 +16,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.model.arrays import Flags, Ints, offsets, scrambled, spans
+from lpami.model.event_tables import ints
+from lpami.model.observations import with_ids
 from lpami.model.time.iso_times import iso_text
-from lpami.model.visits import UNLINKED, Visits, changes, ints
+from lpami.model.visits import UNLINKED, Visits, changes
 
 CHUNK_WEIGHT = 128
 PIECE_WEIGHT = 256
@@ -103,7 +105,7 @@ class Pieces:
         visits, pieces, first_rows = self._visits, spans(*runs), self._bounds[runs.first]
         counts = self._bounds[runs.first + runs.length] - first_rows
         rows = spans(first_rows, counts)
-        events, bounds, origin = self.events.take(rows), offsets(counts), np.repeat(first_rows, runs.length)
+        events, bounds, origin = with_ids(self.events.take(rows)), offsets(counts), np.repeat(first_rows, runs.length)
         of_pieces = {
             "hashes": self.hashes[pieces],
             "sizes": self._bounds[pieces + 1] - self._bounds[pieces],

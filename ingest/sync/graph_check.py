@@ -24,7 +24,7 @@ def graph_matches(folder: DataFolder, client: Client) -> bool:
             return False
         for people in events.live.in_groups(sorted(events.live.rows)):
             held = (row for person in people for row in client.read("upkeep/sum_up", person=person))
-            wanted = _totals(Visits(events.of(people), merge_gap))
+            wanted = _totals(Visits(events.without_ids(people), merge_gap))
             if Counter(tuple(row[name] for name in _KEYS + _TOTALS) for row in held) != wanted:
                 return False
     except BrokenDatabaseError:

@@ -1,71 +1,108 @@
 """The events that the graph holds: the stored ones, with what follows from them."""
 
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.derive.contexts import find_contexts
-from lpami.derive.tables import spans_of, with_spans
+from lpami.derive.contexts import CONTEXT, HOLDS_FOR, context_events, may_give_contexts
+from lpami.derive.merging import merged, renamed
 from lpami.ingest.sync.sensed_events import SensedEvents
-from lpami.model.event_tables import codes, is_sensed, other
-from lpami.model.inference import INCONSISTENT, UNIDENTIFIED
+from lpami.ingest.sync.time_use_events import TIME_USE, TimeUseEvents
+from lpami.model.arrays import joined
+from lpami.model.event_tables import NO_EVENTS, by_person, instants, of_kinds, other, starting_from
 from lpami.model.observations import with_ids
-from lpami.model.time.spans import Span, runs
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger
 from lpami.store.live import LiveEvents
 
+Kinds = Collection[str] | None  # None is all of them
+
 
 class GraphEvents:
+    """They come in three layers: as logged, as the person's sensors say together, and as inferred from those two."""
+
     def __init__(self, folder: DataFolder, ledger: Ledger | None = None) -> None:
-        self._ledger = ledger or folder.ledger()
-        self.live = LiveEvents(folder, self._ledger)
-        self.sensed = SensedEvents(self.live, self._ledger)
+        """Under the folder's own ledger, or under an earlier or later one whose batches are in the store."""
+        self.ledger = ledger or folder.ledger()
+        self.live = LiveEvents(folder, self.ledger)
+        self.sensed = SensedEvents(self.live, self.ledger)
+        self._time_use = TimeUseEvents(folder, self.ledger)
+        self.sensed_of = lru_cache(1_024)(self._sensed_of)
+
+    @property
+    def kinds(self) -> set[str]:
+        """All of which there may be events."""
+        return self.live.kinds | {*HOLDS_FOR, CONTEXT, TIME_USE}
 
     def rules_for(self, person: str) -> object:
         """All that a person's events depend on, besides their batches and the spelling of labels."""
-        ledger = self._ledger
+        ledger = self.ledger
         inference = ledger.contexts and (ledger.contexts.ontology, ledger.lessons_of(person))
         return self.sensed.depends_on(person), ledger.renames, inference
 
-    def of(self, people: Collection[str]) -> pa.Table:
-        """Ordered by person, kind and instant."""
-        events = self.live.of(people)
-        may_change = self._ledger.contexts or {"activity", "place"} <= self.live.kinds
-        if not (may_change or is_sensed(events).any()):
-            return events
-        return pa.concat_tables([events[:0], *(self._with_inferred(*life) for life in self.observed(events))])
+    def of(self, people: Collection[str], *, kinds: Kinds = None, since: int | None = None) -> pa.Table:
+        """Their events of these kinds that start at the instant `since` or later, by person, kind and instant."""
+        return with_ids(self.without_ids(people, kinds=kinds, since=since))
 
-    def observed(self, events: pa.Table) -> Iterator[tuple[str, pa.Table]]:
-        """Each person among some stored events, with their places named and their sensors fused."""
-        for first, beyond in zip(*runs(codes(events["person"])), strict=True):
-            person, own = events["person"][first].as_py(), events[first:beyond]
-            if (is_replaced := is_sensed(own)).any():
-                sensed, logged = with_ids(self.sensed.of(person)), own.filter(~is_replaced)
-                is_twin = pc.is_in(sensed["id"], logged["id"])
-                own = pa.concat_tables([logged, sensed.filter(pc.invert(is_twin))])
-                own = with_spans(person, own, spans_of(sensed.filter(is_twin)))
-            yield person, own
+    def without_ids(self, people: Collection[str], *, kinds: Kinds = None, since: int | None = None) -> pa.Table:
+        """As `of`, but quicker, since the events that are not stored may have no id yet."""
+        logged = self.live.logged(people, kinds=kinds, since=since)
+        inferred = self._inferred(people, kinds, since)
+        if not self.live.kinds.isdisjoint(inferred):
+            logged = _without_copies(logged, inferred if since is None else self._inferred(people, kinds, None))
+        return merged(logged, [*self._sensed(people, kinds, since), *inferred.values()])
 
-    def _with_inferred(self, person: str, events: pa.Table) -> pa.Table:
-        """They take the place of any that were inferred earlier, exported and imported."""
-        if inferred := [*self._inferred(person, events)]:
-            is_copy = pc.and_(
-                pc.is_in(events["kind"], pa.array({s.kind for s in inferred})),
-                pc.equal(other(events, "origin"), "inferred"),
-            )
-            renamed = [span._replace(label=self._ledger.renames.get(span.label, span.label)) for span in inferred]
-            events = with_spans(person, events.filter(pc.invert(is_copy.fill_null(False))), renamed)
-        return events.sort_by([("kind", "ascending"), ("at", "ascending")])
+    def observed(
+        self, people: Collection[str], *, kinds: Kinds = None, since: int | None = None
+    ) -> Iterator[tuple[str, pa.Table]]:
+        """Each person, with their logged events followed by their sensed ones. That is all that inference rests on."""
+        tables = dict(by_person(self.live.logged(people, kinds=kinds, since=since)))
+        for person, own in (pair for events in self._sensed(people, kinds, since) for pair in by_person(events)):
+            tables[person] = pa.concat_tables([tables.get(person, NO_EVENTS), own])
+        yield from tables.items()
 
-    def _inferred(self, person: str, events: pa.Table) -> Iterator[Span]:
-        contexts = find_contexts(events, self._ledger.contexts)
-        columns = (column.tolist() for column in (contexts.label, contexts.start, contexts.end, contexts.offset))
-        for label, start, end, offset in zip(*columns, strict=True):
-            if contexts.labels[label] not in (UNIDENTIFIED, INCONSISTENT):
-                yield Span("context", contexts.labels[label], start, end, offset=offset, other={"origin": "inferred"})
-        if self._ledger.contexts:
-            from lpami.derive.timeuse.events import time_use_events
+    def _sensed_of(self, person: str) -> pa.Table:
+        """For the person's whole life."""
+        return self.sensed.of(person) if person in self.live.with_sensors else NO_EVENTS
 
-            yield from spans_of(time_use_events(person, events, self._ledger.lessons_of(person)))
+    def _sensed(self, people: Collection[str], kinds: Kinds, since: int | None) -> list[pa.Table]:
+        tables = (self.sensed_of(person) for person in people if person in self.live.with_sensors)
+        return [starting_from(of_kinds(events, kinds), since) for events in tables]
+
+    def _inferred(self, people: Collection[str], kinds: Kinds, since: int | None) -> dict[str, pa.Table]:
+        """By kind."""
+        found: dict[str, list[pa.Table]] = {}
+        if (kinds is None or CONTEXT in kinds) and self._may_have_contexts(people):
+            found[CONTEXT] = self._contexts(people, since)
+        if (kinds is None or TIME_USE in kinds) and self.ledger.contexts:
+            found[TIME_USE] = self._time_use.of(people, self)
+        tables = {kind: pa.concat_tables([NO_EVENTS, *each]) for kind, each in found.items()}
+        return {kind: renamed(starting_from(each, since), self.ledger.renames) for kind, each in tables.items()}
+
+    def _may_have_contexts(self, people: Collection[str]) -> bool:
+        """Told from the labels alone. The plain rules need a place, and an activity that they know."""
+        sensed = self._sensed(people, ["activity"], None)
+        activities = self.live.labels("activity").union(*(each["label"].unique().to_pylist() for each in sensed))
+        has_places = "place" in self.live.kinds or bool(sensed)
+        return bool(self.ledger.contexts) or (has_places and may_give_contexts(activities))
+
+    def _contexts(self, people: Collection[str], since: int | None) -> list[pa.Table]:
+        """Those that start at `since` or later are right. Earlier ones may be missing or cut short."""
+        if since is not None:  # all that may still hold just before it is needed too
+            since -= max(HOLDS_FOR.values()) + 1
+            sensed = self._sensed(people, HOLDS_FOR, None)
+            lasting = joined(instants(each, "at")[instants(each, "end") >= since] for each in sensed)
+            since = int(lasting.min(initial=self.live.first_start(people, HOLDS_FOR, ending_from=since)))
+        lives = self.observed(people, kinds=HOLDS_FOR, since=since)
+        return [context_events(person, events, self.ledger.contexts) for person, events in lives]
+
+
+def _without_copies(logged: pa.Table, inferred: dict[str, pa.Table]) -> pa.Table:
+    """Less those that were inferred earlier, exported and imported, for each person and kind that is inferred now."""
+    is_copy = pc.equal(other(logged, "origin"), "inferred").fill_null(False)
+    for kind, events in inferred.items():
+        is_theirs = pc.and_(pc.equal(logged["kind"], kind), pc.is_in(logged["person"], events["person"].unique()))
+        logged, is_copy = (each.filter(pc.invert(pc.and_(is_copy, is_theirs))) for each in (logged, is_copy))
+    return logged

@@ -15,22 +15,29 @@ from lpami.ingest.sync.carriers import HEAVIEST_EDIT, by_connector, by_driver
 from lpami.ingest.sync.changes import LANES, ByPerson, Changes, Held
 from lpami.ingest.sync.chunks import Pieces
 from lpami.ingest.sync.graph_events import GraphEvents
-from lpami.model.errors import DatabaseError
+from lpami.ingest.sync.scope import Change, events_in, scope_of
+from lpami.model.errors import DamageError, DatabaseError
+from lpami.model.time.local_time import BEGINNING
 from lpami.model.visits import Visits
 from lpami.runtime.files import private_folder
 from lpami.runtime.progress import Progress
 from lpami.store.checksums import is_part, verified
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import digest
+from lpami.store.ledger import Ledger, digest
 
 UNFINISHED = "unfinished"
 
 
-def sync(folder: DataFolder, client: Client, spark: Spark, progress: Progress, *, is_import: bool) -> None:
-    """Call it while `folder.writing`."""
+def sync(
+    folder: DataFolder, client: Client, spark: Spark, progress: Progress, *, held: Ledger | None, is_import: bool
+) -> None:
+    """Call it while `folder.writing`.
+
+    If the graph is known to hold an earlier ledger, `held`, only what has changed since then is compared.
+    """
     revision = folder.revision()
     progress("Comparing the store with the graph")
-    _Sync(folder, client, spark, progress).run(is_import=is_import)
+    _Sync(folder, client, spark, progress).run(held, is_import=is_import)
     finish_sync(client, revision)
 
 
@@ -44,17 +51,18 @@ class _Sync:
         self._live = self._events.live
         self._merge_gap = folder.settings().merge_gap
         self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
-        for batch in {batch for person in self._stale(self._held()) for batch in self._live.batches_of.get(person, ())}:
-            verified(folder.batches / batch, is_part)  # damage must show while the graph is still whole
-        self._live.media_events()
-        self._number = begin_sync(client, folder.settings().id, list(self._live.rows))
+        self._number = 0
 
-    def run(self, *, is_import: bool) -> None:
-        stale = self._stale(held := self._held())
-        if not stale:
+    def run(self, earlier: Ledger | None, *, is_import: bool) -> None:
+        stale = self._stale(self._held())
+        for batch in {batch for person in stale for batch in self._live.batches_of.get(person, ())}:
+            verified(self._folder.batches / batch, is_part)  # damage must show while the graph is still whole
+        self._live.media_events()
+        self._number = begin_sync(self._client, self._folder.settings().id, list(self._live.rows))
+        if not (stale := self._stale(held := self._held())):  # beginning may have emptied the graph
             return
         self._open(stale)
-        changes = self._compare(stale)
+        changes = self._compare(self._scope(stale, earlier, held))
         # Adjusting a person's counts beats counting anew, if they were right before and little has changed.
         adjusted = {
             person
@@ -92,15 +100,30 @@ class _Sync:
                 "another label, or import again with --person-prefix."
             )
 
-    def _compare(self, people: list[str]) -> Changes:
+    def _scope(self, people: list[str], earlier: Ledger | None, held: dict[str, str]) -> list[Change]:
+        """The chains to compare, each from the start of a chunk that is sure to stay, or else from its beginning."""
+        known, changes = [person for person in people if earlier and person in held], list[Change]()
+        try:
+            changes = scope_of(GraphEvents(self._folder, earlier), self._events, known) if known else []
+        except DamageError:  # this commit may be the one that mends it
+            known = []
+        starts = self._client.read("upkeep/find_starts", changes=[*map(list, changes)], beginning=BEGINNING)
+        scope = [Change(row["person"], row["kind"], row["since"]) for row in starts]
+        if others := sorted(set(people).difference(known)):
+            kinds = self._events.kinds | {row["kind"] for row in self._client.read("upkeep/read_kinds", people=others)}
+            scope += [Change(person, kind) for person in others for kind in kinds]
+        return scope
+
+    def _compare(self, scope: list[Change]) -> Changes:
         def read_pieces(keys: list[int]) -> dict[int, list[list[int]]]:
             return {key: pieces for key, *pieces in self._client.read("upkeep/read_pieces", keys=keys)[0]["chunks"]}
 
         changes = Changes(private_folder(self._folder.scratch / f"sync-{self._number}"), self._number, read_pieces)
         with changes.open_files, ThreadPoolExecutor(1) as thread:
-            for group in self._live.in_groups(people):
-                held = thread.submit(self._client.read, "upkeep/read_chunks", people=group)
-                wanted = Pieces(Visits(self._events.of(group), self._merge_gap))
+            for group in map(set, self._live.in_groups(sorted({change.person for change in scope}))):
+                chains = [change for change in scope if change.person in group]
+                held = thread.submit(self._client.read, "upkeep/read_chunks", chains=[*map(list, chains)])
+                wanted = Pieces(Visits(events_in(chains, self._events), self._merge_gap))
                 changes.add(wanted, [Held(row["person"], *chunk) for row in held.result() for chunk in row["chunks"]])
                 del wanted
         return changes

@@ -1,5 +1,7 @@
-// The chunks of $people, each as [its key, the next one's key, its first piece's hash, how many pieces it has].
-UNWIND $people AS person
-MATCH (c:LPaMIChunk {person: person})
+// The chunks of each of $chains, given as [person, kind, instant], that start at that instant or later. Each is
+// [its key, the next one's key, its first piece's hash, how many pieces it has].
+UNWIND $chains AS chain
+UNWIND [false, true] AS date_only
+MATCH (c:LPaMIChunk) WHERE c.person = chain[0] AND c.kind = chain[1] AND c.date_only = date_only AND c.at >= chain[2]
 OPTIONAL MATCH (c)-[:PRECEDES]->(next)
-RETURN person, collect([c.key, next.key, c.head, c.pieces]) AS chunks
+RETURN chain[0] AS person, collect([c.key, next.key, c.head, c.pieces]) AS chunks

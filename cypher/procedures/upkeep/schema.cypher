@@ -3,5 +3,6 @@ CREATE CONSTRAINT lpami_marker IF NOT EXISTS FOR (m:LPaMI) REQUIRE m.name IS UNI
 CREATE CONSTRAINT lpami_chunk IF NOT EXISTS FOR (c:LPaMIChunk) REQUIRE c.key IS UNIQUE;
 CREATE CONSTRAINT lpami_person IF NOT EXISTS FOR (p:Person) REQUIRE p.id IS UNIQUE;
 CREATE CONSTRAINT lpami_day IF NOT EXISTS FOR (d:Day) REQUIRE (d.person, d.date) IS UNIQUE;
-CREATE INDEX lpami_chunk_person IF NOT EXISTS FOR (c:LPaMIChunk) ON (c.person);
+DROP INDEX lpami_chunk_person IF EXISTS;
+CREATE INDEX lpami_chunk_start IF NOT EXISTS FOR (c:LPaMIChunk) ON (c.person, c.kind, c.date_only, c.at);
 CALL db.awaitIndexes(60)

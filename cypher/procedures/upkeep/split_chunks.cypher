@@ -9,8 +9,9 @@ CALL (item) {
   WITH c, hashes, sizes, part[0] AS key, part[1][0] AS start, part[1][1] AS stop,
        events[part[2][0]] AS first, events[part[2][1] - 1] AS last
   CREATE (first)<-[:FIRST]-(new:LPaMIChunk {
-    key: key, person: c.person, head: hashes[start], pieces: stop - start,
-    hashes: hashes[start..stop], sizes: sizes[start..stop]
+    key: key, person: c.person, kind: c.kind, date_only: c.date_only,
+    at: first.at.epochSeconds * 1000000 + first.at.microsecond,
+    head: hashes[start], pieces: stop - start, hashes: hashes[start..stop], sizes: sizes[start..stop]
   })-[:LAST]->(last)
   WITH c, collect(new) AS parts
   WITH c, [(before)-[:PRECEDES]->(c) | before] + parts + [(c)-[:PRECEDES]->(after) | after] AS chain

@@ -10,7 +10,8 @@ CALL (chunk) {
   MATCH (m:LPaMI {name: 'marker'}) WHERE m.syncs = chunk.sync
   MERGE (c:LPaMIChunk {key: chunk.key})
   WITH c WHERE c.person IS NULL
-  SET c.person = chunk.person, c.head = chunk.hashes[0], c.pieces = size(chunk.hashes),
+  SET c.person = chunk.person, c.kind = chunk.kind, c.date_only = chunk.date_only, c.at = chunk.starts[0],
+      c.head = chunk.hashes[0], c.pieces = size(chunk.hashes),
       c.hashes = chunk.hashes, c.sizes = chunk.sizes, c.visit_head = chunk.visit_head
   WITH c, chunk.person AS person, chunk.kind AS kind, chunk.labels AS labels,
        chunk.starts AS starts, chunk.ends AS ends, size(chunk.ids) AS length

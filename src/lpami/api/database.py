@@ -199,9 +199,10 @@ class Database:
         """
         if (before := self._folder.ledger()) == ledger:
             return self.sync()
+        held = before if self._completed_syncs(self.client()) is not None else None
         self._folder.commit(ledger, undoable=True)
         try:
-            self.sync(is_import=is_import)
+            self.sync(held=held, is_import=is_import)
         except LpamiError as error:
             if isinstance(error, DamageError):
                 dropped = set(before.batches) - set(ledger.batches)
@@ -244,28 +245,31 @@ class Database:
             self.sync()
         return self.status()
 
-    def sync(self, *, is_import: bool = False) -> None:
-        """Bring the graph in line with the store. Call it while the folder is `writing`."""
+    def sync(self, *, held: Ledger | None = None, is_import: bool = False) -> None:
+        """Bring the graph in line with the store. Call it while the folder is `writing`.
+
+        `held` is an earlier ledger, if the graph is known to hold just that.
+        """
         if (ledger := self._folder.ledger()).unscrubbed:
             from lpami.store.photo_library import scrub_cache
 
             scrub_cache(self._folder)
             self._wipe_server()
         try:
-            self._sync_graph(is_import)
+            self._sync_graph(held, is_import)
         except BrokenDatabaseError:
             if self._external:
                 raise
-            self._connections.mended(lambda: self._sync_graph(is_import))
+            self._connections.mended(lambda: self._sync_graph(None, is_import))
         if ledger.unscrubbed:
             self._folder.commit(replace(ledger, unscrubbed=False))
 
-    def _sync_graph(self, is_import: bool) -> None:
+    def _sync_graph(self, held: Ledger | None, is_import: bool) -> None:
         if self._completed_syncs(client := self.client()) is None:
             from lpami.cypher.views import warm_up
             from lpami.ingest.sync.steps import sync
 
-            sync(self._folder, client, self._spark, self._progress, is_import=is_import)
+            sync(self._folder, client, self._spark, self._progress, held=held, is_import=is_import)
             if is_import:
                 warm_up(client)
 

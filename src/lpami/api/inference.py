@@ -38,7 +38,7 @@ def infer(
 def _coverage(folder: DataFolder, table: ContextTable) -> tuple[dict[str, float], list[str]]:
     everything, minutes, unknown = GraphEvents(folder), Counter[str](), Counter[str]()
     for group in everything.live.in_groups(sorted(everything.live.rows)):
-        for _, events in everything.observed(everything.live.of(group)):
+        for _, events in everything.observed(group):
             minutes.update(find_contexts(events, table).totals())
             for number, (kind, longest) in enumerate(HOLDS_FOR.items()):
                 totals = track_of(events, kind, by_role=True).held(longest).totals()

@@ -131,8 +131,7 @@ class TimeUse:
         return choose_person(person, people, self._folder.path)
 
     def _observations(self, person: str) -> Observations:
-        everything = GraphEvents(self._folder)
-        [(_, events)] = everything.observed(everything.live.of([person]))
+        events = dict(GraphEvents(self._folder).observed([person])).get(person, EVENT_SCHEMA.empty_table())
         return observations(events)
 
 

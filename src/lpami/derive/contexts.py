@@ -1,20 +1,58 @@
 """Lines up one person's activities, places and emotions in time, and says what they mean together."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from lpami.derive.meaning import meaning_of
+from lpami.derive.meaning import ACTIVITIES_WITH_MEANING, PLACES_WITH_MEANING, meaning_of
 from lpami.derive.tables import track_of
 from lpami.model.arrays import Ints
+from lpami.model.event_tables import NO_EVENTS
 from lpami.model.events import Kind
 from lpami.model.inference import INCONSISTENT, OTHER, UNIDENTIFIED, ContextTable
+from lpami.model.observations import as_events
 from lpami.model.time.spans import DAY, MINUTE, aligned
 from lpami.model.time.tracks import Track
 
+CONTEXT = "context"  # the kind of these events
 # An event with no end is taken to hold until the next of its kind, for at most this long.
 HOLDS_FOR: dict[Kind, int] = {"activity": 5 * MINUTE, "place": 60 * MINUTE, "emotion": 60 * MINUTE}
+
+
+def context_events(person: str, events: pa.Table, table: ContextTable | None) -> pa.Table:
+    """An event for each stretch of one person's time that has a context. They have no ids yet."""
+    found = find_contexts(events, table)
+    found = found.take(~np.isin(found.labels, (UNIDENTIFIED, INCONSISTENT))[found.label])
+    return as_events(
+        len(found),
+        {"origin": "inferred"},
+        person=person,
+        kind=CONTEXT,
+        label=pa.array(found.labels).take(found.label),
+        at=found.start,
+        end=found.end,
+        offset=found.offset,
+        end_offset=found.offset,
+    )
+
+
+def may_give_contexts(activities: Iterable[str]) -> bool:
+    """Whether the plain rules know any of these."""
+    return not ACTIVITIES_WITH_MEANING.isdisjoint(map(str.casefold, activities))
+
+
+def as_context_inputs(person: str, events: pa.Table, table: ContextTable | None) -> pa.Table:
+    """The events with only what contexts depend on. Labels that mean the same there become one."""
+    parts = [NO_EVENTS]
+    for number, kind in enumerate(HOLDS_FOR):
+        track = track_of(events, kind, by_role=True)
+        meanings = [str(table.value(number, name)) if table else _plain_class(name) for name in track.labels]
+        label = pa.array(meanings, pa.string()).take(track.label)
+        times = {"at": track.start, "end": track.end, "offset": track.offset}
+        parts.append(as_events(len(track), {}, person=person, kind=kind, label=label, **times))
+    return pa.concat_tables(parts)
 
 
 def find_contexts(events: pa.Table, table: ContextTable | None) -> Track:
@@ -44,6 +82,10 @@ def find_contexts(events: pa.Table, table: ContextTable | None) -> Track:
         .take(np.flatnonzero((active >= 0).any(axis=0)))
         .flat()
     )
+
+
+def _plain_class(label: str) -> str:
+    return label.casefold() if label.casefold() in ACTIVITIES_WITH_MEANING | PLACES_WITH_MEANING else ""
 
 
 def _clashes(track: Track, cuts: Ints) -> np.ndarray:

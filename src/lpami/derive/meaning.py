@@ -16,3 +16,6 @@ _MEANINGS = {
 
 def meaning_of(activity: str | None, place: str | None) -> str | None:
     return _MEANINGS.get(((activity or "").casefold(), (place or "").casefold()))
+
+
+ACTIVITIES_WITH_MEANING, PLACES_WITH_MEANING = map(frozenset, zip(*_MEANINGS, strict=True))

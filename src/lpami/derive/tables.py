@@ -18,6 +18,7 @@ def track_of(events: pa.Table, kind: Kind, *, by_role: bool = False, date_only: 
 
     `by_role`, home and work go by those names, whatever the user calls them.
     """
+    events = events.select(["kind", "label", "at", "end", "offset", "other"])
     events = events.filter(np.asarray(pc.equal(events["kind"], kind), bool) & (is_date_only(events) == date_only))
     return track_from(events, pc.coalesce(other(events, "role"), events["label"]) if by_role else events["label"])
 

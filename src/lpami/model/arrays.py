@@ -1,5 +1,6 @@
 """The types of arrays, and the integer ones that graphs are made of."""
 
+import hashlib
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -70,3 +71,8 @@ def scrambled(values: Ints) -> Ints:
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
     return (bits ^ (bits >> 31)).view(np.int64)
+
+
+def text_hash(text: str) -> int:
+    """64 bits that are the same in every process."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

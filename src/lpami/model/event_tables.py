@@ -1,10 +1,12 @@
 """Events as an Arrow table, which is how they are stored and handed on, and the ways to read its columns."""
 
+from collections.abc import Collection, Iterator, Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.model.arrays import Flags, Ints
+from lpami.model.arrays import Flags, Ints, text_hash
 from lpami.model.events import DATE_ONLY, ESTIMATED
 
 EVENT_SCHEMA = pa.schema(
@@ -25,11 +27,17 @@ EVENT_SCHEMA = pa.schema(
         "digest": pa.int64(),  # a hash of the columns above
     }
 )
+NO_EVENTS = EVENT_SCHEMA.empty_table()
+
+
+def ints(column: pa.ChunkedArray) -> Ints:
+    """A column of integers or timestamps that has no nulls."""
+    return np.asarray(column.cast(pa.int64()).to_numpy())
 
 
 def instants(events: pa.Table, column: str) -> Ints:
     """The column `at` or `end`, in microseconds since 1970. An event with no end ends when it starts."""
-    return np.asarray(pc.coalesce(events[column], events["at"]).cast(pa.int64()).to_numpy())
+    return ints(pc.coalesce(events[column], events["at"]))
 
 
 def local_times(events: pa.Table) -> pa.ChunkedArray:
@@ -76,6 +84,73 @@ def id_numbers(events: pa.Table) -> Ints:
     ids = (chunk.cast(pa.binary(16)) for chunk in events["id"].chunks if len(chunk))
     digits = (chunk.buffers()[1].slice(16 * chunk.offset, 16 * len(chunk)).to_pybytes().decode() for chunk in ids)
     return np.frombuffer(b"".join(map(bytes.fromhex, digits)), np.int64)
+
+
+def of_kinds(events: pa.Table, kinds: Collection[str] | None) -> pa.Table:
+    """Those of these kinds. None keeps them all."""
+    return events if kinds is None else events.filter(pc.is_in(events["kind"], pa.array(list(kinds), pa.string())))
+
+
+def starting_from(events: pa.Table, since: int | None) -> pa.Table:
+    """Those that start at this instant or later. None keeps them all."""
+    return events if since is None else events.filter(instants(events, "at") >= since)
+
+
+def by_person(events: pa.Table) -> Iterator[tuple[str, pa.Table]]:
+    """Each run of rows that are one person's."""
+    firsts = np.flatnonzero(differs(events["person"])).tolist()
+    for first, beyond in zip(firsts, [*firsts[1:], len(events)], strict=False):
+        yield events["person"][first].as_py(), events[first:beyond]
+
+
+def differs(column: pa.ChunkedArray) -> Flags:
+    """Whether each text differs from the one before. The first does."""
+    found = np.ones(len(column), bool)
+    found[1:] = pc.not_equal(column[1:], column[:-1]).to_numpy()
+    return found
+
+
+def chain_order(events: pa.Table, precedence: Ints | None = None) -> tuple[Ints, Flags]:
+    """The rows in order of person, kind and instant; and whether each of those shares all three with another.
+
+    Such ties go by `precedence`, or else stay as they are.
+    """
+    kinds, at = _ranks(events["kind"]), instants(events, "at")
+    chains = _ranks(events["person"]) * (kinds.max(initial=0) + 1) + kinds
+    order = np.arange(len(events)) if precedence is None else np.argsort(precedence, kind="stable")
+    for key in (at, chains.astype(np.min_scalar_type(chains.max(initial=0)))):  # quick where rows are in order
+        order = order[np.argsort(key[order], kind="stable")]
+    is_tied, pairs = np.zeros(len(events), bool), np.flatnonzero(np.diff(at[order]) == 0)
+    pairs = pairs[chains[order[pairs]] == chains[order[pairs + 1]]]
+    is_tied[pairs] = is_tied[pairs + 1] = True
+    return order, is_tied
+
+
+def first_differences(old: pa.Table, new: pa.Table) -> Iterator[tuple[str, str, int]]:
+    """People and kinds that have an event in only one of the tables, each with the start of the first such event."""
+    for these, those in ((old, new), (new, old)):
+        is_shared = pc.is_in(these["digest"], those["digest"].combine_chunks())
+        own = these.select(["person", "kind", "at"]).filter(pc.invert(is_shared))
+        own = own.take(chain_order(own)[0])
+        firsts = own.filter(differs(own["person"]) | differs(own["kind"]))
+        starts = instants(firsts, "at").tolist()
+        yield from zip(firsts["person"].to_pylist(), firsts["kind"].to_pylist(), starts, strict=True)
+
+
+def with_labels(events: pa.Table, labels: Sequence[str], which: pa.ChunkedArray) -> pa.Table:
+    """Each event takes the label whose number `which` gives, or keeps its own where that is null."""
+    hashes = pa.array(map(text_hash, labels), pa.int64())
+    changed = {
+        "label": pc.coalesce(pa.array(labels).take(which), events["label"]),
+        "digest": pc.bit_wise_xor(events["digest"], hashes.take(which).fill_null(0)),
+    }
+    return pa.table({name: changed.get(name, events[name]) for name in events.column_names})
+
+
+def _ranks(column: pa.ChunkedArray) -> Ints:
+    """Each text's place among the distinct ones, in alphabetical order."""
+    encoded = column.combine_chunks().dictionary_encode()
+    return np.argsort(np.asarray(pc.sort_indices(encoded.dictionary))).take(np.asarray(encoded.indices))
 
 
 def _has(events: pa.Table, name: str, value: str) -> Flags:

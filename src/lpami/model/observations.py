@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.model.arrays import Doubles, Flags, Ints, offsets, scrambled
+from lpami.model.arrays import Doubles, Flags, Ints, offsets, scrambled, text_hash
 from lpami.model.event_tables import EVENT_SCHEMA, instants
 from lpami.model.events import is_kind
 from lpami.model.labels import BLANKS, LONGEST_NAME, NO_NAMES
@@ -40,7 +40,7 @@ def as_events(count: int, other: Mapping[str, Any] = {}, **columns: Any) -> pa.T
     digest = np.zeros(count, np.int64)
     for name, column in (*table.items(), *((f"other.{name}", each) for name, each in properties.items())):
         if column.null_count < count:
-            digest += scrambled(_numbers(column) ^ _hash(name)) * np.asarray(column.is_valid())
+            digest += scrambled(_numbers(column) ^ text_hash(name)) * np.asarray(column.is_valid())
     return pa.table(table | {"other": _as_maps(properties, count), "digest": digest}, EVENT_SCHEMA)
 
 
@@ -156,10 +156,6 @@ def _numbers(column: pa.Array) -> Ints:
     """64 bits for each value, which differ where the values do."""
     if pa.types.is_string(column.type):
         encoded = column.fill_null("").dictionary_encode()
-        return np.array([*map(_hash, encoded.dictionary.to_pylist())], np.int64).take(np.asarray(encoded.indices))
+        return np.array([*map(text_hash, encoded.dictionary.to_pylist())], np.int64).take(np.asarray(encoded.indices))
     exact = column if pa.types.is_floating(column.type) else column.cast(pa.int64())
     return np.asarray(exact.fill_null(0)).view(np.int64)
-
-
-def _hash(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

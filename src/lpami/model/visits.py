@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.model.arrays import Flags, Ints, offsets
-from lpami.model.event_tables import instants, is_date_only, is_estimate
+from lpami.model.event_tables import differs, instants, ints, is_date_only, is_estimate
 from lpami.model.time.spans import DAY, SECOND
 
 UNLINKED = -1
@@ -25,7 +25,7 @@ class Visits:
     def __init__(self, events: pa.Table, merge_gap: int) -> None:
         """`events` are ordered by person, kind and instant."""
         self._merge_gap = merge_gap
-        self._series = np.cumsum(_differs(events["person"]) | _differs(events["kind"]))  # one person and kind
+        self._series = np.cumsum(differs(events["person"]) | differs(events["kind"]))  # one person and kind
         self.date_only = is_date_only(events)
         if self.date_only.any():
             order = np.lexsort((self.date_only, self._series))
@@ -68,7 +68,7 @@ class Visits:
     @cached_property
     def _opens_run(self) -> Flags:
         """A run of one label is one visit, but for its pauses."""
-        opens = self.opens_chain | _differs(self.events["label"])
+        opens = self.opens_chain | differs(self.events["label"])
         return opens | changes(is_estimate(self.events).astype(np.int64))
 
     @cached_property
@@ -81,23 +81,30 @@ class Visits:
         return np.asarray(by_end[np.maximum.accumulate(floor + rank) - floor])
 
 
+def outside_visits(events: pa.Table, merge_gap: int) -> pa.Table:
+    """Moves each event whose time is a guess, if it would cut a visit in two, to just after that visit's last event.
+
+    `events` are ordered by person, kind and instant, and so is the result. The gap is in microseconds.
+    """
+    if events["photo"].null_count == len(events) or not (is_guess := is_estimate(events)).any():
+        return events
+    real, guessed = np.flatnonzero(~is_guess & ~is_date_only(events)), np.flatnonzero(is_guess)
+    bounds = Visits(events.take(real), merge_gap).bounds
+    last_of_visit = np.append(-1, real[bounds[1:] - 1])[np.searchsorted(real[bounds[:-1]], guessed)]
+    follows, at = np.arange(len(events)), instants(events, "at")
+    follows[guessed] = np.maximum(last_of_visit, guessed)
+    shift = at[follows] - at
+    moved = {"at": pa.array(at + shift, events["at"].type), "digest": pc.bit_wise_xor(events["digest"], shift)}
+    table = pa.table({name: moved.get(name, events[name]) for name in events.column_names})
+    return table.take(np.lexsort((is_guess, follows)))
+
+
 def _are_alone(days: Ints) -> Flags:
     """Whether each visit and the one before it are on two days, with no other visit on those days or between them."""
     ordered, before = np.sort(days), np.roll(days, 1)
     return np.asarray((before < days) & (ordered.searchsorted(days, "right") - ordered.searchsorted(before) == 2))
 
 
-def ints(column: pa.ChunkedArray) -> Ints:
-    return np.asarray(column.cast(pa.int64()).to_numpy(), dtype=np.int64)
-
-
 def changes(values: Ints) -> Flags:
     """Whether each value differs from the one before. The first does."""
     return np.asarray(np.diff(values, prepend=values[:1] - 1) != 0)
-
-
-def _differs(column: pa.ChunkedArray) -> Flags:
-    """As `changes`, for text."""
-    differs = np.ones(len(column), bool)
-    differs[1:] = pc.not_equal(column[1:], column[:-1]).to_numpy()
-    return differs

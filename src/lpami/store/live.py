@@ -3,19 +3,31 @@
 Nothing here depends on how the events are divided among the sources, or on the order in which different files came.
 """
 
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property, partial
+from datetime import date
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.model.arrays import Ints
-from lpami.model.event_tables import EVENT_SCHEMA, codes, id_numbers, is_sensed
-from lpami.store.batches import read_events, read_summary
-from lpami.store.estimates import outside_visits
+from lpami.model.event_tables import (
+    EVENT_SCHEMA,
+    NO_EVENTS,
+    chain_order,
+    first_differences,
+    id_numbers,
+    instants,
+    ints,
+    is_sensed,
+    with_labels,
+)
+from lpami.model.time.local_time import midnight_of
+from lpami.model.time.spans import DAY
+from lpami.model.visits import outside_visits
+from lpami.store.batches import IS_EVENT, Summary, read_events, read_summary, scan
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, Holding, Ledger, MediaLibrary
 from lpami.store.media_layers import media_events, media_summary
@@ -32,9 +44,10 @@ class LiveEvents:
         self._merge_gap = folder.settings().merge_gap if not ledger.is_empty else 0
         self.media = media_summary(folder, ledger)
         self.media_events = partial(media_events, folder, ledger)
+        self._logs = [(entry, read_summary(folder.batches / entry.batch)) for entry in ledger.entries]
+        summaries = {entry.batch: summary for entry, summary in self._logs}
         self._summaries = [
-            (each, read_summary(folder.batches / each.batch) if isinstance(each, Entry) else self.media)
-            for each in _by_precedence(ledger)
+            (each, summaries[each.batch] if isinstance(each, Entry) else self.media) for each in _by_precedence(ledger)
         ]
         self.rows = Counter[str]()  # by person, duplicates included
         self.batches_of: dict[str, list[str]] = defaultdict(list)
@@ -68,31 +81,82 @@ class LiveEvents:
         for members in np.split(np.arange(len(people)), np.flatnonzero(np.diff(group_of)) + 1):
             yield [people[member] for member in members]
 
-    def of(self, people: Collection[str]) -> pa.Table:
-        """Ordered by person, kind and instant.
+    def labels(self, kind: str) -> set[str]:
+        """Everyone's, as they are shown."""
+        stored = {label for _, summary in self._summaries for its_kind, label in summary.labels if its_kind == kind}
+        return {self.shown_labels.get((kind, label), label) for label in stored}
 
-        Among duplicates and among simultaneous events, the source with the higher precedence comes
-        first, and within a source the earlier row.
+    def logged(
+        self, people: Collection[str], *, kinds: Collection[str] | None = None, since: int | None = None
+    ) -> pa.Table:
+        """The events of these kinds that start at the instant `since` or later, but for those from sensors.
+
+        They are ordered by person, kind and instant. Among duplicates and among simultaneous events, the source
+        with the higher precedence comes first, and within a source the earlier row.
         """
-        parts = [
-            self._read(entry, ["row", *EVENT_SCHEMA.names], "person", people)
-            for entry, summary in self._summaries
-            if not summary.people.keys().isdisjoint(people)
-        ]
-        if not parts:
-            return EVENT_SCHEMA.empty_table()
-        precedence = np.concatenate([part["row"].to_numpy() + (rank << 40) for rank, part in enumerate(parts)])
-        events = pa.concat_tables(parts).select(EVENT_SCHEMA.names)
+        parts = [NO_EVENTS.append_column("row", pa.array([], pa.int64()))]
+        for rank, (holding, wanted) in enumerate(self._holding(people, kinds)):
+            if since is not None:
+                wanted &= pc.field("at") >= pa.scalar(since, EVENT_SCHEMA.field("at").type)
+            has_sensed = isinstance(holding, Entry) and _with_sensors(self._batches / holding.batch)
+            for part in self._scan(holding, [*EVENT_SCHEMA.names, "row"], wanted):
+                part = part.filter(~is_sensed(part)) if has_sensed else part
+                parts.append(part.set_column(len(EVENT_SCHEMA), "row", pc.add(part["row"], rank << 40)))
+        events = pa.concat_tables(parts)
         del parts
-        return outside_visits(self._relabelled(events.take(_in_order_once(events, precedence))), self._merge_gap)
+        return outside_visits(self._relabelled(_in_order_once(events)), self._merge_gap)
+
+    def first_start(self, people: Collection[str], kinds: Collection[str], ending_from: int) -> int:
+        """The earliest start among the events that end at this instant or later; at most the instant itself."""
+        is_late = pc.field("end") >= pa.scalar(ending_from, EVENT_SCHEMA.field("end").type)
+        parts = (part for each, own in self._holding(people, kinds) for part in self._scan(each, ["at"], own & is_late))
+        return min([ending_from, *(int(instants(part, "at").min()) for part in parts)])
 
     def sensed(self, person: str) -> pa.Table:
         """The person's rows that came from sensors, by precedence. Rows with one id are all there, since a later
         export may have more of the same stay."""
-        names = self.batches_of.get(person, ())
+        names = self.sensor_batches(person)
         parts = (read_events(self._batches / name, EVENT_SCHEMA.names, person=[person]) for name in names)
         sensed = (part.filter(is_sensed(part)) for part in parts)
-        return self._relabelled(pa.concat_tables([EVENT_SCHEMA.empty_table(), *sensed]))
+        return self._relabelled(pa.concat_tables([NO_EVENTS, *sensed]))
+
+    def sensor_batches(self, person: str) -> list[str]:
+        """The names of the batches that hold anything from the person's sensors."""
+        return [name for name in self.batches_of.get(person, ()) if person in _with_sensors(self._batches / name)]
+
+    @cached_property
+    def with_sensors(self) -> set[str]:
+        """The people of whom any batch holds something from a sensor."""
+        return set[str]().union(*(_with_sensors(self._batches / entry.batch) for entry, _ in self._logs))
+
+    def differences(self, before: "LiveEvents") -> Iterator[tuple[str, str, int]]:
+        """People and kinds whose `logged` events may not be as `before`, each with an instant until which they are."""
+        respelled = {pair for pair, _ in self.shown_labels.items() ^ before.shown_labels.items()}
+        for these, those in ((self, before), (before, self)):
+            others = {(entry.batch, entry.superseded) for entry, _ in those._logs}
+            for entry, summary in these._logs:
+                is_shared = (entry.batch, entry.superseded) in others
+                kinds = {kind for kind, label in summary.labels if not is_shared or (kind, label) in respelled}
+                for kind in kinds:
+                    since = midnight_of(date.fromisoformat(summary.period[0])) - DAY  # by any clock
+                    yield from ((person, kind, since) for person in summary.people)
+        if self.media.versions != before.media.versions:
+            yield from first_differences(before.media_events(), self.media_events())
+
+    def _holding(
+        self, people: Collection[str], kinds: Collection[str] | None
+    ) -> Iterator[tuple[Holding, pc.Expression]]:
+        """The sources that have such events, by precedence, each with the filter that leaves just those."""
+        for entry, summary in self._summaries:
+            its_people, its_kinds = set(summary.people), {kind for kind, _ in summary.labels}
+            chosen_people, chosen_kinds = its_people.intersection(people), its_kinds.intersection(kinds or its_kinds)
+            if chosen_people and chosen_kinds:  # a filter copies every row, so none is used that would keep them all
+                wanted = IS_EVENT if isinstance(summary, Summary) and summary.rejected else pc.scalar(True)
+                if chosen_people != its_people:
+                    wanted &= pc.field("person").isin(list(chosen_people))
+                if chosen_kinds != its_kinds:
+                    wanted &= pc.field("kind").isin(list(chosen_kinds))
+                yield entry, wanted
 
     @cached_property
     def shown_labels(self) -> dict[tuple[str, str], str]:
@@ -117,23 +181,25 @@ class LiveEvents:
         for entry, summary in self._summaries:
             if held := rivals.intersection((kind, label) for kind, label in summary.labels):
                 votes.update(dict.fromkeys(held, isinstance(entry, MediaLibrary) << 60))
-                ids.append(self._ids(entry, {label for _, label in held}))
+                ids += self._ids(entry, {label for _, label in held})
         if ids:
             counts = pa.concat_tables(ids).group_by(["kind", "label"]).aggregate([("id", "count_distinct")])
             votes.update({(row["kind"], row["label"]): row["id_count_distinct"] for row in counts.to_pylist()})
         return votes
 
-    def _read(self, holding: Holding, columns: Sequence[str], column: str, values: Collection[str]) -> pa.Table:
-        """The events of a log or of the media library that have one of these values in this column."""
+    def _scan(self, holding: Holding, columns: Sequence[str], wanted: pc.Expression) -> Iterator[pa.Table]:
+        """The rows of a log or of the media library that pass the filter, a part at a time."""
         if isinstance(holding, Entry):
-            return read_events(self._batches / holding.batch, columns, **{column: values})
-        events = self.media_events()
-        events = events.append_column("row", pa.array(np.arange(len(events))))
-        return events.filter(pc.is_in(events[column], pa.array(list(values), pa.string()))).select(columns)
+            yield from scan(self._batches / holding.batch, columns, wanted)
+        else:
+            events = self.media_events()
+            events = events.append_column("row", [np.arange(len(events))])
+            if len(events := events.append_column("rejected", pa.nulls(len(events), pa.string())).filter(wanted)):
+                yield events.select(columns)
 
-    def _ids(self, entry: Holding, labels: set[str]) -> pa.Table:
-        events = self._read(entry, ["kind", "label", "id"], "label", labels)
-        return events.set_column(2, "id", [id_numbers(events)])
+    def _ids(self, holding: Holding, labels: set[str]) -> list[pa.Table]:
+        parts = self._scan(holding, ["kind", "label", "id"], IS_EVENT & pc.field("label").isin(list(labels)))
+        return [events.set_column(2, "id", [id_numbers(events)]) for events in parts]
 
     def _relabelled(self, events: pa.Table) -> pa.Table:
         """Photos are left alone: they were renamed before their occasions voted on a label."""
@@ -141,12 +207,14 @@ class LiveEvents:
             return events
         pairs = pc.binary_join_element_wise(events["kind"], events["label"], " ")
         which = pc.if_else(events["photo"].is_null(), pc.index_in(pairs, pa.array(map(" ".join, shown))), None)
-        hashes = pa.array([zlib.crc32(label.encode()) + 1 for label in shown.values()], pa.int64())
-        columns = {name: events[name] for name in events.column_names} | {
-            "label": pc.coalesce(pa.array(list(shown.values())).take(which), events["label"]),
-            "digest": pc.bit_wise_xor(events["digest"], hashes.take(which).fill_null(0)),
-        }
-        return pa.table(columns)
+        return with_labels(events, list(shown.values()), which)
+
+
+@lru_cache(1_024)
+def _with_sensors(batch: Path) -> frozenset[str]:
+    """The people of whom it holds something from a sensor."""
+    parts = scan(batch, ["person", "other"], IS_EVENT)
+    return frozenset(person for part in parts for person in part["person"].filter(is_sensed(part)).unique().to_pylist())
 
 
 def _by_precedence(ledger: Ledger) -> list[Holding]:
@@ -156,14 +224,10 @@ def _by_precedence(ledger: Ledger) -> list[Holding]:
     return [*current, ledger.media, *earlier] if ledger.media else [*current, *earlier]
 
 
-def _in_order_once(events: pa.Table, precedence: Ints) -> Ints:
-    kinds = codes(events["kind"])
-    chains, at = codes(events["person"]) * (kinds.max() + 1) + kinds, events["at"].cast(pa.int64()).to_numpy()
-    order = np.argsort(precedence, kind="stable")
-    for key in (at, chains.astype(np.min_scalar_type(chains.max()))):  # each is quick where the rows are in order
-        order = order[np.argsort(key[order], kind="stable")]
-    # Only simultaneous rows can be one event.
-    tied = np.flatnonzero(np.diff(at[order]) == 0)
-    suspects = np.union1d(tied, tied + 1)
-    _, firsts = np.unique(id_numbers(events.select(["id"]).take(order[suspects])), return_index=True)
-    return np.delete(order, np.delete(suspects, firsts))
+def _in_order_once(rows: pa.Table) -> pa.Table:
+    """The lower `row` wins among duplicates, and comes first among simultaneous events."""
+    order, is_tied = chain_order(rows, ints(rows["row"]))
+    suspects = np.flatnonzero(is_tied)  # only simultaneous rows can be one event
+    _, firsts = np.unique(id_numbers(rows.select(["id"]).take(order[suspects])), return_index=True)
+    order, events = np.delete(order, np.delete(suspects, firsts)), rows.select(EVENT_SCHEMA.names)
+    return events if np.array_equal(order, np.arange(len(events))) else events.take(order)

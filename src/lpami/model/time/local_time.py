@@ -11,6 +11,8 @@ from lpami.model.time.spans import DAY, SECOND
 
 EPOCH_DAY = date(1970, 1, 1).toordinal()
 
+BEGINNING = -(1 << 62)  # an instant before every event
+
 
 def midnight_of(day: date) -> int:
     """The local time at which a date begins.
