@@ -11,10 +11,10 @@ from sklearn.metrics import balanced_accuracy_score, f1_score
 
 from benchmarks.commands import lpami, scratch_data_folder
 from lpami.derive.timeuse.activities import ACTIVITIES, CLASS_OF, NAMED
-from lpami.derive.timeuse.cases import CLUES, Cases, Observations
+from lpami.derive.timeuse.cases import Cases, Life
+from lpami.derive.timeuse.clues import combined
 from lpami.derive.timeuse.evidence import NEIGHBOURS
-from lpami.derive.timeuse.model import Model
-from lpami.model.time.tracks import Track
+from lpami.derive.timeuse.personal_model import PersonalModel
 from lpami.recognition.emotion.classifier import EMOTIONS, EmotionRecogniser
 from lpami.runtime.machine import on_all_cores
 from lpami.runtime.progress import silent
@@ -100,9 +100,8 @@ def phone(data: Path) -> None:
             for fold in range(5):
                 others = np.flatnonzero(person % 5 != fold)[::10]
                 truths = [[*labels.columns[row]] for row in (labels.iloc[others] == 1).to_numpy()]
-                chances = pd.DataFrame(
-                    Model([(cases.take(others), truths)] * learns).chances(cases)[1], columns=ACTIVITIES
-                )
+                model = PersonalModel(cases.take(others), truths) if learns else PersonalModel()
+                chances = pd.DataFrame(model.chances(cases)[1], columns=ACTIVITIES)
                 chances["other travel"] = chances[[name for name in ACTIVITIES if CLASS_OF[name] == "travel"]].sum(
                     axis=1
                 )
@@ -118,12 +117,7 @@ def phone(data: Path) -> None:
 
 def _cases(local: np.ndarray, clues: dict[str, np.ndarray]) -> Cases:
     """Each minute by itself, as people's times overlap."""
-    nothing, parts = Observations(dict.fromkeys(CLUES, Track([], *np.zeros((4, 0), np.int64)))), []
-    for values, rows in pd.DataFrame(clues).groupby([*clues]).indices.items():
-        parts.append((rows, nothing.cases(local[rows], local[rows], dict(zip(clues, values, strict=True)))))
-    order = np.argsort(np.concatenate([rows for rows, _ in parts]))
-    fields = ([getattr(cases, field) for _, cases in parts] for field in ("evidence", "clues"))
-    return Cases(*({name: np.concatenate([part[name] for part in of])[order] for name in of[0]} for of in fields))
+    return Life(combined({})).cases(local, local, pd.DataFrame(clues).to_dict("records"))
 
 
 def emotion(data: Path) -> None:

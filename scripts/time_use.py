@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from scipy.special import expit, softmax
 
 from lpami.derive.timeuse import evidence as nodes
@@ -120,7 +121,7 @@ def fit(episodes: pd.DataFrame, chosen: np.ndarray) -> Network:
         rows, truth = np.concatenate((whole_rows, network.rows(hidden))), episodes.iloc[np.append(chosen, its_episodes)]
         activity, minding = truth.activity.to_numpy(), truth.minding.to_numpy()
         for batch in np.array_split(chance.permutation(len(rows)), len(rows) // BATCH):
-            selector = network.selector(rows[batch])
+            selector = _selector(rows[batch], len(network.weights))
             scores = selector @ network.weights
             error = np.column_stack((softmax(scores[:, :-1], axis=1), expit(scores[:, -1]) - minding[batch]))
             error[np.arange(len(batch)), activity[batch]] -= 1
@@ -129,6 +130,12 @@ def fit(episodes: pd.DataFrame, chosen: np.ndarray) -> Network:
             network.weights[:-1] -= (STEP * gradient / np.sqrt(squares))[:-1]
         mean += network.weights * (epoch >= EPOCHS - 2) / 2
     return Network(keys, mean)
+
+
+def _selector(rows: np.ndarray, row_count: int) -> csr_array:
+    """The matrix that sums each case's rows of weights."""
+    starts = np.arange(0, rows.size + 1, rows.shape[1])
+    return csr_array((np.ones(rows.size, np.float32), rows.ravel(), starts), (len(rows), row_count))
 
 
 if __name__ == "__main__":

@@ -22,7 +22,11 @@ class TimeUseEvents:
 
     def of(self, people: Collection[str], evidence: Evidence) -> list[pa.Table]:
         """A table for each person's whole life, since a lesson and a moment's neighbours reach both ways in time."""
+        from lpami.derive.timeuse.cases import Life
+        from lpami.derive.timeuse.clues import clues_of
         from lpami.derive.timeuse.events import time_use_events
 
         lives = evidence.observed(people)
-        return [time_use_events(person, events, self._ledger.lessons_of(person)) for person, events in lives]
+        return [
+            time_use_events(person, Life(clues_of(events)), self._ledger.lessons_of(person)) for person, events in lives
+        ]

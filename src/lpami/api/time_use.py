@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
-from functools import partial
 from os import PathLike
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
@@ -11,14 +10,15 @@ import numpy as np
 
 from lpami.api.choices import choose_person, require
 from lpami.api.database import Database
-from lpami.derive.timeuse import answers
 from lpami.derive.timeuse.activities import ACTIVITIES
-from lpami.derive.timeuse.cases import CLUES, Observations
-from lpami.derive.timeuse.clues import observations
+from lpami.derive.timeuse.cases import Life
+from lpami.derive.timeuse.clues import CLUES, clues_of, combined
+from lpami.derive.timeuse.personal_model import PersonalModel
+from lpami.derive.timeuse.proposals import propose, without
 from lpami.ingest.media.corrections import capture_of, find_captures
 from lpami.ingest.sync.graph_events import GraphEvents
-from lpami.model.errors import InputError
-from lpami.model.event_tables import EVENT_SCHEMA
+from lpami.model.errors import InputError, Option
+from lpami.model.event_tables import NO_EVENTS
 from lpami.model.events import DEFAULT_PERSON
 from lpami.model.inference import Lesson, Proposals
 from lpami.model.labels import tidied
@@ -54,16 +54,20 @@ class Occasion(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class _Question:
-    life: Observations
+    """An occasion, with the life that it belongs to."""
+
+    life: Life
     about: Lesson  # with no activities yet
     is_timed: bool
 
 
 class TimeUse:
+    """Guesses activities from the log's evidence, and learns from the ones that are confirmed."""
+
     def __init__(self, folder: DataFolder, db: Database, photos: Callable[[], "Photos"], progress: Progress) -> None:
+        self._folder = folder
         self._db = db
         self._photos = photos
-        self._folder = folder
         self._progress = progress
 
     def propose(self, **occasion: Unpack[Occasion]) -> Proposals:
@@ -72,11 +76,11 @@ class TimeUse:
         about = question.about
         lessons = self._folder.ledger().lessons_of(about.person)
         start, end = (np.array([time]) for time in about.local_times)
-        case = question.life.cases(start, end, about.said)
-        case = case if question.is_timed else answers.without(answers.without(case, "time"), "day")
+        case, model = question.life.cases(start, end, [about.said]), PersonalModel.taught(question.life, lessons)
+        if not question.is_timed:
+            return propose(without(without(case, "time"), "day"), model, confirmed=[])
         covering = sorted((each for each in lessons if each.covers(about)), key=lambda each: each.end - each.start)
-        confirmed = covering[0].activities if covering and question.is_timed else []
-        return answers.propose(case, answers.taught(question.life, lessons), confirmed)
+        return propose(case, model, confirmed=covering[0].activities if covering else [])
 
     def confirm(self, *activities: str, **occasion: Unpack[Occasion]) -> None:
         """Say what was going on, the main activity first; with none, take back all that was said of that time."""
@@ -84,9 +88,8 @@ class TimeUse:
         require(activities, ACTIVITIES, "activity")
         question = self._question(occasion)
         if not question.is_timed or self._folder.ledger().is_empty:
-            raise InputError(
-                "Only a time or a dated photo of someone in the log can be confirmed. Give --at or --photo."
-            )
+            cause = "Only a time or a dated photo of someone in the log can be confirmed."
+            raise InputError(f"{cause} Give ", Option("at"), " or ", Option("photo"), ".")
         lesson = replace(question.about, activities=[*dict.fromkeys(activities)])
         with self._folder.writing(self._progress):
             ledger = self._folder.ledger()
@@ -94,10 +97,13 @@ class TimeUse:
             if activities and day > date.today() + timedelta(1):
                 raise InputError(f"{day} is yet to come, so nothing on it can be confirmed.")
             refuse_forgotten(ledger.gaps, lesson.person, day)
-            others = [each for each in ledger.lessons if not (lesson.covers if activities else lesson.overlaps)(each)]
-            if not activities and len(others) == len(ledger.lessons):
-                raise InputError("Nothing was confirmed for that time, so there is nothing to undo.")
-            self._db.commit(ledger.changed(lessons=(*others, *[lesson] * bool(activities))))
+            if activities:
+                lessons = (*(each for each in ledger.lessons if not lesson.covers(each)), lesson)
+            else:
+                lessons = tuple(each for each in ledger.lessons if not lesson.overlaps(each))
+                if len(lessons) == len(ledger.lessons):
+                    raise InputError("Nothing was confirmed for that time, so there is nothing to undo.")
+            self._db.commit(ledger.changed(lessons=lessons))
 
     def _question(self, occasion: Occasion) -> _Question:
         require(occasion, Occasion.__optional_keys__, "evidence called")
@@ -112,27 +118,34 @@ class TimeUse:
             photo = next(each for each in library if capture_of(each) in captures and each.status != "duplicate")
             at, person, said = at or photo.taken, photo.person, ({"scene": photo.tag} if photo.tag else {}) | said
         if at is None and (until or not said):
-            raise InputError("Give a time with --at, a photo with --photo, or some evidence such as --place.")
-        if at is None or self._folder.ledger().is_empty:
-            life = observations(EVENT_SCHEMA.empty_table())
-            person = tidied(person or "") or (self._person(None) if self._folder.ledger().lessons else DEFAULT_PERSON)
+            raise InputError(
+                *("Give a time with ", Option("at"), ", a photo with ", Option("photo")),
+                *(", or some evidence such as ", Option("place"), "."),
+            )
+        ledger = self._folder.ledger()
+        if at is None or ledger.is_empty:
+            life = Life(combined({}))
+            person = tidied(person or "") or (self._person(None) if ledger.lessons else DEFAULT_PERSON)
         else:
             person = self._person(person)
-            life = self._folder.read(partial(self._observations, person))
+            life = self._life_of(person)
         start, end = (_local(time or at or "2000-01-01") for time in (at, until))
         if not 0 <= end - start <= DAY:
             raise InputError("An interval must end after it starts, and within 24 hours.")
         offset = life.offset_near(start)
-        about = Lesson(person, start - offset * SECOND, end - offset * SECOND, offset, [], said)
-        return _Question(life, about, at is not None)
+        about = Lesson(person, start - offset * SECOND, end - offset * SECOND, offset, activities=[], said=said)
+        return _Question(life, about, is_timed=at is not None)
 
     def _person(self, person: str | None) -> str:
         people = self._folder.read(lambda: GraphEvents(self._folder).live.rows)
         return choose_person(person, people, self._folder.path)
 
-    def _observations(self, person: str) -> Observations:
-        events = dict(GraphEvents(self._folder).observed([person])).get(person, EVENT_SCHEMA.empty_table())
-        return observations(events)
+    def _life_of(self, person: str) -> Life:
+        return Life(
+            self._folder.read(
+                lambda: clues_of(dict(GraphEvents(self._folder).observed([person])).get(person, NO_EVENTS))
+            )
+        )
 
 
 def _as_evidence(value: object) -> str:
@@ -140,6 +153,7 @@ def _as_evidence(value: object) -> str:
 
 
 def _local(time: datetime | str) -> int:
+    """Microseconds since 1970 by the local clock. Any zone that the time has is ignored."""
     try:
         moment = time if isinstance(time, datetime) else datetime.fromisoformat(time)
     except ValueError:

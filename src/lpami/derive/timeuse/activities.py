@@ -56,4 +56,5 @@ ACTIVITIES = tuple(CLASS_OF)
 
 
 def activity_of(code: int) -> str:
+    """The one of ACTIVITIES that a second-level code of the survey belongs to."""
     return NAMED.get(code) or CLASSES[code // 100][1]

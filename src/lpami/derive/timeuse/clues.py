@@ -1,5 +1,10 @@
-"""One person's events as the evidence for time use."""
+"""Reads what one person's events say of their time use, as one track for each sort of clue.
 
+It takes two steps. `clues_in` reads the events of one kind, which is slow if there are many, but its result is small
+and can be kept. `combined` joins those results.
+"""
+
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,36 +12,90 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.derive.contexts import HOLDS_FOR
-from lpami.derive.tables import track_from, track_of
-from lpami.derive.timeuse.cases import Observations
+from lpami.derive.tables import track_from
 from lpami.derive.timeuse.vocabulary import PHONE_WORDS, has_word
-from lpami.model.event_tables import is_date_only, other, without_estimates
+from lpami.model.arrays import joined
+from lpami.model.event_tables import is_date_only, is_estimate, other
 from lpami.model.time.spans import MINUTE
 from lpami.model.time.tracks import Track
 
-SCENE_LASTS, SIGNAL_LASTS = 20 * MINUTE, 10 * MINUTE
-_COMPANY = ("companion", "companions", "company", "with")
+CLUES = ("place", "motion", "scene", "companion", "call", "message", "music", "charging")
+SCENE_LASTS, SIGNAL_LASTS = 20 * MINUTE, 10 * MINUTE  # at most, for an event with no end
+_COMPANY_COLUMNS = ("companion", "companions", "company", "with")
+_SIGNALS = (*PHONE_WORDS, "charging")  # the clues that are "yes" or "no"
+
+Tracks = dict[str, Track]
 
 
-def observations(events: pa.Table) -> Observations:
-    """Calls, messages and music are activities with such labels, or columns, as are charging and company."""
-    events = without_estimates(events.filter(~is_date_only(events)))
-    activities = track_of(events, "activity")
-    tracks = {
-        "place": track_of(events, "place", by_role=True).held(HOLDS_FOR["place"]),
-        "scene": track_of(events, "scene").held(SCENE_LASTS),
-        "companion": track_from(events, pc.coalesce(*(other(events, name) for name in _COMPANY))).held(SCENE_LASTS),
-        "charging": _flags(events, "charging"),
-    }
-    of_phone = np.zeros(len(activities), bool)
-    for name, words in PHONE_WORDS.items():
-        own = np.array([has_word(words, label) for label in activities.labels], bool)[activities.label]
-        logged = replace(activities.take(own), labels=["yes"], label=np.zeros(own.sum(), np.int64))
-        tracks[name], of_phone = logged.held(SIGNAL_LASTS) if own.any() else _flags(events, name), of_phone | own
-    tracks["motion"] = activities.take(~of_phone).held(HOLDS_FOR["activity"])
-    return Observations({name: track.flat() for name, track in tracks.items()})
+def clues_of(events: pa.Table) -> Tracks:
+    """A flat track for each of CLUES, from one person's events of any kinds."""
+    kinds = pc.unique(events["kind"]).to_pylist()
+    return combined({kind: clues_in(kind, events.filter(pc.equal(events["kind"], kind))) for kind in kinds})
 
 
-def _flags(events: pa.Table, column: str) -> Track:
-    is_off = pc.match_substring_regex(other(events, column), r"^(?i:no?|false|off|0(\.0)?)$")
-    return track_from(events, pc.if_else(is_off, "no", "yes")).held(SIGNAL_LASTS)
+def clues_in(kind: str, events: pa.Table) -> Tracks:
+    """What one person's events of one kind contribute. Those with no time of day, or a guessed one, are left out.
+
+    A track from their labels is named after its clue. One from a column is named as in "column charging".
+    """
+    events = events.select(["label", "at", "end", "offset", "other"])
+    if (is_untimed := is_date_only(events) | is_estimate(events)).any():
+        events = events.filter(~is_untimed)
+    return _from_labels(kind, events) | _from_columns(events)
+
+
+def combined(by_kind: Mapping[str, Tracks]) -> Tracks:
+    """A flat track for each of CLUES, from what `clues_in` gave for each kind.
+
+    Calls, messages and music come from activities with such labels if there are any, and otherwise from columns.
+    """
+    parts, clues = [by_kind[kind] for kind in sorted(by_kind)], {}
+    for clue in CLUES:
+        if from_labels := [part[clue] for part in parts if clue in part]:
+            [clues[clue]] = from_labels
+        else:
+            from_columns = _merged([part[name] for part in parts if (name := f"column {clue}") in part])
+            clues[clue] = from_columns.held(SIGNAL_LASTS if clue in _SIGNALS else SCENE_LASTS).flat()
+    return clues
+
+
+def _from_labels(kind: str, events: pa.Table) -> Tracks:
+    if kind == "place":  # home and work go by those names, whatever the user calls them
+        places = track_from(events, pc.coalesce(other(events, "role"), events["label"]))
+        return {"place": places.held(HOLDS_FOR["place"]).flat()}
+    if kind == "scene":
+        return {"scene": track_from(events, events["label"]).held(SCENE_LASTS).flat()}
+    if kind != "activity":
+        return {}
+    activities, tracks = track_from(events, events["label"]), {}
+    is_motion = np.ones(len(activities), bool)
+    for clue, words in PHONE_WORDS.items():
+        is_this = np.array([has_word(words, label) for label in activities.labels], bool)[activities.label]
+        if is_this.any():
+            uses = replace(activities.take(is_this), labels=["yes"], label=np.zeros(is_this.sum(), np.int64))
+            tracks[clue] = uses.held(SIGNAL_LASTS).flat()
+            is_motion &= ~is_this
+    return tracks | {"motion": activities.take(is_motion).held(HOLDS_FOR["activity"]).flat()}
+
+
+def _from_columns(events: pa.Table) -> Tracks:
+    present = {name for chunk in events["other"].chunks for name in pc.unique(chunk.keys).to_pylist()}
+    tracks = {}
+    if present.intersection(_COMPANY_COLUMNS):
+        company = pc.coalesce(*(other(events, name) for name in _COMPANY_COLUMNS))
+        tracks["column companion"] = track_from(events, company)
+    for name in present.intersection(_SIGNALS):
+        is_off = pc.match_substring_regex(other(events, name), r"^(?i:no?|false|off|0(\.0)?)$")
+        tracks[f"column {name}"] = track_from(events, pc.if_else(is_off, "no", "yes"))
+    return tracks
+
+
+def _merged(tracks: Sequence[Track]) -> Track:
+    """All their events in one track. There may be no tracks."""
+    numbers: dict[str, int] = {}
+    label = joined(
+        np.array([numbers.setdefault(name, len(numbers)) for name in track.labels], np.int64)[track.label]
+        for track in tracks
+    )
+    start, end, offset = (joined(getattr(track, name) for track in tracks) for name in ("start", "end", "offset"))
+    return Track([*numbers], label, start, end, offset).take(np.argsort(start, kind="stable"))

@@ -1,63 +1,102 @@
 """Finds what a person was doing all through their life, as events of the kind `timeuse`."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from lpami.derive.timeuse.activities import ACTIVITIES, CLASS_OF
-from lpami.derive.timeuse.answers import taught
-from lpami.derive.timeuse.clues import observations
+from lpami.derive.timeuse.cases import Life
+from lpami.derive.timeuse.personal_model import PersonalModel
+from lpami.model.arrays import Doubles, Ints
 from lpami.model.inference import Lesson
 from lpami.model.observations import as_events
 from lpami.model.time.spans import MINUTE, aligned, runs
+from lpami.model.time.tracks import Track
 
 LIKELY = 0.5
-PHOTO_LASTS = 15 * MINUTE
+MOMENT_LASTS = 15 * MINUTE  # a lesson about a moment, such as a photo's
+_CASES_AT_A_TIME = 4096
 
 
-def time_use_events(person: str, events: pa.Table, lessons: Sequence[Lesson]) -> pa.Table:
-    """The main activity wherever one is likelier than not, with any that goes on alongside. A lesson is certain."""
-    life = observations(events)
+class _Verdicts(NamedTuple):
+    """What was going on in each of some pieces of time."""
+
+    activity: Ints  # its number among ACTIVITIES, or -1 if none is likely
+    alongside: Ints  # the number of a text, or -1
+    chance: Doubles
+    offset: Ints  # seconds east of UTC
+
+
+_UNKNOWN = _Verdicts(activity=np.array([-1]), alongside=np.array([-1]), chance=np.zeros(1), offset=np.array([0]))
+
+
+def time_use_events(person: str, life: Life, lessons: Sequence[Lesson]) -> pa.Table:
+    """An event wherever one main activity is likelier than not, with any other that goes on alongside.
+
+    What a lesson says of its own time is certain. The events are in order of time, and their ids are null.
+    """
     slots, lessons = life.slots(), sorted(lessons, key=lambda lesson: lesson.start)
-    said = [(lesson.activities[0], " and ".join(lesson.activities[1:]), 1.0, lesson.offset) for lesson in lessons]
-    guessed, model = list[tuple[str, str, float, int]](), taught(life, lessons)
-    for part in np.array_split(np.arange(len(slots)), len(slots) // 20_000 + 1) if len(slots) else ():
-        main, at_all = model.chances(life.cases(slots.local_start[part], slots.local_end[part], as_moments=True))
-        best, chance = main.argmax(axis=1), main.max(axis=1)
-        at_all[np.arange(len(part)), best] = 0
-        names = np.array([*ACTIVITIES, ""], object)
-        also = names[np.where(at_all.max(axis=1) > LIKELY, at_all.argmax(axis=1), -1)]
-        guessed += zip(
-            names[np.where(chance >= LIKELY, best, -1)], also, chance.tolist(), slots.offset[part].tolist(), strict=True
-        )
-    starts, ends = (
-        np.array([lesson.start for lesson in lessons], np.int64),
-        np.array([lesson.end for lesson in lessons], np.int64),
-    )
-    cuts, (slot, lesson) = aligned(
-        [(slots.start, slots.end), (starts, np.where(ends > starts, ends, starts + PHOTO_LASTS))]
-    )
-    rows = [
-        said[b] if b >= 0 else guessed[a] if a >= 0 else ("", "", 0.0, 0) for a, b in zip(slot, lesson, strict=True)
-    ]
-    label, also, chance, offset = np.array(rows, object).reshape(-1, 4).T
-    first, beyond = runs(label, also, lesson)
-    first, beyond = first[label[first] != ""], beyond[label[first] != ""]
+    times = [(each.start, each.end if each.end > each.start else each.start + MOMENT_LASTS) for each in lessons]
+    starts, ends = np.array(times, np.int64).reshape(-1, 2).T
+    cuts, (slot, lesson) = aligned([(slots.start, slots.end), (starts, ends)])
+
+    # The verdicts of the slots come first, then those of the lessons, and last the one for unknown time.
+    sources = _guessed(life, slots, PersonalModel.taught(life, lessons)), _said(lessons), _UNKNOWN
+    source = np.where(lesson >= 0, len(slots) + lesson, slot)
+    pieces = _Verdicts(*(np.concatenate(columns)[source] for columns in zip(*sources, strict=True)))
+    first, beyond = runs(pieces.activity, pieces.alongside, lesson)
+    confidence = np.add.reduceat(pieces.chance, first) / (beyond - first)
+    first, beyond, confidence = (column[pieces.activity[first] >= 0] for column in (first, beyond, confidence))
+
+    alongside_texts = [*ACTIVITIES, *(" and ".join(each.activities[1:]) for each in lessons)]
     return as_events(
         len(first),
         person=person,
         kind="timeuse",
-        label=label[first].tolist(),
+        label=_texts(ACTIVITIES, pieces.activity[first]),
         at=cuts[first],
         end=cuts[beyond],
-        offset=offset[first].tolist(),
-        end_offset=offset[first].tolist(),
-        confidence=[round(float(chance[a:b].mean()), 2) for a, b in zip(first, beyond, strict=True)],
+        offset=pieces.offset[first],
+        end_offset=pieces.offset[first],
+        confidence=confidence.round(2),
         other={
             "origin": "inferred",
-            "group": [CLASS_OF[name] for name in label[first]],
-            "alongside": [name or None for name in also[first]],
-            "confirmed": ["yes" if number >= 0 else None for number in lesson[first]],
+            "group": _texts([*CLASS_OF.values()], pieces.activity[first]),
+            "alongside": _texts(alongside_texts, pieces.alongside[first]),
+            "confirmed": _texts(["yes"], np.minimum(lesson[first], 0)),
         },
     )
+
+
+def _guessed(life: Life, slots: Track, model: PersonalModel) -> _Verdicts:
+    """The model's verdict on each slot. Years of slots come to a few thousand different cases."""
+    cases, case_of_slot = life.cases(slots.local_start, slots.local_end, as_moments=True).distinct()
+    activity, alongside, chance = np.zeros(len(cases), np.int64), np.zeros(len(cases), np.int64), np.zeros(len(cases))
+    for start in range(0, len(cases), _CASES_AT_A_TIME):
+        part = np.arange(start, min(start + _CASES_AT_A_TIME, len(cases)))
+        as_main, at_all = model.chances(cases.take(part))
+        best, rows = as_main.argmax(axis=1), np.arange(len(part))
+        chance[part] = as_main[rows, best]
+        activity[part] = np.where(chance[part] >= LIKELY, best, -1)
+        at_all[rows, best] = 0
+        second = at_all.argmax(axis=1)
+        alongside[part] = np.where(at_all[rows, second] > LIKELY, second, -1)
+    return _Verdicts(activity[case_of_slot], alongside[case_of_slot], chance[case_of_slot], slots.offset)
+
+
+def _said(lessons: Sequence[Lesson]) -> _Verdicts:
+    """The texts of what goes on alongside the lessons are numbered after ACTIVITIES."""
+    has_others = np.array([len(lesson.activities) > 1 for lesson in lessons], bool)
+    return _Verdicts(
+        activity=np.array([ACTIVITIES.index(lesson.activities[0]) for lesson in lessons], np.int64),
+        alongside=np.where(has_others, len(ACTIVITIES) + np.arange(len(lessons)), -1),
+        chance=np.ones(len(lessons)),
+        offset=np.array([lesson.offset for lesson in lessons], np.int64),
+    )
+
+
+def _texts(texts: Sequence[str], numbers: Ints) -> pa.Array:
+    """The text of each number, and null for -1."""
+    return pa.array([*texts, None], pa.string()).take(numbers % (len(texts) + 1))

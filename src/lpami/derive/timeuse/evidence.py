@@ -21,16 +21,17 @@ NEIGHBOURS = ("before", "after", "earlier", "later", "origin", "destination")
 
 
 def company(companions: Sequence[str]) -> int:
-    """1 is alone."""
+    """The value of the company node for some of COMPANIONS. It is 1 for none of them, which is being alone."""
     return 1 + sum(1 << COMPANIONS.index(each) for each in set(companions))
 
 
 def length_of(minutes: np.ndarray) -> Ints:
+    """The value of the length node: 0 for under a minute, and up to 13 for over five hours."""
     return np.searchsorted(_MINUTES, minutes, "right")
 
 
 def clock_evidence(minute: Ints, weekday: Ints) -> Evidence:
-    """Monday is 0."""
+    """The nodes of time, from the minute of the day and the weekday, of which Monday is 0."""
     return {
         "hour": minute // 60 % 24 + 1,
         "part": minute // 180 % 8 + 1,

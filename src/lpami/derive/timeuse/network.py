@@ -8,19 +8,17 @@ learned by hiding evidence, so that the answer is calibrated for whatever is kno
 
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
-from scipy.sparse import csr_array
 
 from lpami.derive.timeuse.evidence import Evidence
 from lpami.model.arrays import Floats, Ints
 
-PARAMETERS = Path(str(files(__package__))) / "parameters.safetensors"
+PARAMETERS = Path(__file__).with_name("parameters.safetensors")
 
-# By what they are about.
+# The context nodes, by what they are about. Each is a list of evidence nodes.
 CONTEXTS = {
     "the time": ("hour", "hour, weekend", "weekday, part", "hour, place", "part, weekend, place", "weekday, place"),
     "the place": ("place", "stop, place"),
@@ -65,24 +63,27 @@ NODES = tuple(node.split(", ") for nodes in CONTEXTS.values() for node in nodes)
 
 @dataclass(frozen=True)
 class Network:
+    """The weights that everyone shares, which were learned from the survey."""
+
     keys: Ints  # sorted: a context node and one of its values. The last row of weights is for any other
     weights: Floats  # a column for each activity as the main one, and a last for childcare alongside
 
     def scores(self, evidence: Evidence) -> Floats:
-        """A row of logits for each case."""
-        return np.asarray(self.selector(self.rows(evidence)) @ self.weights)
+        """A row of logits for each case: the sum of the weights of its context nodes."""
+        rows = self.rows(evidence)
+        scores = np.zeros((len(rows), self.weights.shape[1]), np.float32)
+        for of_node in rows.T:
+            scores += self.weights.take(of_node, axis=0)
+        return scores
 
     def rows(self, evidence: Evidence) -> Ints:
-        """[cases, context nodes]."""
+        """[cases, context nodes]: the row of weights for each."""
         wanted = context_keys(evidence)
         rows = np.searchsorted(self.keys, wanted).clip(max=len(self.keys) - 1)
         return np.where(self.keys[rows] == wanted, rows, len(self.keys))
 
-    def selector(self, rows: Ints) -> csr_array:
-        starts = np.arange(0, rows.size + 1, rows.shape[1])
-        return csr_array((np.ones(rows.size, np.float32), rows.ravel(), starts), (len(rows), len(self.weights)))
-
     def save(self, path: Path) -> None:
+        """Write it as `built_in` reads it, with each weight rounded to a 32nd."""
         save_file(
             {
                 "keys": self.keys.astype(np.int32),
@@ -93,13 +94,15 @@ class Network:
 
 
 def context_keys(evidence: Evidence) -> Ints:
-    keys = np.tile(np.arange(len(NODES)) << 21, (len(evidence["hour"]), 1))
-    for column, parents in zip(keys.T, NODES, strict=True):
-        column += sum(evidence.get(parent, 0) << 7 * place for place, parent in enumerate(parents))
-    return keys
+    """[cases, context nodes]: a number for the node and its value. Each evidence node takes seven bits of it."""
+    keys = np.empty((len(NODES), len(evidence["hour"])), np.int64)
+    for number, parents in enumerate(NODES):
+        keys[number] = (number << 21) + sum(evidence.get(name, 0) << 7 * place for place, name in enumerate(parents))
+    return keys.T
 
 
 @cache
 def built_in() -> Network:
+    """The network that comes with LPaMI."""
     arrays = load_file(PARAMETERS)
     return Network(arrays["keys"].astype(np.int64), arrays["weights"] / np.float32(32))

@@ -79,21 +79,28 @@ _TO_CERTAINTY = 9.0
 
 
 def place_named(label: str, otherwise: str = "elsewhere") -> int:
+    """The number among PLACES of the sort of place that a label names, or 0 for an empty label."""
     return PLACES.index(label if label in PLACES else _first_fitting(_PLACE_WORDS, label) or otherwise)
 
 
 def way_named(motion: str) -> int:
-    """0 unless it is a ride."""
+    """The number among PLACES of the ride that a motion is, or 0 if it is none."""
     return PLACES.index(_first_fitting(_WAY_WORDS, motion) or "")
 
 
 def company_named(text: str) -> int:
+    """The evidence of company in words such as "wife and kids", or 0 for an empty text."""
+    if not text:
+        return 0
     named = [name for name, words in zip(COMPANIONS, _COMPANY_WORDS, strict=False) if has_word(words, text)]
     return company(named or ([] if has_word("alone|nobody|no one|none", text) else ["others"]))
 
 
 def clue_weights(kind: str, label: str) -> Floats:
-    """[main and alongside, activities]. A log's activity that has the name of one of ours says so itself."""
+    """What a clue of this kind and label adds to the scores, as [main and alongside, ACTIVITIES].
+
+    A motion that has the name of one of ACTIVITIES makes that nearly certain.
+    """
     weights = np.zeros((2, len(ACTIVITIES)), np.float32)
     for its_kind, words, given in _WEIGHTS:
         if its_kind == kind and has_word(words, label):
@@ -106,7 +113,8 @@ def clue_weights(kind: str, label: str) -> Floats:
 
 
 def has_word(words: str, text: str) -> bool:
-    return re.search(rf"(?i)(?<!\w)({words})(?!\w)", text.replace("_", " ")) is not None
+    """Whether the regular expression `words` matches some whole words of the text, in any letter case."""
+    return bool(text) and re.search(rf"(?i)(?<!\w)({words})(?!\w)", text.replace("_", " ")) is not None
 
 
 def _first_fitting(table: dict[str, str], text: str) -> str | None:
