@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.model.arrays import Ints, offsets, run_numbers
+from lpami.model.event_tables import ints
 from lpami.model.graphs.labelled import number_alphabetically
 from lpami.model.time.spans import SECOND
 from lpami.model.timeline import UNLINKED, Timeline, VisitEvents
-from lpami.model.visits import Visits, changes, ints
+from lpami.model.visits import Visits, changes
 
 
 def timeline_of_events(events: pa.Table, merge_gap: int) -> Timeline:
