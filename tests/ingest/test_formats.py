@@ -217,7 +217,7 @@ def test_folders_and_globs_take_the_logs_and_name_what_they_pass_over(log, tmp_p
     assert {(e["at"][14:16], e["label"]) for e in events(log)[2:]} == {(f"{n:02}", f"l{n}") for n in range(1, 40)}
 
     write("time,label\n01/02/2024,a\n", "logs/unclear.csv")
-    assert "--date-order" in log.imports.add(tmp_path / "logs").passed_over[str(tmp_path / "logs" / "unclear.csv")]
+    assert "date_order" in log.imports.add(tmp_path / "logs").passed_over[str(tmp_path / "logs" / "unclear.csv")]
     with pytest.raises(InputError, match="No file matches"):
         log.imports.add(tmp_path / "*.tsv")
     with pytest.raises(InputError, match=r"is a log that can be used.\n.*prices\.csv: it has no time column"):

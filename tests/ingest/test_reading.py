@@ -207,13 +207,13 @@ def test_the_same_events_in_other_containers_are_already_known(log, write, tmp_p
     [
         ("", "log.csv", {}, "it is empty"),
         ("time,label\n", "log.csv", {}, "a header but no rows"),
-        ("who,label\na,b\n", "log.csv", {}, "no time column. Its columns are 'who', 'label'.*--time-column"),
-        ("label,when\ngym,2024-01-01 08:00\n", "log.csv", {}, "no time column.*--time-column"),
-        ("time,what\n2024-01-01,b\n", "log.csv", {}, "no label column.*--label-column"),
+        ("who,label\na,b\n", "log.csv", {}, "no time column. Its columns are 'who', 'label'.*`time_column`"),
+        ("label,when\ngym,2024-01-01 08:00\n", "log.csv", {}, "no time column.*`time_column`"),
+        ("time,what\n2024-01-01,b\n", "log.csv", {}, "no label column.*`label_column`"),
         ("time,label\n2024-01-01,b\n", "log.csv", {"person_column": "who"}, "no column 'who'"),
         ("time,label\nnoon,b\n", "log.csv", {}, "no time that LPaMI can read, such as 'noon'"),
-        ("time,label\n01/02/2024,b\n", "log.csv", {}, "--date-order"),
-        ("time,label\n13/02/24,b\n", "log.csv", {}, "day from the year.*--date-order dmy or --date-order ymd"),
+        ("time,label\n01/02/2024,b\n", "log.csv", {}, "date_order"),
+        ("time,label\n13/02/24,b\n", "log.csv", {}, "day from the year.*`date_order=.dmy.` or `date_order=.ymd.`"),
         ("time,label\n13/02/2024,b\n02/14/2024,b\n", "log.csv", {}, "both orders"),
         ("time,label\n45486.77,b\n", "log.csv", {}, "format them as dates"),
         ("date,time,label\n2024-01-01,8.50,b\n", "log.csv", {}, "no time that LPaMI can read"),
@@ -239,7 +239,7 @@ def test_bad_input_names_its_cause_and_stores_nothing(log, write, content, name,
 def test_another_code_page_is_never_stored_as_garbage(log, write, encoding, labels):
     rows = "".join(f"2024-01-0{day} 10:00,{label}\n" for day, label in enumerate(labels, start=1))
     file = write(f"time,label\n{rows}".encode(encoding))
-    with pytest.raises(InputError, match=r"may be cp\d+ .*--encoding"):
+    with pytest.raises(InputError, match=r"may be cp\d+ .*`encoding`"):
         log.imports.add(file)
     log.imports.add(file, encoding=encoding)
     log.imports.add(write(f"time,label\n{rows}2024-02-01 10:00,é\n"))  # saved again as UTF-8
@@ -260,7 +260,7 @@ def test_an_unusable_file_among_others_is_passed_over_and_named(log, write, tmp_
     files = {str(write(content, name)) for name, content in bad.items()}
     report = log.imports.add(tmp_path / pattern)
     assert (report.stored, set(report.passed_over)) == (1, files)
-    assert "--date-order" in report.passed_over[str(tmp_path / "ambiguous.csv")]
+    assert "date_order" in report.passed_over[str(tmp_path / "ambiguous.csv")]
 
 
 def test_a_row_with_no_position_takes_the_zone_of_its_persons_day(log, write):

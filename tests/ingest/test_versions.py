@@ -40,7 +40,7 @@ def test_a_grown_file_keeps_its_options_and_adds_only_its_new_rows(log, write):
     log.imports.add(write(table(ROWS[:-1])), person="ann", timezone="Asia/Tokyo")
     [source] = log.imports.add(write(table(ROWS))).sources
     assert (source.outcome, source.stored, source.withdrawn) == ("updated", 1, [])
-    assert "It keeps its earlier options: --person ann --timezone Asia/Tokyo." in source.assumed
+    assert "It keeps its earlier options: `person='ann'` `timezone='Asia/Tokyo'`." in source.assumed
     assert (people(log), held(log)) == (["ann"], ROWS)
 
     more = write(table([*ROWS, "2024-01-11 10:00,work"]))
@@ -86,7 +86,7 @@ def test_an_unrelated_file_at_the_same_path_takes_neither_rows_nor_options(log, 
     log.imports.add(write(table(ROWS)), person="ann")
     [source] = log.imports.add(write(table(rows)), replace=True).sources
     assert (people(log), held(log)) == (["ann", "me"], ROWS + rows)
-    assert "Its options were not used: --person ann." in source.assumed[-1]
+    assert "Its options were not used: `person='ann'`." in source.assumed[-1]
 
 
 def test_the_same_days_of_another_person_are_no_version(log, write):
