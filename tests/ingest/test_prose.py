@@ -123,7 +123,7 @@ def test_messages_and_sentences_do_not_pass_for_raw_lines(log, write, line):
 def test_sentences_are_labels_only_if_the_user_chooses_them_and_an_export_brings_them_back(new_log, write, tmp_path):
     file = write("time,activity,note\n" + "".join(f'2024-01-0{n + 1} 21:00,"{t}",{n}\n' for n, t in enumerate(DIARY)))
     with new_log() as log:
-        with pytest.raises(InputError, match="label_column=.activity."):
+        with pytest.raises(InputError, match="label_column='activity'"):
             log.imports.add(file)
         log.imports.add(file, label_column="activity", keep_column=["note"])
         log.export.events(tmp_path / "export.csv")

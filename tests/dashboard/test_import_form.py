@@ -1,0 +1,32 @@
+"""The form of an import is made from the declared options, and errors name its controls."""
+
+from playwright.sync_api import expect
+
+from lpami.api.dashboard import serve
+from lpami.api.importable import declarations, log_endings
+from lpami.dashboard.controls import label_of
+from lpami.runtime.ports import free_port
+from tests.dashboard.acts import choose, go, press, sees, settle
+
+
+def test_an_error_names_the_control_that_mends_it_and_a_new_kind_is_shown(page, log, write):
+    with serve(log, free_port()) as dashboard:
+        page.goto(f"{dashboard.url}/library?shelf=Import")
+        page.get_by_text("Options", exact=True).click()
+        form = page.get_by_test_id("stExpander")
+        expect(form.get_by_test_id("stWidgetLabel")).to_have_text([label_of(each) for each in declarations()])
+        accepted = page.locator("input[type=file]").get_attribute("accept").split(",")
+        assert {f".{ending}" for ending in log_endings()} <= set(accepted)
+
+        page.locator("input[type=file]").set_input_files(write("time,label\n01/02/2024 10:00,jazz\n"))
+        press(page, "Import the upload")
+        sees(page, "Say which with “Date order: Day first” or “Date order: Month first”.")
+        sees(page, "are under Options")
+        choose(page, "Date order", "Day first")
+        choose(page, "Kind of label", "music")
+        settle(page)
+        press(page, "Import the upload")
+        sees(page, "the events belong to 'me' (“Person”).")
+        assert [each.kind for each in log.contents()] == ["music"]
+        go(page, "Timeline")
+        sees(page, "jazz")
