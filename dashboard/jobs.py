@@ -15,6 +15,8 @@ from lpami.runtime.progress import Progress
 
 @dataclass
 class Job:
+    """One piece of work in a thread of its own, with its progress and then its result or its error."""
+
     title: str
     revision: str  # of the store, when it began
     stage: tuple[str, int, int | None] = ("Starting", 0, None)
@@ -42,23 +44,27 @@ _starting = threading.Lock()
 
 
 def latest() -> Job | None:
+    """The last job that was started and not dismissed. Only the owner sees it."""
     return _latest[0] if _latest and access.is_owner() else None
 
 
 def running() -> Job | None:
+    """The job that has not ended, if there is one."""
     return next((job for job in _latest if not job.ended.is_set()), None)
 
 
 def dismiss() -> None:
+    """Forget the last job, unless it is still running."""
     _latest[:] = filter(None, [running()])
 
 
 def is_writing() -> bool:
-    """While it is, a page that read the graph would wait, and the progress bar with it."""
+    """Whether a job has changed the store and not ended. A page that read the graph would then wait for it."""
     return (job := running()) is not None and job.revision != data.log().revision and not st.session_state.get("demo")
 
 
 def start(title: str, work: Callable[[Progress], object]) -> None:
+    """Run the work as a job, unless one is running, and draw the page anew."""
     with _starting:
         if access.is_owner() and not running():
             _latest[:] = [job := Job(title, data.log().revision)]
@@ -67,7 +73,7 @@ def start(title: str, work: Callable[[Progress], object]) -> None:
 
 
 def change(title: str, work: Callable[[lpami.Lifelog], object]) -> None:
-    """It gets a log of its own, whose Spark ends with it."""
+    """Run work that changes the data as a job. It gets a log of its own, whose Spark ends with it."""
     folder = data.log().path
 
     def on_log(progress: Progress) -> object:

@@ -15,7 +15,7 @@ class Html(str):
 
 
 def tag(name: str, *children: str, **attributes: str) -> Html:
-    """`name` may carry a class, as in `div.strip`. Children that are not Html are escaped."""
+    """An HTML element. `name` may carry a class, as in `div.strip`. Children that are not Html are escaped."""
     name, _, kind = name.partition(".")
     given = attributes | ({"class": f"lp-{kind}"} if kind else {})
     opening = "".join(f' {key}="{escape(value)}"' for key, value in given.items())
@@ -24,7 +24,7 @@ def tag(name: str, *children: str, **attributes: str) -> Html:
 
 
 def literal(text: str) -> str:
-    """For Markdown. The word joiner stops addresses, emoji codes and arrows from being rewritten."""
+    """The text escaped for Markdown. A word joiner stops addresses, emoji codes and arrows from being rewritten."""
     text = text.encode(errors="replace").decode()
     return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: ("\u2060\\" if mark[0] in ":@.-=>" else "\\") + mark[0], text)
 
@@ -54,6 +54,7 @@ def notice(text: str) -> None:
 
 
 def figures(named: Mapping[str, int | str]) -> None:
+    """Show a row of large numbers, each with its name, which is given in the plural."""
     cells = (
         tag("div", tag("b", f"{value:,}" if isinstance(value, int) else value), tag("span", _agreeing(name, value)))
         for name, value in named.items()
@@ -66,7 +67,7 @@ def _agreeing(plural: str, value: int | str) -> str:
 
 
 def entries(rows: Iterable[tuple[str, str, str]]) -> None:
-    """Each has a short word at its side, a headline and a detail."""
+    """Show a list. Each entry has a short word at its side, a headline and a detail."""
     items = (tag("li", tag("span", side), tag("div", tag("b", head), tag("p", rest))) for side, head, rest in rows)
     st.html(tag("ul.entries", *items))
 

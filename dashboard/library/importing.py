@@ -18,6 +18,7 @@ MOST_FOLDERS = 500
 
 
 def show() -> None:
+    """Show the last import's report, the two ways to import, and their options."""
     if (job := jobs.latest()) and isinstance(job.result, ImportReport):
         with st.container(border=True):
             accounts.report(job.result)
@@ -46,6 +47,7 @@ def show() -> None:
 
 
 def _browse(path: str) -> None:
+    """Offer the folders inside the one that is typed, so that one can go into them."""
     try:
         here = Path(path or "~").expanduser()
         inside = sorted(each.name for each in here.iterdir() if each.is_dir() and not each.name.startswith("."))

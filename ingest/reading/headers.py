@@ -55,10 +55,10 @@ def filled(cells: Sequence[str]) -> int:
 
 
 def best_header(scores: Sequence[tuple[int, int]]) -> int:
-    """The first row that names both; failing that, the first with the best score."""
+    """The index of the first row that names a time and a label; failing that, of the first with the best score."""
     return next((row for row, score in enumerate(scores) if score[0] == 2), scores.index(max(scores)))
 
 
 def is_stray_row(cells: Sequence[str], header: Sequence[str]) -> bool:
-    """A row above the header that is as full as the header may be data, so it is not dropped without a word."""
+    """Whether a row above the header is as full as the header. It may be data, so it is not dropped in silence."""
     return filled(cells) >= max(filled(header), 3)

@@ -13,6 +13,7 @@ _HIGHEST_PACKING_RATIO = 200  # logs shrink 5 to 50 times
 
 
 def check_unpacked(unpacked: int, packed: int) -> None:
+    """Raise InputError if a file of `packed` bytes has unpacked to too many."""
     if unpacked > min(LARGEST_UNPACKED, max(_FREELY_UNPACKED, packed * _HIGHEST_PACKING_RATIO)):
         raise InputError(
             f"it unpacks to over {LARGEST_UNPACKED // 10**9} GB, or to over {_HIGHEST_PACKING_RATIO} times its size. "
@@ -21,13 +22,16 @@ def check_unpacked(unpacked: int, packed: int) -> None:
 
 
 def check_width(columns: int) -> None:
+    """Raise InputError if a table has too many columns."""
     if columns > MOST_COLUMNS:
         raise InputError(f"it has over {MOST_COLUMNS:,} columns. Remove those that are not needed.")
 
 
 def too_long(line: int) -> InputError:
+    """The error for a line, given by its number, that is too long."""
     return InputError(f"line {line} has over {LONGEST_LINE:,} characters, which is the limit.")
 
 
 def too_deep(line: int) -> InputError:
+    """The error for a line, given by its number, that is nested too deeply."""
     return InputError(f"line {line} is nested over {DEEPEST_NESTING} levels deep, which is the limit.")

@@ -22,6 +22,8 @@ _LINES_TO_JUDGE = 20
 
 
 class Header(NamedTuple):
+    """One way to read one line of a CSV file as its header."""
+
     names: list[str]
     separator: str
     line: int  # from 0
@@ -67,7 +69,7 @@ def small_table(path: Path) -> list[dict[str, str]]:
 
 
 class SensorTable:
-    """Rows with too few or too many cells are skipped, as a recording often ends in half a line."""
+    """The chosen columns of a CSV file. Rows with too few or too many cells are `skipped`, as a last one often is."""
 
     def __init__(self, path: Path, header: Header, columns: Sequence[int]) -> None:
         names, self.skipped = [str(column) for column in range(len(header.names))], 0
@@ -90,6 +92,7 @@ class SensorTable:
             raise InputError("most of its rows have not as many cells as its header.")
 
     def text(self, column: int) -> pa.ChunkedArray:
+        """A column's cells as they are written."""
         return self._table[str(column)]
 
     def numbers(self, column: int) -> np.ndarray:

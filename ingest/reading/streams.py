@@ -25,7 +25,10 @@ def _is_packed(path: Path) -> bool:
 
 
 class TextFile:
-    """Making one goes through all of the file's bytes, so that a file past the limits is refused at once."""
+    """A file as text, in the encoding that is given or else found. `assumed` has a note if that was a guess.
+
+    Making one goes through all of a gzipped file's bytes, so that a file past the limits is refused at once.
+    """
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         self._path = path

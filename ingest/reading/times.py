@@ -34,7 +34,9 @@ def instant(value: object, zone: tzinfo = UTC, *, fold: int = 0) -> int:
     """
     text = str(value).strip()
     if "-" not in text[1:]:
-        return _unit_of(float(text)) * int(Decimal(text) * 10**6) // 10**9
+        unit = _unit_of(float(text))
+        millionths = int(Decimal(text) * 10**6 + Decimal("0.5"))  # Spark rounds a count to six decimals too
+        return unit * millionths // 10**9
     time = datetime.fromisoformat(text)
     return ((time if time.tzinfo else time.replace(tzinfo=zone, fold=fold)) - _EPOCH) // _MICROSECOND
 

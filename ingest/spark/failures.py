@@ -6,6 +6,7 @@ from py4j.protocol import Py4JJavaError
 
 
 def root_cause(error: Exception) -> str:
+    """The first line of the error's innermost cause."""
     if isinstance(error, Py4JJavaError):
         with suppress(Exception):  # the JVM may be gone
             cause = error.java_exception

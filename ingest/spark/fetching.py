@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FetchJob:
+    """Copies the logs at a URL into the folder `target`."""
+
     url: str  # of a file or a folder, or a glob
     log_name: re.Pattern[str]  # what to take from a folder
     target: Path
@@ -46,4 +48,9 @@ class FetchJob:
 
 
 def without_login(url: str) -> str:
+    """The URL without any user name and password.
+
+    >>> without_login("ftp://ann:secret@host/logs")
+    'ftp://host/logs'
+    """
     return re.sub(r"(?<=//)[^/@:]*:[^/@]*@", "", url)

@@ -15,12 +15,14 @@ ONE_PARTITION_PER_FILE = str(1 << 50)
 
 
 class Job(Protocol):
+    """Work for the Spark worker. A job and its result are pickled."""
+
     def run(self, spark: "SparkSession") -> Any: ...
 
 
 @dataclass(frozen=True)
 class CleanJob:
-    """Text columns to batches."""
+    """Cleans the text columns of sources that are read alike, and writes a draft batch for each."""
 
     sources: dict[int, Path]  # by the number in their `source` column
     plan: "ReadPlan"
@@ -30,6 +32,7 @@ class CleanJob:
 
     @staticmethod
     def output(drafts: Path, source: int) -> Path:
+        """The folder into which a source's draft is written."""
         return drafts / f"source={source}"
 
     def run(self, spark: "SparkSession") -> None:
@@ -72,6 +75,7 @@ class WriteJob:
 
 
 def write_to_neo4j(rows: "DataFrame", connection: Connection, query: str, per_transaction: int) -> None:
+    """Have the connector run the query for each of the rows, which it calls `event`."""
     options: dict[str, str | int] = {"url": connection.uri, "query": query, "batch.size": per_transaction}
     if connection.password:
         options["authentication.basic.username"] = connection.username
@@ -84,20 +88,21 @@ def write_to_neo4j(rows: "DataFrame", connection: Connection, query: str, per_tr
 
 
 def compile_for(spark: "SparkSession", rows: int) -> None:
-    """Interpreting a few rows is quicker than generating code for them."""
+    """Have Spark generate code only for many rows. Interpreting a few is quicker."""
     spark.conf.set("spark.sql.codegen.factoryMode", "NO_CODEGEN" if rows < 10_000 else "FALLBACK")
 
 
 def split_files(spark: "SparkSession", largest: str, cost_of_opening: str) -> None:
+    """Set how Spark divides files among tasks. Both sizes are bytes, as in `64m`."""
     spark.conf.set("spark.sql.files.maxPartitionBytes", largest)
     spark.conf.set("spark.sql.files.openCostInBytes", cost_of_opening)
 
 
 def location(path: Path) -> str:
-    """On a cluster, a bare path may mean HDFS."""
+    """The path as a URL, since on a cluster a bare path may mean HDFS."""
     return f"file:{path}"
 
 
 def pattern(path: Path) -> str:
-    """Spark reads a path as a glob."""
+    """The path as a glob that matches just it, since Spark reads every path as one."""
     return "".join(f"\\{character}" if character in "{}[]*?\\" else character for character in location(path))

@@ -52,13 +52,15 @@ _OPTIMISING = (*_LEAN, *THRIFTY_COMPILER, "-Xmn300m")
 
 
 class Launch(NamedTuple):
+    """The worker's environment variables and Spark's settings."""
+
     environment: dict[str, str]
     settings: dict[str, str]
     new_archive: tuple[Path, Path] | None  # on the first run: where the JVM drafts it, and where it is kept
 
 
 def prepare_launch(progress: Progress, master: str | None = None, *, large: bool = False) -> Launch:
-    """For `large` work the JVM optimises, which pays only after some seconds."""
+    """Fetch Java and the connector if need be. For `large` work the JVM optimises, which pays after some seconds."""
     java, package = java_home(progress), Path(str(files("lpami.ingest")))
     [connector] = jar_folder(package / "connector.lock", "the Neo4j Spark connector", progress).glob("*.jar")
     archive = _class_archive(java, connector)

@@ -40,7 +40,7 @@ _LABEL_KINDS: dict[str, Kind | None] = {
 
 @dataclass(frozen=True)
 class Columns:
-    """Positions in the header."""
+    """The position in the header of the column that has each role, or None where there is no such column."""
 
     time: int
     label: int
@@ -61,6 +61,7 @@ def roles_named(cells: Sequence[str], options: ImportOptions) -> int:
 
 
 def names_a_label(cells: Sequence[str]) -> bool:
+    """Whether one of these headings is a usual name for a column of labels."""
     return not set(map(heading_key, cells)).isdisjoint(map(heading_key, _LABEL_KINDS))
 
 
@@ -71,6 +72,13 @@ def only_notes(header: Sequence[str]) -> bool:
 
 
 def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
+    """Which column has which role, by the options or else by the usual names. It needs a time and a label.
+
+    >>> columns = find_columns(["User ID", "Timestamp", "Activity"], ImportOptions())
+    >>> columns.person, columns.time, columns.label, columns.end
+    (0, 1, 2, None)
+    """
+
     def choose(what: str, named: str | None, usual: Sequence[str]) -> int:
         position = find_column(header, [named] if named else usual)
         if position is None:
@@ -104,17 +112,22 @@ def find_columns(header: Sequence[str], options: ImportOptions) -> Columns:
 
 
 def kept_columns(header: Sequence[str], options: ImportOptions) -> set[int]:
-    """Those that the user named to be stored, whatever they hold."""
+    """The positions of the columns that the user named to be stored, whatever they hold."""
     return {column for name in options.keep_column or () if (column := find_column(header, [name])) is not None}
 
 
 def infer_kind(header: Sequence[str], columns: Columns) -> Kind:
+    """The kind that the label column's name suggests; or else `place` if there are positions, or else `activity`."""
     by_name = {heading_key(name): kind for name, kind in _LABEL_KINDS.items()}.get(heading_key(header[columns.label]))
     return by_name or ("activity" if columns.latitude is None else "place")
 
 
 def property_names(header: Sequence[str]) -> list[str]:
-    """A distinct Event property for each column."""
+    """A distinct Event property for each column.
+
+    >>> property_names(["Root Category", "root category", "id"])
+    ['root_category', 'root_category_2', 'source_id']
+    """
     names: list[str] = []
     for position, name in enumerate(map(property_name, header), start=1):
         while name in names:
@@ -124,6 +137,11 @@ def property_names(header: Sequence[str]) -> list[str]:
 
 
 def find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
+    """The position of the first of these names that the header has, or None.
+
+    >>> find_column(["when", "User ID"], ["person", "user_id"])
+    1
+    """
     keys = [heading_key(heading) for heading in header]
     for name in names:
         if name in header:
@@ -135,5 +153,9 @@ def find_column(header: Sequence[str], names: Sequence[str]) -> int | None:
 
 @lru_cache(4_096)
 def heading_key(name: str) -> str:
-    """`User ID`, `userId` and `user_id` are one name."""
+    """The form in which headings are compared.
+
+    >>> heading_key("User ID") == heading_key("userId") == heading_key("user_id")
+    True
+    """
     return re.sub(r"[\W_]", "", name.casefold())

@@ -29,6 +29,7 @@ class Decoded:
         self._read: dict[tuple[tuple[int, ...], int], pa.ChunkedArray] = {}
 
     def append(self, block: pa.RecordBatch, zones: pa.Array | None = None) -> None:
+        """Write a block of rows, with the zone at each row's position if that is known."""
         table = pa.table(block).append_column("source", [np.full(len(block), self.number, np.int32)])
         if zones is not None:
             table = table.append_column("zone", [zones])
@@ -66,11 +67,12 @@ def _tidy(cells: list[pa.Array]) -> pa.Array:
 
 
 def as_meant(block: pa.RecordBatch) -> pa.RecordBatch:
+    """The block with its text composed, and without the wrapping that tells Excel that a cell is text."""
     return pa.record_batch([block["row"], *map(_composed, block.columns[1:])], schema=block.schema)
 
 
 def _composed(column: pa.Array) -> pa.Array:
-    """macOS writes é as e and an accent; both spellings must be one label. `="007"` is how Excel is told it is text."""
+    """macOS writes é as e and an accent; both spellings must be one label. `="007"` is how Excel marks text."""
     if pc.any(pc.starts_with(column, '="')).as_py():
         column = pc.replace_substring_regex(column, '^="([^"]*)"$', r"\1")
     if pc.all(pc.string_is_ascii(column)).as_py() is not False:

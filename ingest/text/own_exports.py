@@ -17,16 +17,18 @@ IS_AN_EXPORT = "It is an export of LPaMI's, so each row gives its own person, ki
 
 
 def is_own_export(header: Sequence[str]) -> bool:
+    """Whether the header begins as that of an export of events does."""
     return tuple(header[: len(EXPORTED_COLUMNS)]) == EXPORTED_COLUMNS
 
 
 def unguarded(block: pa.RecordBatch) -> pa.RecordBatch:
+    """The block without the mark that an export puts before a cell that a spreadsheet would take for a formula."""
     cells = [pc.replace_substring_regex(column, f"^{GUARD}", "", max_replacements=1) for column in block.columns[3:]]
     return pa.record_batch([*block.columns[:3], *cells], schema=block.schema)
 
 
 def plan_for_export(header: list[str], decoded: Decoded, options: ImportOptions, zone: str) -> ReadPlan:
-    """Events keep their ids, unless the options make other events of them."""
+    """The read plan for an export. Events keep their ids, unless the options make other events of them."""
     if options.person_column or options.label_column or options.time_column or options.end_column:
         raise InputError("it is an export of LPaMI's, whose columns are known. Leave out the options that name them.")
     at, times = header.index, TimePlanner(header, decoded, options)

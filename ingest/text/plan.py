@@ -22,6 +22,8 @@ DECIMAL_COMMA = r"^[+-]?(\d+|\d{1,3}([. ]\d{3})+),\d+$"
 
 @dataclass(frozen=True)
 class ReadPlan:
+    """All that Spark needs to turn one source's rows into events. A bare integer is a column's position."""
+
     width: int
     kind: Kind | int  # or a column
     label: int
@@ -44,7 +46,7 @@ class ReadPlan:
 
 
 def make_plan(table: TextTable, decoded: Decoded, options: ImportOptions, home_zone: str) -> ReadPlan:
-    """`decoded` holds the table's blocks."""
+    """Decide how to read a table whose blocks have been written to `decoded`, and note each assumption."""
     header = table.columns
     columns = find_columns(header, options)
     times = TimePlanner(header, decoded, options)

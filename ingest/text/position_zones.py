@@ -4,13 +4,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lpami.model.observations import is_position
+
 _NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?$"
 
 
 def zones_at(latitudes: pa.Array, longitudes: pa.Array) -> pa.Array:
-    """From cells of text. A row whose cells make no position has no zone."""
+    """The name of the zone at each row's position, which is given as text. A row with no position has none."""
     lat, lon = _degrees(latitudes), _degrees(longitudes)
-    is_located = (np.abs(lat) <= 90) & (np.abs(lon) <= 180) & ((lat != 0) | (lon != 0))
+    is_located = is_position(lat, lon)
     if not is_located.any():
         return pa.nulls(len(lat), pa.string())
     import tzfpy
@@ -24,7 +26,7 @@ def zones_at(latitudes: pa.Array, longitudes: pa.Array) -> pa.Array:
 
 
 def with_those_of_the_day(zones: pa.Array, people: pa.Array, times: pa.Array) -> pa.Array:
-    """A row with no position takes the zone of one that has the same person, and whose time begins with its date."""
+    """The zones, where a row with none takes that of a row with the same person and the same written date."""
     if zones.null_count in (0, len(zones)):
         return zones
     dates = pc.struct_field(pc.extract_regex(times, r"^\s*(?P<date>\d+[-/.]\d+[-/.]\d+)"), "date")
@@ -34,6 +36,6 @@ def with_those_of_the_day(zones: pa.Array, people: pa.Array, times: pa.Array) ->
 
 
 def _degrees(cells: pa.Array) -> np.ndarray:
-    """With a decimal comma or a typeset minus, too."""
+    """Cells as numbers, or NaN. They may have a decimal comma or a typeset minus."""
     text = pc.replace_substring(pc.replace_substring(pc.utf8_trim_whitespace(cells), ",", "."), "\u2212", "-")
     return np.asarray(pc.if_else(pc.match_substring_regex(text, _NUMBER), text, "nan").fill_null("nan").cast("double"))

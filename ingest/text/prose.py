@@ -35,12 +35,22 @@ _SPEAKER = re.compile(
 
 
 def is_message(line: str) -> bool:
-    """As in `Kim: see you`, `<kim> see you`, `[Kim] see you` or `- Kim - see you`."""
+    """Whether the line names a speaker, as `<kim> see you`, `[Kim] see you` and `- Kim - see you` do.
+
+    >>> is_message("Kim: see you"), is_message("tall building")
+    (True, False)
+    """
     return _SPEAKER.match(line) is not None
 
 
 def is_sentence(text: str, least_words: float = 4) -> bool:
-    """A clause of this many words that are not capitalised as a title's are. Three will do if it ends as one."""
+    """Whether it has a clause of this many words that are not capitalised as a title's are.
+
+    Three words will do if it ends as a sentence does.
+
+    >>> is_sentence("we went to the beach"), is_sentence("Museum of Modern Art")
+    (True, False)
+    """
     text = text[:400]
     if not text.isascii() and _UNSPACED.search(text):
         return True
@@ -56,7 +66,7 @@ def is_sentence(text: str, least_words: float = 4) -> bool:
 
 
 def is_prose(heading: str, values: Sequence[str]) -> bool:
-    """Of a column that would become a property. `values` are a sample of its filled cells.
+    """Whether a column that would become a property is prose. `values` are a sample of its filled cells.
 
     A heading that only mentions notes, as `feedback_score` or `notes.morning` does, counts if some value is a phrase.
     """
@@ -70,17 +80,17 @@ def is_prose(heading: str, values: Sequence[str]) -> bool:
 
 
 def lone_sentences(labels: Mapping[str, int]) -> set[str]:
-    """From how often each label comes. A phrase that comes again is a name for something."""
+    """The labels that are sentences and come once, given each one's count. A phrase that comes again is a name."""
     return {label for label, count in labels.items() if count == 1 and is_sentence(label, _LABEL_WORDS)}
 
 
 def are_prose_labels(labels: Sequence[str]) -> bool:
-    """A label may be a phrase, as in `walking the dog`, so it takes more words, and more than two such labels."""
+    """Whether these labels are prose. A label may be a phrase, so it takes longer sentences, and more than two."""
     return _are_distinct_sentences(labels, _LABEL_WORDS if len(labels) > 2 else float("inf"))
 
 
 def _are_distinct_sentences(values: Sequence[str], least_words: float) -> bool:
-    """Whether at least half of them are."""
+    """Whether at least half of the values are sentences that differ from one another."""
     distinct, half = set(values), max(len(values) / 2, 1)
     return len(distinct) >= half and sum(is_sentence(each, least_words) for each in distinct) >= half
 

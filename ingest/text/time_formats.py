@@ -66,13 +66,21 @@ _SPOILED_BY_SPREADSHEET = r"(?i)^([2-6]\d{4}([.,]\d+)?|\d[.,]\d+e\+\d+|0[.,]\d+)
 
 
 def count_matches(values: pa.ChunkedArray, pattern: str) -> int:
+    """How many of the values the regular expression finds something in."""
     return int(pc.sum(pc.match_substring_regex(values, pattern)).as_py() or 0)
 
 
 def choose_format(
     sample: pa.ChunkedArray, everything: Callable[[], pa.ChunkedArray], name: str, order: DateOrder | None
 ) -> TimeFormat:
-    """The format that most of the column's values have. `everything` is asked for only to tell day from month."""
+    """The format that most values in the `sample` of the column `name` have.
+
+    `everything` gives all of the column, and is called only to tell day from month where no `order` is given.
+
+    >>> values = pa.chunked_array([["01/02/2024 18:30", "13/02/2024 09:00"]])
+    >>> choose_format(values, lambda: values, "time", None)
+    'dmy'
+    """
     patterns = {key: pattern for key, (pattern, _) in (*CALENDAR_FORMATS.items(), *EPOCH_FORMATS.items())}
     fitting = {key: count_matches(sample, pattern) for key, pattern in patterns.items()}
     best = max(fitting, key=fitting.__getitem__)

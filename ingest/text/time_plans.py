@@ -27,6 +27,8 @@ _IN_UTC = r"(?i)\d ?(z|utc|gmt)( \d{4})?$"
 
 
 class TimePlan(NamedTuple):
+    """How Spark is to read one time of each row."""
+
     columns: tuple[int, ...]  # joined by a space
     format: TimeFormat
     utc: bool  # the column's name says that its clock is UTC's, not the person's
@@ -36,6 +38,8 @@ class TimePlan(NamedTuple):
 
 
 class TimePlanner:
+    """Looks at samples of one source's columns. Columns are given by their positions in the header."""
+
     def __init__(self, header: list[str], decoded: Decoded, options: ImportOptions) -> None:
         self._header = header
         self._decoded = decoded
@@ -102,9 +106,12 @@ class TimePlanner:
         return 3600 if typical <= 14 else 60 if typical <= 14 * 60 else 1
 
     def zones(self, column: int) -> list[str]:
+        """The names of time zones that the column holds."""
         return sorted(zoneinfo.available_timezones().intersection(pc.unique(self._decoded.values(column)).to_pylist()))
 
     def describe(self, start: TimePlan, end: TimePlan | None) -> list[str]:
+        """Notes for the report on where the times are and how they are written."""
+
         def names(plan: TimePlan) -> str:
             return " and ".join(repr(self._header[column]) for column in plan.columns)
 
@@ -116,6 +123,7 @@ class TimePlanner:
         return notes
 
     def describe_zone(self, start: TimePlan, offset: int | None, zone: str) -> list[str]:
+        """A note for the report on which zone the times are in. `offset` is the column of offsets, if there is one."""
         if self._decoded.zones:
             zone = f"the zone at each row's position, or else {zone}"
         if offset is not None:

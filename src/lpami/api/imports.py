@@ -64,6 +64,8 @@ def _with_declared_keywords(method: Method) -> Method:
 
 
 class Imports(ImportLists):
+    """Adds sources to the data folder, and lists those that it has."""
+
     def __init__(self, folder: DataFolder, db: Database, spark: Spark, progress: Progress) -> None:
         super().__init__(folder)
         self._db = db
@@ -139,6 +141,7 @@ class Imports(ImportLists):
         return Logs(Drafts(folder, self._spark, self._progress, check), options, withdraw_all=options.replace)
 
     def _place_logs(self, found: Found, logs: Logs, *, dry_run: bool) -> tuple[Ledger, ImportReport]:
+        """Put each log's batch in the store. It returns the ledger that would commit them, and the report."""
         sources, folder = list(found.logs), logs.drafts.folder
         for number, url in enumerate(found.urls):
             self._progress("Fetching logs with Spark")

@@ -30,6 +30,7 @@ parameters_option = option(
 
 
 def parameters_given(pairs: tuple[str, ...]) -> dict[str, Any]:
+    """From `NAME=VALUE` pairs to a query's parameters. A name that is repeated gives a list."""
     from lpami.api.arguments import Typed
 
     given: dict[str, list[Typed]] = {}
@@ -42,7 +43,7 @@ def parameters_given(pairs: tuple[str, ...]) -> dict[str, Any]:
 
 
 def query_text(given: str | Path | None) -> str:
-    """Cypher itself, a file of it, or with `-` or nothing, standard input."""
+    """The text of a query, from Cypher itself, a file of it, or with `-` or nothing, standard input."""
     from lpami.runtime.text_files import decode_text
 
     if isinstance(given, str) and given != "-" and not given.endswith(".cypher"):
@@ -55,15 +56,16 @@ def query_text(given: str | Path | None) -> str:
     try:
         return decode_text(sys.stdin.buffer.read() if from_input else Path(str(given)).read_bytes())[0]
     except InputError as error:
-        raise InputError(f"Cannot read the query: {error}") from error
+        raise InputError("Cannot read the query: ", error) from error
 
 
 def choice(literal: Any) -> "click.Choice[str]":
+    """The type of an option that takes one of a Literal's values."""
     return click.Choice(get_args(literal))
 
 
 def repeatable(*names: str, metavar: str, help: str) -> Callable[[Command], Command]:
-    """Its value is None if it is not given."""
+    """An option that may be given several times. Its value is None if it is not given."""
     return option(
         *names,
         metavar=metavar,

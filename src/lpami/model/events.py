@@ -33,7 +33,11 @@ _OWN_PROPERTIES = frozenset(
 
 
 def property_name(heading: str) -> str:
-    """The Event property that keeps a source's column: `Root Category` gives `root_category`."""
+    """The Event property that keeps a source's column.
+
+    >>> property_name("Root Category"), property_name("ID")
+    ('root_category', 'source_id')
+    """
     name = "_".join(re.findall(r"\w+", unicodedata.normalize("NFC", heading).lower()))[:100] or "unnamed"
     return f"source_{name}" if name in _OWN_PROPERTIES else name
 
