@@ -12,16 +12,18 @@ import warnings
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 
 from benchmarks.commands import lpami, scratch_data_folder
-from lpami.derive.places.fixes import Fixes, trusted
+from lpami.derive.places.fixes import trusted
 from lpami.derive.places.stays import find_stays
+from lpami.model.sensed_tables import starts_and_ends
 from lpami.model.time.spans import SECOND
 
 START = 1_400_000_000
 
 
-def trace(count: int, seconds: int, gaps: bool, seed: int = 0) -> Fixes:
+def trace(count: int, seconds: int, gaps: bool, seed: int = 0) -> pa.Table:
     """Stays of minutes to hours among 40 places, with walks and rides between them, and 10 m of noise."""
     chance, legs = np.random.default_rng(seed), count * seconds // 2000
     places = chance.normal((48.85, 2.35), 0.03, (40, 2))[chance.zipf(1.5, legs) % 40].repeat(2, axis=0)
@@ -29,7 +31,9 @@ def trace(count: int, seconds: int, gaps: bool, seed: int = 0) -> Fixes:
     pauses = chance.integers(seconds // 2, 3 * seconds // 2, count)
     times = np.cumsum(pauses + gaps * (chance.random(count) < 0.001) * chance.integers(1000, 20000, count))
     lat, lon = (np.interp(times, lengths.cumsum(), axis) + chance.normal(0, 1e-4, count) for axis in places.T)
-    return Fixes((START + times) * SECOND, lat, lon, np.full(count, 10.0), *np.zeros((2, count), np.int64))
+    traits = dict.fromkeys(("offset", "device", "reach"), np.zeros(count, np.int32))
+    flags = dict.fromkeys(("goes_on", "fills_in"), np.zeros(count, bool))
+    return pa.table({"at": (START + times) * SECOND, "lat": lat, "lon": lon, **traits, **flags})
 
 
 def stays() -> None:
@@ -38,14 +42,14 @@ def stays() -> None:
     import trackintel
 
     warnings.simplefilter("ignore")
-    find_stays(trace(1000, 30, gaps=False))
+    find_stays(trusted(trace(1000, 30, gaps=False))[0])
     for gaps in (False, True):
         fixes = trace(200_000, 30, gaps)
         started = time.perf_counter()
-        ours = np.array([stay[2:4] for stay in find_stays(trusted(fixes)[0])])
+        ours = np.column_stack(starts_and_ends(find_stays(trusted(fixes)[0])))
         our_time = time.perf_counter() - started
-        columns = {"user_id": 0, "tracked_at": pd.to_datetime(fixes.times, unit="us", utc=True)}
-        table = geopandas.GeoDataFrame(columns, geometry=geopandas.points_from_xy(fixes.lon, fixes.lat), crs=4326)
+        columns = {"user_id": 0, "tracked_at": pd.to_datetime(fixes["at"].to_numpy(), unit="us", utc=True)}
+        table = geopandas.GeoDataFrame(columns, geometry=geopandas.points_from_xy(fixes["lon"], fixes["lat"]), crs=4326)
         positions, started = trackintel.Positionfixes(table.rename_axis("id")), time.perf_counter()
         _, found = positions.generate_staypoints(
             dist_threshold=100, time_threshold=5, gap_threshold=15, include_last=True
@@ -68,7 +72,7 @@ def records() -> None:
     with tempfile.TemporaryDirectory() as folder, scratch_data_folder():
         path, fixes = Path(folder, "Records.json"), trace(4_000_000, 80, gaps=True)
         with path.open("w") as file:
-            for number, (at, lat, lon) in enumerate(zip(*fixes[:3], strict=True)):
+            for number, (at, lat, lon) in enumerate(zip(*map(np.asarray, fixes.columns[:3]), strict=True)):
                 record = {"latitudeE7": int(lat * 1e7), "longitudeE7": int(lon * 1e7), "accuracy": 15, "source": "WIFI"}
                 record |= {"deviceTag": -1234567890, "timestamp": f"{np.datetime64(int(at), 'us').astype('M8[ms]')}Z"}
                 if number % 3 == 0:

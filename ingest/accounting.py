@@ -17,6 +17,7 @@ from lpami.model.errors import DamageError
 from lpami.model.event_tables import id_numbers
 from lpami.model.events import DATE_ONLY
 from lpami.model.reports.imports import Counts, ImportReport, PhotoReport, RejectedRow, SourceReport
+from lpami.model.sensed_tables import FROM_FIXES
 from lpami.store.batches import EXAMPLES, IS_EVENT, read_summary, scan
 from lpami.store.folder import DataFolder
 from lpami.store.media_layers import media_events, media_summary
@@ -139,10 +140,13 @@ def _first_events(batch: Path) -> list[dict[str, Any]]:
     firsts = (row for part in scan(batch, columns, IS_EVENT) for row in part[:EXAMPLES].to_pylist())
     rows = sorted(firsts, key=lambda row: row["row"])[:EXAMPLES]
     return [
-        shown
-        | {"end": _local(row, "end", "end_offset"), "lat": row["lat"], "lon": row["lon"], "other": dict(row["other"])}
+        shown | {"end": _local(row, "end", "end_offset"), "lat": row["lat"], "lon": row["lon"], "other": _own(row)}
         for row, shown in zip(rows, _shown(rows), strict=True)
     ]
+
+
+def _own(row: dict[str, Any]) -> dict[str, str]:
+    return {name: value for name, value in row["other"] if name != FROM_FIXES}
 
 
 def _local(row: dict[str, Any], time: str, offset: str) -> str | None:

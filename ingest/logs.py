@@ -14,13 +14,15 @@ from lpami.ingest.forget.stored_prose import stored_prose
 from lpami.ingest.options import ImportOptions, as_message
 from lpami.ingest.sources import content_hash
 from lpami.ingest.versions import Revision, notes_on, revision_of
-from lpami.model.errors import DamageError, InputError, LpamiError, Message, from_stored
+from lpami.model.errors import DamageError, InputError, LpamiError, Message, Option, from_stored, joined
 from lpami.model.reports.imports import Outcome
 from lpami.store import batches
 from lpami.store.checksums import is_whole
 from lpami.store.erasing import Eraser
-from lpami.store.ledger import Entry, Ledger, new_entry, new_name
+from lpami.store.fixes import read_fixes
+from lpami.store.ledger import BY_HAND, ONLY_STAYS, Entry, Ledger, new_entry, new_name
 
+ALL_FORGOTTEN = "all of it lies in a forgotten period. `lpami forget` can lift that."
 _MOST_TRIED = 4  # sets of earlier options, each of which costs a reading of the file
 
 
@@ -82,7 +84,7 @@ class Logs:
         """It has a new revision only if some event changed."""
         entries, must_scrub = dict(self._known), self._ledger.unscrubbed
         for name, entry, outcome, _, _, revisions, obsolete in placed:
-            if not batches.read_summary(self._folder.batches / entry.batch).events:
+            if batches.read_summary(self._folder.batches / entry.batch).is_empty:
                 continue
             for earlier in obsolete:
                 entries.pop(earlier.content, None)
@@ -108,6 +110,8 @@ class Logs:
         if known is None or (self.withdraw_all and self._earlier(source)):
             return True
         is_as_given = self.given.over(known.options).stated() == known.options
+        if known.cut_by == ONLY_STAYS and not self._folder.settings().keep_fixes:
+            known = replace(known, cut_by=None)
         return not (is_as_given and self._ledger.is_current(known) and is_whole(self._folder.batches / known.batch))
 
     def _earlier(self, source: Source) -> list[Entry]:
@@ -146,22 +150,29 @@ class Logs:
         source, folder, ledger = request.source, self._folder, self._ledger
         entry = new_entry(source.name, self._contents[source.name], request.options.stated(), draft.assumed)
         path, forgotten = draft.path, 0
+        if draft.lacks_fixes:
+            entry = replace(entry, cut_by=ONLY_STAYS)
         if ledger.gaps:
             batches.finish(path)
             if (found := (eraser := Eraser(ledger.gaps)).find(path)).changes:
                 path, forgotten = eraser.copy(path, folder.scratch / new_name()), len(found.ids) + found.rejected
-                entry = entry.cut(entry.batch, ledger.gaps_digest)
+                entry = entry.cut(entry.batch, BY_HAND if draft.lacks_fixes else ledger.gaps_digest)
         summary = batches.read_summary(batch := batches.place(path, entry.batch, folder))
         if summary.events + summary.rejected + forgotten != draft.rows:
             raise LpamiError(f"Spark did not return every row of {source.name}, so nothing was stored.")
-        if not summary.events and not forgotten:
-            raise _all_rejected(summary)
+        if summary.is_empty and not forgotten:
+            raise _all_rejected(summary) if summary.rejected else InputError(ALL_FORGOTTEN)
         earlier = [each for each in self._earlier(source) if is_whole(folder.batches / each.batch)]
         compared = (revision_of(each, batch, folder, withdraw_all=self.withdraw_all) for each in earlier)
         revisions, damaged = [*filter(None, compared)], self._damaged_version(source, summary)
         # What it shares with its earlier version may be just the rows that were forgotten.
         is_version = bool(revisions or damaged or (forgotten and any(each.cut_by for each in earlier)))
-        assumed = [*draft.assumed, *self._about_earlier(request, is_version), *notes_on(revisions)]
+        assumed = [
+            *draft.assumed,
+            *_about_fixes(summary),
+            *self._about_earlier(request, is_version),
+            *notes_on(revisions),
+        ]
         if damaged:
             assumed.append("It takes the place of its earlier import, whose stored rows were damaged.")
         known = self._known.get(entry.content)
@@ -170,8 +181,10 @@ class Logs:
             entry = replace(entry, batch=known.batch, source=known.source, imported_at=known.imported_at)
             return Placed(source.name, entry, "unchanged", assumed, forgotten)
         outcome: Outcome = "replaced" if known else "updated" if is_version else "new"
-        emptied = [each for each in earlier if not batches.read_summary(folder.batches / each.batch).events]
-        return Placed(source.name, entry, outcome, assumed, forgotten, revisions, damaged + emptied * is_version)
+        emptied = [each for each in earlier if batches.read_summary(folder.batches / each.batch).is_empty]
+        return Placed(
+            source.name, entry, outcome, assumed, forgotten, revisions, damaged + emptied if is_version else []
+        )
 
     def _about_earlier(self, request: Request, is_version: bool) -> list[str]:
         notes, earlier, stated = list[str](), self._earlier(request.source), request.options.stated()
@@ -199,8 +212,10 @@ class Logs:
             if self.withdraw_all or new.covers(batches.read_summary(batch)):
                 return latest
         raise InputError(
-            "the stored rows of its earlier import are damaged, and the file has changed since, so it may lack some. "
-            "Add --replace to lose those, or restore a backup."
+            "the stored rows of its earlier import are damaged, and the file has changed since, so it may lack some. ",
+            "Add ",
+            Option("replace", True),
+            " to lose those, or restore a backup.",
         )
 
     def _held_prose(self, entry: Entry) -> bool:
@@ -211,6 +226,12 @@ class Logs:
         if source.is_named:
             raise InputError(f"Cannot import {source.name}: ", error) from error
         self.passed_over[source.name] = str(error)
+
+
+def _about_fixes(summary: batches.Summary) -> list[str]:
+    if not summary.fix_count:
+        return []
+    return [f"Fixes are now kept, thinned: {summary.fix_count:,} of this one's; to keep only stays, see `lpami fixes`."]
 
 
 def _keeps_less_text(entry: Entry, earlier: Entry) -> bool:
@@ -231,6 +252,7 @@ def _hold_the_same(old: Path, new: Path) -> bool:
         is_whole(old)
         and np.array_equal(digests(old), digests(new))
         and batches.read_rejected(old, "") == batches.read_rejected(new, "")
+        and read_fixes(old) == read_fixes(new)
     )
 
 
@@ -239,6 +261,9 @@ def _all_rejected(summary: batches.Summary) -> InputError:
     row, _, text = summary.examples[0]
     example = f" Row {row} is {text[:120]!r}." if text else ""
     return InputError(
-        f"every row was rejected ({reasons}).{example} "
-        "Correct the file, or name its columns with --time-column, --label-column and --person-column."
+        f"every row was rejected ({reasons}).{example} Correct the file, or name its columns with ",
+        joined(", ", [Option("time_column"), Option("label_column")]),
+        " and ",
+        Option("person_column"),
+        ".",
     )

@@ -2,6 +2,8 @@
 
 It is if it holds most of the earlier rows in the period that both cover. The rows of that period that it lacks are
 *missing*. A few were corrected or deleted, and are withdrawn. Many suggest a filtered export, and stay.
+
+A new version's fixes take the place of the earlier ones in its period, unless missing rows stay.
 """
 
 from collections.abc import Iterator, Sequence
@@ -13,15 +15,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.model.arrays import Flags
+from lpami.model.errors import Message, Option
 from lpami.model.event_tables import id_numbers, instants, local_times
 from lpami.model.wording import counted, listed
-from lpami.store.batches import place, read_events
-from lpami.store.erasing import Eraser
+from lpami.store.batches import Summary, place, read_events, read_summary
+from lpami.store.erasing import Eraser, Stretch
+from lpami.store.fixes import read_fixes
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, new_name
 
 FEW_ROWS, FEW_SHARE = 3, 0.05
-_COLUMNS = ["row", "id", "person", "kind", "label", "at", "offset", "other"]
+_COLUMNS = ["row", "id", "person", "kind", "label", "at", "offset", "end", "other"]
 
 
 @dataclass(frozen=True)
@@ -33,22 +37,58 @@ class Revision:
     kept: pa.Table  # missing, but too many to be withdrawn unasked, or a whole person's
     restated: pa.Table  # held by the new version under another id, as when the zone was corrected
     outside: pa.Table  # lacking, but outside the period that both cover
+    replaced: Sequence[Stretch] = ()  # whose earlier fixes go
 
     def entry_left(self, folder: DataFolder) -> Entry | None:
         """None if the new version holds all that is to stay. Call it while `folder.writing`."""
-        if not (len(self.outside) or len(self.kept)):
+        batch = folder.batches / self.earlier.batch
+        ids = id_numbers(pa.concat_tables([self.withdrawn, self.restated]))
+        eraser, fixes = Eraser(ids=ids, stretches=self.replaced), read_summary(batch).fix_count
+        lost_fixes = eraser.find(batch).fixes if fixes else 0
+        if not (len(self.outside) or len(self.kept) or lost_fixes < fixes):
             return None
         entry = replace(self.earlier, superseded=True)
-        if not len(gone := pa.concat_tables([self.withdrawn, self.restated])):
+        if not (len(ids) or lost_fixes):
             return entry
         name = new_name()
-        place(Eraser(ids=id_numbers(gone)).copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
+        place(eraser.copy(batch, folder.scratch / name), name, folder)
         return replace(entry, batch=name)
 
 
 def revision_of(earlier: Entry, batch: Path, folder: DataFolder, *, withdraw_all: bool) -> Revision | None:
     """None if the new `batch` has nothing to do with the earlier import."""
-    old, new = read_events(folder.batches / earlier.batch, _COLUMNS), read_events(batch, _COLUMNS)
+    old_batch = folder.batches / earlier.batch
+    old, new = read_events(old_batch, _COLUMNS), read_events(batch, _COLUMNS)
+    revision = _by_rows(earlier, old, new, withdraw_all=withdraw_all)
+    if not read_summary(old_batch).fixes:
+        return revision
+    if not revision and _has_most_fixes_of(old_batch, batch):
+        revision = Revision(earlier, withdrawn=old[:0], kept=old[:0], restated=old[:0], outside=old[:0])
+    if not revision or len(revision.kept):
+        return revision
+    return replace(revision, replaced=_periods(new, read_summary(batch)))
+
+
+def _has_most_fixes_of(old_batch: Path, batch: Path) -> bool:
+    """In the period that both cover. A short track may have no event by which to tell."""
+    old, new = (read_fixes(each, columns=["person", "at", "device"]).drop_null() for each in (old_batch, batch))
+    if not len(new) or set(old["person"].unique().to_pylist()) != set(new["person"].unique().to_pylist()):
+        return False
+    old = old.filter(_in_period_of(new, old))
+    return bool(2 * np.asarray(pc.is_in(old["at"], new["at"].combine_chunks())).sum() > len(old))
+
+
+def _periods(events: pa.Table, summary: Summary) -> list[Stretch]:
+    """For each person, from their first fix to their last; or, if the fixes were not kept, as their events go."""
+    periods = {}
+    for person in events["person"].unique().to_pylist():
+        own = events.filter(pc.equal(events["person"], person))
+        periods[person] = Stretch(person, int(instants(own, "at").min()), int(instants(own, "end").max()) + 1)
+    periods |= {person: Stretch(person, held.first, held.last + 1) for person, held in summary.fixes.items()}
+    return [*periods.values()]
+
+
+def _by_rows(earlier: Entry, old: pa.Table, new: pa.Table, *, withdraw_all: bool) -> Revision | None:
     if not (len(old) and len(new)):
         return None
     old_ids, new_ids = id_numbers(old), id_numbers(new)
@@ -70,9 +110,11 @@ def revision_of(earlier: Entry, batch: Path, folder: DataFolder, *, withdraw_all
 def notes_on(revisions: Sequence[Revision]) -> Iterator[str]:
     """About the earlier rows that stay."""
     if kept := len({name for each in revisions for name in each.kept["id"].to_pylist()}):
-        yield (
+        yield Message(
             f"It lacks {counted(kept, 'row')} that its earlier version had in the same period. It may be a filtered "
-            "export, so nothing of that is withdrawn unless you import it again with --replace."
+            "export, so nothing of that is withdrawn unless you import it again with ",
+            Option("replace", True),
+            ".",
         )
     for revision in revisions:
         if 0 < len(rows := revision.outside) <= FEW_ROWS:

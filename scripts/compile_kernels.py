@@ -10,6 +10,7 @@ from PIL import Image
 
 from lpami import miners
 from lpami.derive.places.fixes import Fixes
+from lpami.derive.places.pieces import whole_stays
 from lpami.derive.places.stays import find_stays
 from lpami.model.graphs.view_graphs import view_graphs
 from lpami.model.time.windows import Window
@@ -41,7 +42,10 @@ def searches() -> None:
 
 def the_rest() -> None:
     GlacEncoder().encode(Image.new("RGB", (64, 64)))
-    find_stays(Fixes(*np.ones((1, 2), np.int64), *np.ones((3, 2)), *np.ones((2, 2), np.int64)))
+    one, yes = np.ones(1, np.int32), np.ones(1, bool)
+    whole_stays(
+        find_stays(Fixes(np.ones(1, np.int64), one, np.ones(1), np.ones(1), one, one, yes, yes, np.ones((1, 3))))
+    )
     miners.align(["ab", "b"])
     for graph in (PATH, BACKWARDS, LOOP):
         mine("frequent", *graph).to_dict()

@@ -7,7 +7,7 @@ import streamlit as st
 
 from lpami.dashboard import access, data, markup
 from lpami.dashboard.controls import with_import_labels
-from lpami.dashboard.library import checking
+from lpami.dashboard.library import checking, fixes
 from lpami.model.errors import joined
 from lpami.model.events import PHOTO_STATUSES
 from lpami.model.reports.imports import ImportReport, PhotoReport, SourceReport
@@ -54,6 +54,7 @@ def sources() -> None:
     st.dataframe(rows)
     if is_owner and not log.synthetic:
         checking.show()
+        fixes.show(log.fixes.status())
     if is_owner and (rejected := data.kept(log.imports.rejected, "rejected")):
         markup.section("Rejected rows", f"Showing {min(len(rejected), MOST_ROWS):,} of {len(rejected):,}")
         st.dataframe([asdict(row) | {"source": _shown(Path(row.source).name)} for row in rejected[:MOST_ROWS]])

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from lpami.ingest.accounting import photo_ids, unseen_events
-from lpami.ingest.forget.statements import is_still_visited, lessons_left
+from lpami.ingest.forget.statements import lessons_left, names_left
 from lpami.ingest.forget.stored_prose import without_prose
 from lpami.ingest.forget.used_renames import used_by_logs, used_by_photos, with_derived
 from lpami.ingest.media.choice import remembered_choice
@@ -54,6 +54,7 @@ def loss_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> 
         rejected=sum(batches.read_summary(batch).rejected for batch in gone),
         photos=len(photos),
         logs=len(logs),
+        fixes=sum(batches.read_summary(batch).fix_count for batch in gone),
     )
     return Loss(report, logs, [], Eraser(), photos, root)
 
@@ -93,6 +94,7 @@ def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) 
     events = len(np.unique(joined(finding.ids for _, finding in found)))
     rejected = sum(finding.rejected + finding.blanked for _, finding in found)
     report = ForgetReport(events + sum(photo.status == "used" for photo in photos), rejected, len(photos), len(dropped))
+    report = replace(report, fixes=sum(finding.fixes for _, finding in found))
     return Loss(
         report, dropped, [entry for entry, finding in found if finding.changes and entry not in dropped], eraser, photos
     )
@@ -113,7 +115,7 @@ def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
         [entry], name = (each for each in before.entries if each.id == found.id), new_name()
         draft = without_prose(found, folder.batches / entry.batch, folder.scratch / name)
         entries[entry.content] = entry.cut(name, BY_HAND)
-        if not batches.read_summary(batches.place(draft, name, folder)).events:
+        if batches.read_summary(batches.place(draft, name, folder)).is_empty:
             del entries[entry.content]
     gone = set(loss.photos)
     photos = [photo for photo in read_library(folder) if photo not in gone] if before.media else []
@@ -126,7 +128,7 @@ def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
     if loss.photos or loss.root or any(isinstance(each, MediaLibrary) for each in loss.damaged):
         forget_own_labels()
     after = replace(after, entries=tuple(entries.values()), media=media, renames=renames, unscrubbed=True)
-    places = tuple(name for name in after.places if is_still_visited(name, after, folder))
+    places = tuple(names_left(after, folder))
     after = replace(after, places=places, lessons=tuple(lessons_left(after, before, folder)))
     return replace(after, renames=with_derived(before.renames, after, folder))
 

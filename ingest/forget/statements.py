@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain
 
 import pyarrow.compute as pc
 
+from lpami.derive.places.recurring import Stays, nearest_place
+from lpami.ingest.sync.sensed_events import SensedEvents
 from lpami.model.event_tables import local_days
-from lpami.model.geography import metres_between
 from lpami.model.inference import Lesson
-from lpami.model.places import PLACE_RADIUS, PlaceName
+from lpami.model.places import PlaceName
 from lpami.model.time.local_time import wall_clock
-from lpami.model.time.spans import STAY
 from lpami.store import batches
+from lpami.store.fixes import read_fixes
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger
+from lpami.store.live import LiveEvents
 from lpami.store.media_layers import media_events
 
 
@@ -31,14 +34,14 @@ def lessons_left(after: Ledger, before: Ledger, folder: DataFolder) -> Iterator[
 
 def _logged_days(person: str, ledger: Ledger, folder: DataFolder) -> set[date]:
     found = (batches.read_events(folder.batches / e.batch, ["at", "offset"], person=[person]) for e in ledger.entries)
+    fixes = (read_fixes(folder.batches / e.batch, person=person, columns=["at", "offset"]) for e in ledger.entries)
     photos = media_events(folder, ledger)
     own_photos = photos.filter(pc.equal(photos["person"], person))
-    return {day for events in (*found, own_photos) for day in local_days(events).unique().to_pylist()}
+    return {day for events in chain(found, fixes, [own_photos]) for day in local_days(events).unique().to_pylist()}
 
 
-def is_still_visited(name: PlaceName, ledger: Ledger, folder: DataFolder) -> bool:
+def names_left(ledger: Ledger, folder: DataFolder) -> Iterator[PlaceName]:
     """A place's name and position go with its last stay."""
-    logs = (folder.batches / entry.batch for entry in ledger.entries)
-    found = (batches.read_events(log, ["lat", "lon"], person=[name.person], label=[STAY]) for log in logs)
-    metres = (metres_between(name.lat, name.lon, stays["lat"].to_numpy(), stays["lon"].to_numpy()) for stays in found)
-    return any((each <= PLACE_RADIUS).any() for each in metres)
+    sensed, people = SensedEvents(LiveEvents(folder, ledger), ledger), {name.person for name in ledger.places}
+    stays = {person: Stays.of(sensed.account(person).stays).points for person in people}
+    return (name for name in ledger.places if nearest_place(stays[name.person], name) is not None)

@@ -1,10 +1,12 @@
 """Google's location history, in each of its forms. They are told by their keys, since Google translates file names."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
+from itertools import accumulate
 from math import nan
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from lpami.ingest.formats.registry import Precedence, SensorFormat
 from lpami.ingest.reading.json_items import items
@@ -13,9 +15,7 @@ from lpami.ingest.reading.source_file import SourceFile
 from lpami.ingest.reading.streams import TextFile
 from lpami.ingest.reading.times import instant, written_offset
 from lpami.model.errors import NotALogError
-
-if TYPE_CHECKING:
-    from lpami.model.time.spans import Span
+from lpami.model.sensing import SensedEvent
 
 Record = Mapping[str, Any]
 Position = tuple[float, float]
@@ -25,11 +25,11 @@ _RIDE = re.compile("^in |motorcycling|flying")
 
 
 def _read_records(text: TextFile) -> Readings:
-    readings, devices = Readings("Google's Records.json", goes_on=True), dict[object, int]()
+    readings = Readings("Google's Records.json", goes_on=True)
 
     def add(record: Record) -> None:
-        device = devices.setdefault(record.get("deviceTag"), len(devices))
-        readings.add_fix(_time(record, "timestamp"), *_e7(record), float(record.get("accuracy", nan)), device)
+        accuracy = float(record.get("accuracy", nan))
+        readings.add_fix(_time(record, "timestamp"), *_e7(record), accuracy, device=record.get("deviceTag"))
 
     return _each(items(text, "locations.item"), add, readings)
 
@@ -54,11 +54,11 @@ def _read_semantic_history(text: TextFile) -> Readings:
             centre = {"latE7": said.get("centerLatE7"), "lngE7": said.get("centerLngE7")}
             candidates = (said.get("location") or {}, centre, *said.get("otherCandidateLocations", ()))
             place = next(each for each in candidates if each.get("latitudeE7") or each.get("latE7"))
-            readings.spans.append(_stay(start, end, _e7(place), place))
+            readings.events.append(_stay(start, end, _e7(place), place))
         else:
             mode = said.get("activityType") or (said.get("activities") or [{}])[0].get("activityType")
             origin = said.get("startLocation") or {}
-            readings.spans += _journey(
+            readings.events += _journey(
                 start, end, mode, said.get("distance"), _e7(origin) if "latitudeE7" in origin else None
             )
 
@@ -67,9 +67,10 @@ def _read_semantic_history(text: TextFile) -> Readings:
 
 def _read_phone_export(text: TextFile, *, is_android: bool) -> Readings:
     """Paths and raw signals overlap the visits, so they only fill in where there are none."""
-    from lpami.model.time.spans import MINUTE, Span, outside
+    from lpami.model.time.spans import MINUTE
 
-    readings, inner = Readings(f"Google's Timeline export from {'Android' if is_android else 'iOS'}"), list[Span]()
+    readings = Readings(f"Google's Timeline export from {'Android' if is_android else 'iOS'}", fills_in=True)
+    inner: list[SensedEvent] = []
 
     def add(segment: Record) -> None:
         start, end = instant(segment["startTime"]), instant(segment["endTime"])
@@ -77,11 +78,11 @@ def _read_phone_export(text: TextFile, *, is_android: bool) -> Readings:
         offset = written_offset(segment["startTime"]) if minutes is None else 60 * int(minutes)
         if visit := segment.get("visit"):
             stay = _stay(start, end, _position(visit["topCandidate"]["placeLocation"]), visit["topCandidate"])
-            (inner if int(visit.get("hierarchyLevel", 0)) else readings.spans).append(stay._replace(offset=offset))
+            (inner if int(visit.get("hierarchyLevel", 0)) else readings.events).append(stay._replace(offset=offset))
         elif trip := segment.get("activity"):
             origin = _position(trip["start"]) if trip.get("start") else None
-            spans = _journey(start, end, trip.get("topCandidate", {}).get("type"), trip.get("distanceMeters"), origin)
-            readings.spans += (span._replace(offset=offset) for span in spans)
+            journey = _journey(start, end, trip.get("topCandidate", {}).get("type"), trip.get("distanceMeters"), origin)
+            readings.events += (each._replace(offset=offset) for each in journey)
         for point in segment.get("timelinePath", ()):
             after = int(float(point.get("durationMinutesOffsetFromStartTime", 0)) * MINUTE)
             readings.add_fix(instant(point["time"]) if "time" in point else start + after, *_position(point["point"]))
@@ -100,8 +101,15 @@ def _read_phone_export(text: TextFile, *, is_android: bool) -> Readings:
     if is_android:
         _each(items(text, "rawSignals.item"), add_signal, readings)
         _each(items(text, "userLocationProfile.frequentPlaces.item"), add_name, readings)
-    readings.spans += outside(inner, readings.spans)  # a shop inside a mall is not a second place to be
+    readings.events += _outside(inner, readings.events)  # a shop inside a mall is not a second place to be
     return readings
+
+
+def _outside(these: list[SensedEvent], those: list[SensedEvent]) -> list[SensedEvent]:
+    """Each of `these` that overlaps none of `those`."""
+    those = sorted(those, key=lambda each: each.at)
+    starts, latest_end = [each.at for each in those], [0, *accumulate((each.end for each in those), max)]
+    return [each for each in these if latest_end[bisect_left(starts, each.end)] <= each.at]
 
 
 def _each(records: Iterable[Record], add: Callable[[Record], None], readings: Readings) -> Readings:
@@ -113,11 +121,11 @@ def _each(records: Iterable[Record], add: Callable[[Record], None], readings: Re
     return readings
 
 
-def _stay(start: int, end: int, position: Position, place: Record) -> "Span":
-    from lpami.model.time.spans import STAY, Span
+def _stay(start: int, end: int, position: Position, place: Record) -> SensedEvent:
+    from lpami.model.time.spans import STAY
 
     name = _role(place.get("semanticType")) or place.get("name")
-    return Span("place", STAY, start, end, position, other={"sensor": "google"} | ({"name": str(name)} if name else {}))
+    return SensedEvent("place", STAY, start, end, "google", *position, name=str(name) if name else None)
 
 
 def _role(label: object) -> str | None:
@@ -125,16 +133,17 @@ def _role(label: object) -> str | None:
     return found[0] if (found := re.search("home|work", str(label).lower())) else None
 
 
-def _journey(start: int, end: int, mode: object, metres: Any, origin: Position | None) -> "list[Span]":
+def _journey(start: int, end: int, mode: object, metres: Any, origin: Position | None) -> list[SensedEvent]:
     """One activity, or none if Google's mode says nothing."""
     from lpami.derive.places.rides import RIDING_SPEED
-    from lpami.model.time.spans import IN_VEHICLE, SECOND, Span
+    from lpami.model.time.spans import IN_VEHICLE, SECOND
 
     word = str(mode or "unknown").lower().replace("_", " ")
     label = IN_VEHICLE if _RIDE.search(word) else _ACTIVITIES.get(word, word)
     if word.startswith("unknown"):
         label = IN_VEHICLE if float(metres or 0) * SECOND > RIDING_SPEED * (end - start) else None
-    return [Span("activity", label, start, end, origin, other={"sensor": "google", "mode": word})] if label else []
+    lat, lon = origin or (None, None)
+    return [SensedEvent("activity", label, start, end, "google", lat, lon, mode=word)] if label else []
 
 
 def _time(record: Record, name: str) -> int:

@@ -17,7 +17,7 @@ def _read(file: SourceFile) -> Readings:
     """Times with no offset are in the zone that the user gives, or else in UTC, as the format has it."""
     reader = _Gpx(ZoneInfo(file.options.timezone or "UTC"))
     reader.read(file.text)
-    if not len(reader.readings.fixes().times):
+    if not len(reader.readings.fixes()):
         raise InputError("none of its track points has a time. A planned route is no record of where one was.")
     reader.readings.check_clock()
     return reader.readings

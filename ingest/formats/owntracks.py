@@ -15,7 +15,7 @@ SIGNIFICANT_MOVE = 1000  # metres. By default OwnTracks is silent until the phon
 
 
 def _read(file: SourceFile) -> Readings:
-    readings, devices = Readings("OwnTracks", goes_on=True, reach=SIGNIFICANT_MOVE), dict[object, int]()
+    readings = Readings("OwnTracks", goes_on=True, reach=SIGNIFICANT_MOVE)
     if listed := re.match(r'\s*(\[|\{[^{\[]*"(data|locations)"\s*:\s*\[)', file.head):
         records = items(file.text, f"{listed[2]}.item" if listed[2] else "item")
     else:
@@ -25,10 +25,8 @@ def _read(file: SourceFile) -> Readings:
             said: Any = record if listed else json.loads(record[record.index("{") :])
             if said.get("_type") == "location":
                 time, position = instant(said["tst"]), (float(said["lat"]), float(said["lon"]))
-                device = devices.setdefault(said.get("tid"), len(devices))
-                readings.add_fix(time, *position, float(said.get("acc") or nan), device)
-                if said.get("inregions"):
-                    readings.names[round(position[0], 4), round(position[1], 4)] = str(said["inregions"][0])
+                region = str(said["inregions"][0]) if said.get("inregions") else None
+                readings.add_fix(time, *position, float(said.get("acc") or nan), device=said.get("tid"), name=region)
                 if said.get("batt") is not None:
                     readings.battery.append((time, float(said["batt"])))
         except (KeyError, ValueError, TypeError, AttributeError, RecursionError):

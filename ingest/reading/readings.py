@@ -1,16 +1,20 @@
 """What the reader of a sensor's format returns: values that are typed already."""
 
 import struct
+import zlib
 from dataclasses import dataclass, field
 from math import nan
 from typing import TYPE_CHECKING
 
+from lpami.model.sensing import SensedEvent
+
 if TYPE_CHECKING:
-    from lpami.derive.places.fixes import Fixes
-    from lpami.model.time.spans import Span
+    import numpy as np
+
     from lpami.recognition.motion.windows import Samples
 
-_PACKED_FIX = struct.Struct("qddfiq")
+_FIX = {"time": "q", "lat": "d", "lon": "d", "accuracy": "f", "device": "i", "stint": "i", "name": "i"}
+_PACKED_FIX = struct.Struct("=" + "".join(_FIX.values()))
 
 
 @dataclass
@@ -23,30 +27,43 @@ class Readings:
     is_wall_clock: bool = False  # the samples' times were read in a zone, which so is theirs
     goes_on: bool = False  # it is part of a phone's unbroken record
     reach: int = 0  # metres that the phone may move without giving a fix
-    spans: "list[Span]" = field(default_factory=list)  # that the source has found itself
+    events: list[SensedEvent] = field(default_factory=list)  # that the source has found itself
+    fills_in: bool = False  # its fixes count only where there are no such events
     battery: list[tuple[int, float]] = field(default_factory=list)  # times, and the level then in per cent
-    names: dict[tuple[float, float], str] = field(default_factory=dict)  # of positions
-    first_position: tuple[float, float] | None = None
+    names: dict[tuple[float, float], str] = field(default_factory=dict)  # of positions, such as waypoints
     zone: str | None = None  # where the source names one
     offset: int | None = None  # seconds east of UTC, where the source gives them
     notes: list[str] = field(default_factory=list)  # for the report
     unreadable: int = 0  # records that lacked a time or a value
+    fix_names: dict[str, int] = field(default_factory=dict)  # those given to `add_fix`, numbered from 1
+    _devices: dict[object, int] = field(default_factory=dict)
     _fixes: bytearray = field(default_factory=bytearray)  # packed as they come, since there may be millions
 
     def add_fix(
-        self, time: int, lat: float, lon: float, accuracy: float = nan, device: int = 0, stint: int = 0
+        self,
+        time: int,
+        lat: float,
+        lon: float,
+        accuracy: float = nan,
+        *,
+        device: object = None,
+        stint: int = 0,
+        name: str | None = None,
     ) -> None:
-        """`accuracy` is in metres. Fixes of one `stint` were recorded with no pause between them."""
-        self._fixes += _PACKED_FIX.pack(time, lat, lon, 1e9 if abs(accuracy) > 1e9 else accuracy, device, stint)
+        """`accuracy` is in metres, `device` is the source's own tag for it, and `name` says where it was.
 
-    def fixes(self) -> "Fixes":
-        """In the order in which they were added."""
+        Fixes of one `stint` were recorded with no pause between them, which only `check_clock` asks.
+        """
+        if (tag := self._devices.get(device)) is None:
+            tag = self._devices[device] = zlib.crc32(ascii((self.format, str(device))).encode()) >> 1
+        named = 0 if name is None else self.fix_names.setdefault(name, len(self.fix_names) + 1)
+        self._fixes += _PACKED_FIX.pack(time, lat, lon, 1e9 if abs(accuracy) > 1e9 else accuracy, tag, stint, named)
+
+    def fixes(self) -> "np.ndarray":
+        """In the order in which they were added, as records with the fields of `add_fix`."""
         import numpy as np
 
-        from lpami.derive.places.fixes import Fixes
-
-        rows = np.frombuffer(self._fixes, "i8, f8, f8, f4, i4, i8")
-        return Fixes(*(rows[f"f{column}"] for column in range(len(Fixes._fields))))
+        return np.frombuffer(self._fixes, list(_FIX.items()))
 
     def check_clock(self) -> None:
         """Raise InputError if the clock was set back within a stint, so that two parts claim the same time."""
@@ -56,5 +73,5 @@ class Readings:
         from lpami.recognition.clocks import in_time_order
 
         fixes = self.fixes()
-        for stint in np.split(np.arange(len(fixes.times)), np.flatnonzero(np.diff(fixes.stint)) + 1):
-            in_time_order(fixes.times[stint], np.column_stack((fixes.lat[stint], fixes.lon[stint])), 2 * MINUTE)
+        for stint in np.split(fixes, np.flatnonzero(np.diff(fixes["stint"])) + 1):
+            in_time_order(stint["time"].copy(), np.column_stack((stint["lat"], stint["lon"])), 2 * MINUTE)

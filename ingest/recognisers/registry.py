@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from lpami.ingest.discovery import declared_in
 from lpami.model.events import Kind
+from lpami.model.sensing import SensedEvent
 from lpami.runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from lpami.model.time.spans import Span
     from lpami.recognition.motion.windows import Windows
     from lpami.recognition.scenes.recogniser import Recogniser as PictureModel  # noqa: F401
 
@@ -57,8 +57,8 @@ class TextRecogniser(Recogniser[Callable[[Sequence[str]], Sequence[Label | Skipp
 
 
 @dataclass(frozen=True, kw_only=True)
-class MotionRecogniser(Recogniser["Callable[[Windows], Sequence[Span]]"]):
-    """It takes an accelerometer's samples, cut into windows. Its model is a function from those to spans of time."""
+class MotionRecogniser(Recogniser["Callable[[Windows], Sequence[SensedEvent]]"]):
+    """It takes an accelerometer's samples, cut into windows. Its model is a function from those to events."""
 
     # The file that the option `model` stands for, if that is one of this recogniser's.
     find_model: Callable[[Path], Path | None] = lambda _: None
@@ -88,7 +88,7 @@ def library_recogniser() -> PictureRecogniser:
     return next(each for each in recognisers(PictureRecogniser) if each.labels_the_library)
 
 
-def recognise_motion(windows: "Windows", stated: Mapping[str, Any]) -> "list[Span]":
-    """The spans that all the recognisers of motion find in one recording. `stated` holds the import's options."""
+def recognise_motion(windows: "Windows", stated: Mapping[str, Any]) -> list[SensedEvent]:
+    """The events that all the recognisers of motion find in one recording. `stated` holds the import's options."""
     found = ((each.kind, each.open(stated)(windows)) for each in recognisers(MotionRecogniser))
-    return [span._replace(kind=kind) for kind, spans in found for span in spans]
+    return [event._replace(kind=kind) for kind, events in found for event in events]

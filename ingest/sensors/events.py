@@ -1,117 +1,150 @@
-"""From a sensor's file to events."""
+"""Turns what a sensor's format has read into what is stored: its events, and its fixes.
 
-from datetime import datetime
+The stays and rides in the graph come from all of a person's fixes together. Those that one file shows by itself are
+stored too, since the reports count them, and since they are all that is stored if the fixes are not kept.
+"""
+
 from pathlib import Path
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from lpami.derive.places.fixes import FIRST_TIME, LAST_TIME, trusted
-from lpami.derive.places.rides import find_rides
-from lpami.derive.places.stays import Thresholds, find_stays, is_fragment
+from lpami.derive.battery import battery_logs
+from lpami.derive.places.findings import find_in, with_names
+from lpami.derive.places.fixes import trusted
+from lpami.derive.places.pieces import cut_at_midnight
+from lpami.derive.places.stays import is_fragment
+from lpami.derive.places.thinning import thinned
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.reading.readings import Readings
-from lpami.ingest.sensors.rows import as_rows
-from lpami.model.errors import InputError, NotALogError
-from lpami.model.geography import in_space
-from lpami.model.places import PLACE_RADIUS
-from lpami.model.time.spans import DAY, SECOND, STAY, Span, outside
+from lpami.ingest.sensors import fix_rows
+from lpami.ingest.sensors.clocks import GUESSED, Clocks
+from lpami.ingest.sensors.motion import motion_events
+from lpami.model.errors import InputError, Message, NotALogError, Option, joined
+from lpami.model.events import DEFAULT_PERSON
+from lpami.model.labels import tidied
+from lpami.model.observations import LARGEST_OFFSET, checked_events, checked_person
+from lpami.model.sensed_tables import FROM_FIXES, event_columns, from_records, starts_and_ends, with_columns
+from lpami.model.sensing import SensedEvent
+from lpami.model.time.spans import DAY
 from lpami.model.wording import counted, listed
-from lpami.recognition.motion.activities import find_activities
-from lpami.recognition.motion.models import load_model, model_path
-from lpami.recognition.motion.windows import cut_windows
 from lpami.store.batches import Draft, write_rows
+from lpami.store.fixes import write_fixes
 from lpami.store.folder import Settings
+
+_LONGEST_EVENT = 400 * DAY
+_WHERE = pa.schema({"at": pa.int64(), "lat": pa.float64(), "lon": pa.float64()})
 
 
 class Observations(NamedTuple):
     """All that is to be stored of one sensor's file. It can be pickled, so a Spark executor may make it."""
 
     rows: pa.Table  # as `checked_events` returns them
+    fixes: pa.Table  # rows of FIX_SCHEMA
     assumed: list[str]  # how the file was read, in sentences
+    lacks_fixes: bool  # it has some, but the settings keep none
 
     def write(self, path: Path) -> Draft:
         """Write a draft batch into this new folder."""
         write_rows(path, self.rows)
-        return Draft(path, len(self.rows), self.assumed)
+        write_fixes(path, self.fixes)
+        return Draft(path, len(self.rows), self.assumed, self.lacks_fixes)
 
 
 def observe(readings: Readings, options: ImportOptions, settings: Settings) -> Observations:
-    """Find the events in what a sensor's format has read. It raises InputError if there is nothing to store."""
-    home_zone = settings.home_zone
-    notes, given = readings.notes, [span for span in readings.spans if _is_possible(span)]
+    """Find the events and thin the fixes. It raises InputError if there is nothing to store."""
+    clocks = Clocks(readings, chosen_zone=options.timezone, home_zone=settings.home_zone)
+    notes, names = readings.notes, fix_rows.named_positions(readings)
     if readings.unreadable:
         notes.append(f"{counted(readings.unreadable, 'record')} lacked a time or a value, and gave nothing.")
-    spans = [*given, *outside(_from_positions(readings), given)]
+    reported = with_names(_possible(readings.events), names)
+    fixes, found = _from_positions(readings, clocks, names=names, reported=reported)
+    keeps_fixes = settings.keep_fixes and len(fixes) > 0
     try:
-        spans += _from_motion(readings, options, home_zone)
+        motion = _from_motion(readings, options, settings, has_fixes=len(fixes) > 0)
     except InputError as error:
-        if not spans or options.start:
+        if options.start or not (len(reported) or len(found) or keeps_fixes):
             raise
-        notes.append(f"Its motion is left out: {error}")
-    if all(map(is_fragment, spans)):
-        raise NotALogError(" ".join(["it shows no stay of five minutes, no ride and no motion.", *notes]))
-    spans = _named(sorted(spans, key=lambda span: span[2:4]), readings)
-    return Observations(*as_rows(spans, readings, options, home_zone))
+        motion = _possible([])
+        notes.append(Message("Its motion is left out: ", error))
+    own = _by_day(pa.concat_tables([reported, motion]), clocks, found=found, fixes=fixes)
+    if not (len(own) or keeps_fixes) and is_fragment(found).all():
+        raise NotALogError(joined(" ", ["it shows no stay of five minutes, no ride and no motion.", *notes]))
 
-
-def _is_possible(span: Span) -> bool:
-    lat, lon = span.position or (0, 0)
-    return (
-        FIRST_TIME < span.start <= span.end < min(LAST_TIME, span.start + 400 * DAY)
-        and abs(lat) <= 90
-        and abs(lon) <= 180
+    events, kept = _with_battery(own, found, fixes if keeps_fixes else fixes[:0], readings)
+    person = options.person or DEFAULT_PERSON
+    stored_person = checked_person(f"{options.person_prefix or ''}{tidied(person)}")
+    assumed = [f"It is read as {readings.format}.", *notes, clocks.note()]
+    if options.person is None:
+        assumed.append(Message(f"The events belong to {person!r} (", Option("person"), ")."))
+    return Observations(
+        rows=checked_events(person=stored_person, **event_columns(events)),
+        fixes=with_columns(thinned(kept), person=stored_person),
+        assumed=assumed,
+        lacks_fixes=len(fixes) > 0 and not keeps_fixes,
     )
 
 
-def _from_positions(readings: Readings) -> list[Span]:
-    if not len((everything := readings.fixes()).times):
-        return []
-    fixes, dropped = trusted(everything)
-    reasons = f" Left out: {listed(f'{count:,} {reason}' for reason, count in dropped.items())}." if dropped else ""
-    readings.notes.append(
-        f"{len(fixes.times):,} of its {counted(len(everything.times), 'position')} were used.{reasons}"
-    )
-    readings.first_position = (fixes.lat[0], fixes.lon[0]) if len(fixes.times) else None
-    stays = find_stays(fixes, Thresholds(reach=readings.reach), goes_on=readings.goes_on)
-    rides = find_rides(fixes, [stay for stay in stays if not is_fragment(stay)])
-    starts = fixes.times.searchsorted([ride.start for ride in rides]).clip(max=len(fixes.times) - 1).tolist()
-    return stays + [
-        ride._replace(position=(fixes.lat[at], fixes.lon[at])) for ride, at in zip(rides, starts, strict=True)
-    ]
+def _possible(events: list[SensedEvent]) -> pa.Table:
+    """A sensed table of those whose times and positions make sense."""
+    numbers = [(event.at, event.end, event.lat or 0, event.lon or 0) for event in events]
+    start, end, lat, lon = np.array(numbers, float).reshape(-1, 4).T
+    is_timed = fix_rows.is_set_clock(start) & fix_rows.is_set_clock(end) & (start <= end)
+    is_possible = is_timed & (end - start < _LONGEST_EVENT) & (abs(lat) <= 90) & (abs(lon) <= 180)
+    kept = [events[each] for each in np.flatnonzero(is_possible)]
+    return from_records([e._replace(offset=None) if abs(e.offset or 0) > LARGEST_OFFSET else e for e in kept])
 
 
-def _from_motion(readings: Readings, options: ImportOptions, home_zone: str) -> list[Span]:
+def _from_positions(
+    readings: Readings, clocks: Clocks, *, names: pa.Table, reported: pa.Table
+) -> tuple[pa.Table, pa.Table]:
+    """The usable fixes with the waypoints near them, and a sensed table of the stays and rides that they show."""
+    rows, dropped = fix_rows.usable_fixes(readings, clocks)
+    believed, doubted = trusted(rows)
+    if count := len(readings.fixes()):
+        reasons = [f"{number:,} {reason}" for reason, number in (dropped | doubted).items()]
+        left_out = f" Left out: {listed(reasons)}." if reasons else ""
+        readings.notes.append(f"{len(believed.at):,} of its {counted(count, 'position')} were used.{left_out}")
+    rows = pa.concat_tables([rows, fix_rows.waypoint_rows(names, rows)])
+    return rows, find_in(believed, rows).events(reported)
+
+
+def _from_motion(readings: Readings, options: ImportOptions, settings: Settings, *, has_fixes: bool) -> pa.Table:
     if readings.samples is None:
-        return []
-    pa.default_memory_pool().release_unused()  # the file's text, which is three times the size of its numbers
-    windows, model = cut_windows(readings.samples), load_model(model_path(options.model))
-    if options.start and readings.first_position:
-        raise InputError("its positions have times of their own, so --start does not apply.")
-    if options.start:
-        start, readings.is_wall_clock = datetime.fromisoformat(options.start), True
-        start = start if start.tzinfo else start.replace(tzinfo=ZoneInfo(options.timezone or home_zone))
-        shift = round(start.timestamp() * SECOND) - readings.samples.times.min()
-        windows = windows._replace(starts=windows.starts + shift)
-    elif not readings.is_timed:
-        raise InputError('its times count from its own start. Say when that was, as in --start "2024-03-09 18:30".')
-    readings.notes += windows.notes
-    if not (activities := [*filter(_is_possible, find_activities(windows, model))]):
-        raise InputError("its times lie before 2000 or after 2199, so its clock was not set. Give --start.")
-    return activities
+        return _possible([])
+    if options.start and has_fixes:
+        raise InputError("its positions have times of their own, so ", Option("start"), " does not apply.")
+    if not len(motion := _possible(motion_events(readings, options, settings.home_zone))):
+        raise InputError(
+            "its times lie before 2000 or after 2199, so its clock was not set. Give ", Option("start"), "."
+        )
+    return motion
 
 
-def _named(spans: list[Span], readings: Readings) -> list[Span]:
-    """Stays take the nearest name that the source gives to a position."""
-    if not (named := {at: name for at, name in readings.names.items() if abs(at[0]) <= 90 and abs(at[1]) <= 180}):
-        return spans
-    from scipy.spatial import KDTree
+def _by_day(events: pa.Table, clocks: Clocks, *, found: pa.Table, fixes: pa.Table) -> pa.Table:
+    """Cuts them at local midnight. One with no position takes the clock of the latest event that has one."""
+    first_fix = with_columns(fixes[:1].select(["at", "lat", "lon"]), at=0)
+    known = (each.select(["at", "lat", "lon"]).cast(_WHERE).drop_null() for each in (first_fix, events, found))
+    located = pa.concat_tables(known).sort_by("at")
+    latest = np.searchsorted(np.asarray(located["at"]), starts_and_ends(events)[0], "right") - 1
+    seen = located.take(pa.array(latest, mask=latest < 0))
+    lat, lon = (np.asarray(pc.coalesce(events[axis], seen[axis]), float) for axis in ("lat", "lon"))
+    clock = clocks.choose(lat, lon, np.asarray(events["offset"], float))
+    events = with_columns(events, zone_source=pc.if_else(clock == GUESSED, "home", None))
+    return cut_at_midnight(events, lambda rows, instants: clocks.offsets(clock[rows], instants))
 
-    tree, names = KDTree(in_space(*zip(*named, strict=True))), [*named.values()]
-    for number, span in enumerate(spans):
-        if span.label == STAY and span.position:
-            metres, nearest = tree.query(in_space(*span.position)[0])
-            if metres <= PLACE_RADIUS:
-                spans[number] = span._replace(other={"name": names[nearest], **span.other})
-    return spans
+
+def _with_battery(own: pa.Table, found: pa.Table, kept: pa.Table, readings: Readings) -> tuple[pa.Table, pa.Table]:
+    """The events and the rows of fixes to store. The levels go with the events that count, or else with the fixes."""
+    times, levels = fix_rows.battery_readings(readings)
+    if len(kept):
+        found = with_columns(found, **{FROM_FIXES: "true"})
+    else:
+        own, found = pa.concat_tables([own, found]).sort_by("at"), found[:0]
+    if len(own):
+        own = with_columns(own, battery_log=battery_logs(own, times, levels))
+    else:
+        kept = pa.concat_tables([kept, fix_rows.level_rows(times, levels, kept.filter(kept["device"].is_valid()))])
+    return pa.concat_tables([own, found]).sort_by("at"), kept

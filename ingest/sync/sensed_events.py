@@ -1,10 +1,17 @@
-"""The events that follow from all of a person's sensors together: stays at named places, rides and motion."""
+"""The events that follow from all of a person's sensors together: stays at named places, rides and motion.
+
+They are made in three steps, of which the first two are cached. The *findings* come from the fixes, and are redone
+from the earliest fix that changed. The *account* adds the stored rows. The labels come from the user's names.
+"""
 
 import pyarrow as pa
 
-from lpami.derive.sensed import settled
+from lpami.derive.labelling import Account
+from lpami.model.places import Place, PlaceName
+from lpami.model.time.spans import IN_VEHICLE
 from lpami.store.ledger import Ledger
 from lpami.store.live import LiveEvents
+from lpami.store.sensor_cache import Cached, SensorCache
 
 
 class SensedEvents:
@@ -15,9 +22,35 @@ class SensedEvents:
         self._ledger = ledger
 
     def of(self, person: str) -> pa.Table:
-        """For the person's whole life, in any order."""
-        return settled(person, self._live.sensed(person), self._ledger.places, self._ledger.renames)
+        """For the person's whole life, in any order. Those that are not stored as they are have no ids."""
+        account = self.account(person)
+        return account.events(account.places(person, self._names(person)), self._ledger.renames)
+
+    def places(self, person: str) -> list[Place]:
+        """In order of their first visits."""
+        return self.account(person).places(person, self._names(person))
 
     def depends_on(self, person: str) -> object:
-        """A value that changes whenever `of` may, other than through the person's stored events or a rename."""
+        """A value that changes whenever `of` may, other than through the person's batches or a rename."""
+        return self._names(person)
+
+    def account(self, person: str) -> Account:
+        """The person's stays and other sensed events, before any place has a label."""
+        live = self._live
+        batches, cache = live.sensor_batches(person), SensorCache(live.folder, person, "account")
+        ride_label = live.shown_labels.get(("activity", IN_VEHICLE), self._ledger.renames.get(IN_VEHICLE, IN_VEHICLE))
+        shown = sorted(each for each in live.shown_labels.items() if each[0][0] in ("activity", "place"))
+        made_from = repr((batches, ride_label, shown))
+        if (cached := cache.read()) and cached.made_from == made_from:
+            return Account(*cached.tables)
+        from lpami.derive.sensed import account_of  # which loads compiled code, and a new name needs none of it
+        from lpami.ingest.sensors.findings import stored_findings
+
+        findings = stored_findings(live.folder, person, batches)
+        account = account_of(person, live.sensed(person), findings, ride_label=ride_label)
+        if batches:
+            cache.write(Cached(made_from, account), batches)
+        return account
+
+    def _names(self, person: str) -> list[PlaceName]:
         return [name for name in self._ledger.places if name.person == person]

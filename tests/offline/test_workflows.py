@@ -53,6 +53,7 @@ backup backup.zip
 forget --period 2024-01-02 --yes
 forget --lift --period 2024-01-02
 restore backup.zip --replace
+fixes --only-stays --yes
 db info
 """
 PAGES = ("Library", "Timeline", "Graph", "Patterns", "Search", "Stories", "Cypher", "Overview")

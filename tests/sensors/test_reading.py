@@ -17,7 +17,9 @@ from lpami.ingest.finding import find_sources
 from lpami.ingest.formats.registry import sensor_format_of
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.reading.source_file import SourceFile
-from lpami.model.time.spans import MINUTE, Span
+from lpami.model.sensed_tables import from_records
+from lpami.model.sensing import SensedEvent
+from lpami.model.time.spans import MINUTE
 from tests.sensors import made_up
 from tests.sensors.made_up import GYM, HOME, MONDAY, WORK, commute, gpx, motion, plain_csv, records, table, zipped
 
@@ -199,7 +201,7 @@ def test_recordings_in_any_format(write, tmp_path):
     clock = '"event";"experiment time";"system time";"system time text"\n'
     clock += f'"START";0,0E0;{NOON.timestamp():.0f},0;"2024-03-04 12:00:00.000 UTC+01:00"\n'
     assert is_steps(motions(zipped(tmp_path / "phyphox.zip", {"Raw Data.csv": phyphox, "meta/time.csv": clock})))
-    with pytest.raises(InputError, match="--start"):
+    with pytest.raises(InputError, match="`start="):
         motions(write(phyphox))
     assert is_steps(motions(write(phyphox), start="2024-03-04 12:00"))
     assert is_steps(motions(write(table(",x,y,z", range(4500), *axes.T)), start="2024-03-04 12:00", rate=50))
@@ -260,7 +262,7 @@ def test_a_phone_on_a_table_is_not_its_owner_sitting(write):
 
 def test_sensors_are_fused_by_their_reliability():
     def said(sensor, label, start, end, confidence=None):
-        return Span("activity", label, start * MINUTE, end * MINUTE, confidence=confidence, other={"sensor": sensor})
+        return SensedEvent("activity", label, start * MINUTE, end * MINUTE, sensor, confidence=confidence, offset=0)
 
     spans = [
         said("accelerometer", "sitting", 0, 20, 1),
@@ -268,7 +270,9 @@ def test_sensors_are_fused_by_their_reliability():
         said("accelerometer", "walking", 20, 30, 0.6),
         said("accelerometer", "jogging", 30, 50, 0.99),
     ]
-    assert [(span.label, span.start // MINUTE, span.end // MINUTE) for span in fused(spans)] == [
+    assert [
+        (row["label"], row["at"] // MINUTE, row["end"] // MINUTE) for row in fused(from_records(spans)).to_pylist()
+    ] == [
         ("sitting", 0, 10),
         ("in vehicle", 10, 30),
         ("jogging", 30, 50),

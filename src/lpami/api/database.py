@@ -252,8 +252,10 @@ class Database:
         """
         if (ledger := self._folder.ledger()).unscrubbed:
             from lpami.store.photo_library import scrub_cache
+            from lpami.store.sensor_cache import clear_sensor_cache
 
             scrub_cache(self._folder)
+            clear_sensor_cache(self._folder)
             self._wipe_server()
         try:
             self._sync_graph(held, is_import)

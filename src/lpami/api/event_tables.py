@@ -12,7 +12,9 @@ from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.model.event_tables import local_days
 from lpami.model.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
 from lpami.model.selection import parse_dates
+from lpami.model.sensed_tables import FROM_FIXES
 from lpami.store.batches import scan
+from lpami.store.fixes import read_fixes
 from lpami.store.folder import DataFolder
 from lpami.store.media_layers import media_events
 
@@ -51,4 +53,12 @@ def _other_properties(folder: DataFolder, kinds: set[str]) -> set[str]:
     parts = chain(parts, [media_events(folder, folder.ledger())])
     stored = {name for part in parts for chunk in part["other"].chunks for name in chunk.keys.unique().to_pylist()}
     derived = ["role"] * ("sensor" in stored) + ["origin"] * ({"activity", "place"} <= kinds)
-    return {*stored, *derived, *(("origin", "group", "alongside", "confirmed") if folder.ledger().contexts else ())}
+    for entry in folder.ledger().entries:
+        if len(fixes := read_fixes(folder.batches / entry.batch, columns=["name", "battery"])):
+            given = {"name": fixes["name"], "battery_log": fixes["battery"]}
+            derived += ["origin", "role", "sensor", *(name for name in given if given[name].null_count < len(fixes))]
+    return {
+        *stored - {FROM_FIXES},
+        *derived,
+        *(("origin", "group", "alongside", "confirmed") if folder.ledger().contexts else ()),
+    }

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from lpami.api.arrangements import Arrangements
     from lpami.api.corrections import Corrections
     from lpami.api.exports import Exports
+    from lpami.api.fixes import Fixes
     from lpami.api.forgetting import Forgetting
     from lpami.api.imports import Imports
     from lpami.api.photos import Photos
@@ -119,6 +120,12 @@ class Lifelog:
         return Arrangements(
             self._folder, self._progress, photos=self.photos, corrections=self.corrections, imports=lambda: self.imports
         )
+
+    @cached_property
+    def fixes(self) -> "Fixes":
+        from lpami.api.fixes import Fixes
+
+        return Fixes(self._folder, self.db, self._progress)
 
     @cached_property
     def places(self) -> "Places":

@@ -1,13 +1,15 @@
 """`log.places`: where people stay, and what those places are called."""
 
+from collections.abc import Sequence
+
 from lpami.api.choices import names, require
 from lpami.api.database import Database
-from lpami.derive.sensed import longest_of_each, places_of, whole_stays
-from lpami.model.errors import InputError
-from lpami.model.geography import metres_between
+from lpami.derive.places.recurring import nearest_place
+from lpami.ingest.sync.sensed_events import SensedEvents
+from lpami.model.errors import InputError, Option
+from lpami.model.geography import in_space
 from lpami.model.labels import as_known, tidy_label
-from lpami.model.places import PLACE_RADIUS, Place, PlaceName
-from lpami.model.time.spans import STAY
+from lpami.model.places import Place, PlaceName
 from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 from lpami.store.live import LiveEvents
@@ -24,11 +26,10 @@ class Places:
         return self._folder.read(lambda: self._all(person))
 
     def _all(self, person: str | None) -> list[Place]:
-        live, chosen, found = LiveEvents(self._folder), self._folder.ledger().places, list[Place]()
+        live = LiveEvents(self._folder, ledger := self._folder.ledger())
         require(people := names(person, live.rows), live.rows, "person")
-        for each in people or sorted(live.with_label("place", STAY)):
-            if stays := whole_stays(longest_of_each(live.sensed(each)))[0]:
-                found += places_of(each, stays, chosen)[0]
+        sensed = SensedEvents(live, ledger)
+        found = [place for each in people or live.with_sensors for place in sensed.places(each)]
         return sorted(found, key=lambda place: (place.person, -place.hours))
 
     def name(self, label: str, name: str | None, *, person: str | None = None) -> list[Place]:
@@ -40,18 +41,18 @@ class Places:
             require([label := as_known(label, known)], known, "place")
             meant = [place for place in places if place.label == label]
             if len({place.person for place in meant}) > 1:
-                raise InputError(f"Several people have a place {label!r}. Say whose it is with --person.")
-            others = [old for old in ledger.places if not any(_is_about(old, place, places) for place in meant)]
+                raise InputError(f"Several people have a place {label!r}. Say whose it is with ", Option("person"), ".")
+            others = _names_of_others(ledger.places, meant, places)
             new = [PlaceName(place.person, name, place.lat, place.lon) for place in meant if name]
             self._db.check_ready()
             self._db.commit(ledger.changed(places=(*others, *new)))
-        return [
-            place for place in self.all(meant[0].person) if (place.lat, place.lon) in {(p.lat, p.lon) for p in meant}
-        ]
+        spots = {(place.lat, place.lon) for place in meant}
+        return [place for place in self.all(meant[0].person) if (place.lat, place.lon) in spots]
 
 
-def _is_about(name: PlaceName, place: Place, places: list[Place]) -> bool:
-    def metres(to: Place) -> float:
-        return float(metres_between(name.lat, name.lon, to.lat, to.lon)) if to.person == name.person else float("inf")
-
-    return metres(place) <= PLACE_RADIUS and min(places, key=metres) == place
+def _names_of_others(chosen: Sequence[PlaceName], meant: list[Place], places: list[Place]) -> list[PlaceName]:
+    """The user's names but for those of the places that are `meant`, which are one person's."""
+    own = [place for place in places if place.person == meant[0].person]
+    centres = in_space([place.lat for place in own], [place.lon for place in own])
+    rows = {own.index(place) for place in meant}
+    return [name for name in chosen if name.person != meant[0].person or nearest_place(centres, name) not in rows]

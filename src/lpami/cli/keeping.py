@@ -101,7 +101,9 @@ def restore(file: Path, replace: bool, master: str | None, as_json: bool) -> Non
 
 def _listed(report: ForgetReport) -> str:
     others = {"rejected row": report.rejected, "photo": report.photos, "whole log": report.logs}
-    return listed([counted(report.events, "event"), *(counted(count, noun) for noun, count in others.items() if count)])
+    fixes = [counted(report.fixes, "fix", "fixes")] if report.fixes else []
+    rest = (counted(count, noun) for noun, count in others.items() if count)
+    return listed([counted(report.events, "event"), *fixes, *rest])
 
 
 def _print_backup(report: BackupReport, sentence: str, as_json: bool) -> None:

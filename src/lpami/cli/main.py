@@ -44,6 +44,7 @@ _MODULES = {
     "demo": "serving",
     "db": "database",
     "forget": "keeping",
+    "fixes": "fixes",
     "check": "checking",
     "backup": "keeping",
     "restore": "keeping",

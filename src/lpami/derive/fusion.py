@@ -1,50 +1,61 @@
 """Where sensors disagree about an activity, the more reliable ones win."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from math import log
-
 import numpy as np
+import pyarrow as pa
 
-from lpami.model.time.spans import IN_VEHICLE, Span, aligned
+from lpami.derive.battery import moved_logs
+from lpami.model.arrays import Ints, spans
+from lpami.model.sensed_tables import LOCATION, is_equal, starts_and_ends, with_columns
+from lpami.model.time.spans import IN_VEHICLE, runs
 
 # How often each is right when it is sure.
-RELIABILITY = {"accelerometer": 0.97, "location": 0.9, "google": 0.8}
+RELIABILITY = {"accelerometer": 0.97, LOCATION: 0.9, "google": 0.8}
+_OTHER_SENSORS = 0.8
 _ALSO_IN_A_VEHICLE = ("sitting", "standing", "still")
 _SAYS_NOTHING = "still"
 
 
-def overlapping(starts: np.ndarray, ends: np.ndarray) -> list[np.ndarray]:
-    """The groups of two or more spans that overlap. `starts` is in order."""
-    groups = np.split(np.arange(len(starts)), np.flatnonzero(starts[1:] >= np.maximum.accumulate(ends)[:-1]) + 1)
-    return [group for group in groups if len(group) > 1]
+def overlap_groups(starts: Ints, ends: Ints) -> Ints:
+    """A number for each stretch of time, shared by those that overlap, directly or not. `starts` is in order.
+
+    >>> overlap_groups(np.array([0, 5, 9]), np.array([6, 9, 12])).tolist()
+    [0, 0, 1]
+    """
+    return np.cumsum(np.append(False, starts[1:] >= np.maximum.accumulate(ends)[:-1]))[: len(starts)]
 
 
-def fused(spans: Sequence[Span]) -> list[Span]:
-    """From spans in order to ones that do not overlap. Each sensor adds the log-odds of its being right."""
-    result: list[Span] = []
-    for start, end, voters in _pieces(spans):
-        weights: dict[str, float] = defaultdict(float)
-        is_ride = any(voter.label == IN_VEHICLE for voter in voters)
-        for voter in voters:
-            right = RELIABILITY.get(voter.other["sensor"], 0.8) * (voter.confidence or 1)
-            label = IN_VEHICLE if is_ride and voter.label in _ALSO_IN_A_VEHICLE else voter.label
-            weights[label] += 1e-3 if label == _SAYS_NOTHING else max(log(right / (1 - right)), 0.01)
-        label = max(sorted(weights), key=weights.__getitem__)
-        if result and result[-1].label == label and result[-1].end == start:
-            result[-1] = result[-1]._replace(end=end)
-        else:
-            result.append(next(voter for voter in voters if voter.label == label)._replace(start=start, end=end))
-    return result
+def fused(activities: pa.Table) -> pa.Table:
+    """From a sensed table in order of time to one whose rows do not overlap.
+
+    Time is cut at every start and end. In each piece, each activity votes with the log-odds of its being right.
+    """
+    starts, ends = starts_and_ends(activities)
+    cuts = np.unique(np.concatenate((starts, ends)))
+    first, counts = cuts.searchsorted(starts), cuts.searchsorted(ends) - cuts.searchsorted(starts)
+    piece, winner = _winners(activities, np.repeat(np.arange(len(starts)), counts), spans(first, counts))
+    group, labels = overlap_groups(starts, ends), np.asarray(activities["label"])
+    first, beyond = runs(group[winner], labels[winner])
+    agreed = activities.take(winner[first])
+    agreed = with_columns(agreed, at=cuts[piece[first]], end=cuts[piece[beyond - 1] + 1], end_offset=agreed["offset"])
+    return with_columns(agreed, battery_log=moved_logs(activities, group, agreed, group[winner[first]]))
 
 
-def _pieces(spans: Sequence[Span]) -> Iterator[tuple[int, int, list[Span]]]:
-    tracks: list[list[Span]] = []
-    for span in spans:
-        if (free := next((track for track in tracks if track[-1].end <= span.start), None)) is None:
-            tracks.append(free := [])
-        free.append(span)
-    cuts, active = aligned([(np.array([s.start for s in track]), np.array([s.end for s in track])) for track in tracks])
-    for start, end, on in zip(cuts.tolist(), cuts[1:].tolist(), active.T.tolist(), strict=False):
-        if voters := [track[each] for track, each in zip(tracks, on, strict=True) if each >= 0]:
-            yield start, end, voters
+def _winners(activities: pa.Table, voter: Ints, piece: Ints) -> tuple[Ints, Ints]:
+    """From each vote's activity and piece, to the pieces in order, each with the first activity that won it."""
+    names, own = np.unique(np.append(np.asarray(activities["label"]), IN_VEHICLE), return_inverse=True)
+    ride, own = own[-1], own[:-1][voter]
+    is_riding = np.isin(names, _ALSO_IN_A_VEHICLE)[own] & np.isin(piece, piece[own == ride])
+    label = np.where(is_riding, ride, own)
+    weight = np.where(names[label] == _SAYS_NOTHING, 1e-3, _log_odds(activities)[voter])
+    ballots = np.unique(piece * len(names) + label, return_inverse=True)[1]
+    order = np.lexsort((voter, is_riding, label, -np.bincount(ballots, weight)[ballots], piece))
+    best = order[runs(piece[order])[0]]
+    return piece[best], voter[best]
+
+
+def _log_odds(activities: pa.Table) -> np.ndarray:
+    sensors = [is_equal(activities["sensor"], sensor) for sensor in RELIABILITY]
+    confidence = np.asarray(activities["confidence"].fill_null(1))
+    right = np.select(sensors, list(RELIABILITY.values()), _OTHER_SENSORS)
+    right *= np.where((confidence > 0) & (confidence < 1), confidence, 1)
+    return np.asarray(np.maximum(np.log(right / (1 - right)), 0.01))

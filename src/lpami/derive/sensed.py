@@ -1,100 +1,134 @@
-"""One account of what a person's sensors say: whole stays at named places, and activities that do not overlap."""
+"""Makes one account of what a person's sensors say: whole stays, and activities that do not overlap.
 
-import re
-from collections.abc import Mapping, Sequence
+Stays and rides come from all of the person's fixes together. Stored rows add motion and Google's own events. They
+also hold stays and rides that were found in single files:
+
+- Those marked `from_fixes` only record what their file showed, for the reports. Its fixes are stored too.
+  One counts only for a night that ran into a day which is now forgotten.
+- The others are from files whose fixes were not kept. They count until fixes cover their time.
+"""
+
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.derive.fusion import fused, overlapping
-from lpami.derive.tables import spans_of, with_spans
-from lpami.model.arrays import Ints, joined
-from lpami.model.event_tables import id_numbers, instants, is_sensed, other
+from lpami.derive.fusion import fused, overlap_groups
+from lpami.derive.labelling import Account
+from lpami.derive.places.findings import Findings
+from lpami.derive.places.fixes import LONGEST_PAUSE
+from lpami.derive.places.pieces import whole_stays
+from lpami.derive.places.recurring import Stays, place_numbers
+from lpami.derive.places.stays import LONGEST_SILENCE
+from lpami.derive.places.thinning import FIX_BUCKET
+from lpami.model.arrays import Flags, Ints
+from lpami.model.event_tables import instants, ints, other
 from lpami.model.labels import LONGEST_NAME
-from lpami.model.places import Place, PlaceName
-from lpami.model.time.spans import HOUR, SECOND, STAY, Span
+from lpami.model.observations import as_events
+from lpami.model.sensed_tables import (
+    FROM_FIXES,
+    LOCATION,
+    event_columns,
+    from_events,
+    is_equal,
+    starts_and_ends,
+    with_columns,
+)
+from lpami.model.time.spans import DAY, HOUR, IN_VEHICLE, SECOND, STAY, runs
 
 SAME_ZONE_FOR = 12 * HOUR
 
 
-def longest_of_each(events: pa.Table) -> pa.Table:
-    """In order of time. Of the rows that share an id, the one that ends last is kept, or else the first of them."""
-    order = np.argsort(-instants(events, "end"), kind="stable")
-    return events.take(order[np.unique(id_numbers(events)[order], return_index=True)[1]]).sort_by("at")
+def account_of(person: str, stored: pa.Table, findings: Findings, *, ride_label: str = IN_VEHICLE) -> Account:
+    """From the person's stored events that came from sensors, in order of precedence, and what their fixes show."""
+    sensed = from_events(stored)
+    found = found_events(findings, sensed)
+    counts = ~is_replaced(sensed, stored=sensed, findings=findings)
+    stored, sensed = stored.filter(counts), with_columns(sensed.filter(counts), **{FROM_FIXES: None})
+    is_stay, is_found_stay = _is_stay(sensed), _is_stay(found)
+    pieces = pa.concat_tables([sensed.filter(is_stay), found.filter(is_found_stay)])
+    stays, rides = whole_stays(pieces), with_columns(found.filter(~is_found_stay), label=ride_label)
+    others = _once_each(pa.concat_tables([stored.filter(~is_stay), as_events(person=person, **event_columns(rides))]))
+    if len(stays):
+        others = _in_zones_of(pa.concat_tables([sensed.filter(sensed["lat"].is_valid()), found]).sort_by("at"), others)
+    events = as_events(person=person, **event_columns(stays))
+    events = events.append_column("name", pc.utf8_slice_codeunits(stays["name"], 0, LONGEST_NAME))
+    events = events.append_column("place", pa.array(place_numbers(Stays.of(stays))))
+    return Account(stays=events, others=_with_fusion(person, others))
 
 
-def whole_stays(events: pa.Table) -> tuple[list[Span], pa.Table]:
-    """The stays, each joined from its pieces in several days and files; and the other events."""
-    is_stay = pc.and_(pc.and_(is_sensed(events), events["lat"].is_valid()), pc.equal(events["label"], STAY))
-    if not pc.any(is_stay).as_py():
-        return [], events
-    from lpami.derive.places.stays import is_fragment, joined_stays
-
-    stays = map(_as_one, joined_stays(sorted(spans_of(events.filter(is_stay)), key=lambda stay: stay[2:5])))
-    return [stay for stay in stays if not is_fragment(stay)], events.filter(pc.invert(is_stay))
+def found_events(findings: Findings, stored: pa.Table) -> pa.Table:
+    """The pieces of stays and rides that the fixes add to a sensed table of stored rows."""
+    return findings.events(reported=stored.filter(is_equal(stored["sensor"], "google")))
 
 
-def places_of(person: str, stays: Sequence[Span], names: Sequence[PlaceName]) -> tuple[list[Place], Ints]:
-    from lpami.derive.places.recurring import Stays, find_places
-
-    local, length = np.array([(s.start + (s.offset or 0) * SECOND, s.end - s.start) for s in stays]).T
-    lat, lon = np.array([stay.position for stay in stays]).T
-    given = [stay.other.get("name", "")[:LONGEST_NAME] for stay in stays]
-    return find_places(person, Stays(local, length, lat, lon, given), [name for name in names if name.person == person])
-
-
-def settled(person: str, events: pa.Table, names: Sequence[PlaceName], renames: Mapping[str, str]) -> pa.Table:
-    """Two shops side by side are one place to us, so a stay keeps any name that its source gave it."""
-    stays, others = whole_stays(events := longest_of_each(events))
-    if not stays:
-        return _with_fusion(person, others)
-    pieces = events.filter(pc.and_(is_sensed(events), events["lat"].is_valid())).sort_by("at")
-    places, place_of = places_of(person, stays, names)
-    named = []
-    for stay, place in zip(stays, map(places.__getitem__, place_of), strict=True):
-        label = (
-            place.label if place.role or place.named_by == "you" else stay.other.get("name", place.label)[:LONGEST_NAME]
-        )
-        properties = {
-            name: value for name, value in (*stay.other.items(), ("role", place.role)) if value and name != "open"
-        }
-        named.append(stay._replace(label=renames.get(label, label), other=properties))
-    return with_spans(person, _with_fusion(person, _in_zones_of(pieces, others)), named)
+def is_replaced(rows: pa.Table, *, stored: pa.Table, findings: Findings) -> Flags:
+    """Whether each of some rows gives way to what the fixes show. They and all those `stored` are sensed tables."""
+    known = [findings.pieces, findings.recorded, stored.filter(stored[FROM_FIXES].is_valid())]
+    is_needed = _is_stay(rows) & _meets_a_forgotten_day(rows, findings.recorded)
+    is_covered = _is_covered(rows, known) & is_equal(rows["sensor"], LOCATION)
+    return np.where(np.asarray(rows[FROM_FIXES].is_valid()), ~is_needed, is_covered)
 
 
-def _as_one(pieces: list[Span]) -> Span:
-    first, longest = pieces[0], max(pieces, key=lambda piece: piece.end - piece.start)
-    if not pieces[1:]:
-        return first
-    levels = {
-        int(seconds) + (piece.start - first.start) // SECOND: level
-        for piece in pieces
-        for seconds, level in re.findall(r"(-?\d+):(\d+)", piece.other.get("battery_log", ""))
-    }
-    properties = {name: value for piece in pieces for name, value in piece.other.items()}
-    properties["battery_log"] = " ".join(f"{seconds}:{level}" for seconds, level in sorted(levels.items()))
-    return first._replace(end=max(piece.end for piece in pieces), position=longest.position, other=properties)
+def _is_stay(sensed: pa.Table) -> Flags:
+    return np.asarray(is_equal(sensed["label"], STAY) & np.asarray(sensed["lat"].is_valid()))
 
 
-def _in_zones_of(stays: pa.Table, events: pa.Table) -> pa.Table:
-    """A recording that says nothing of its zone takes that of the stay at the time, or of the last before it."""
-    start, end, offset = instants(stays, "at"), instants(stays, "end"), np.asarray(stays["offset"], np.int64)
+def _is_covered(sensed: pa.Table, tables: Sequence[pa.Table]) -> Flags:
+    """Whether the rows of the tables cover all of each row's time, but for what thinning may take from its ends."""
+    known = pa.concat_tables(each.select(["at", "end"]) for each in tables).sort_by("at")
+    if not len(known):
+        return np.zeros(len(sensed), bool)
+    (starts, ends), (own_starts, own_ends) = starts_and_ends(known), starts_and_ends(sensed)
+    first = runs(overlap_groups(starts, ends + FIX_BUCKET))[0]
+    latest_end = np.append(0, np.maximum.reduceat(ends, first))
+    stretch = np.searchsorted(starts[first], own_starts + FIX_BUCKET, "right")
+    return np.asarray(latest_end[stretch] >= own_ends - FIX_BUCKET)
+
+
+def _meets_a_forgotten_day(sensed: pa.Table, recorded: pa.Table) -> Flags:
+    """Whether each row is cut at a midnight in a silence, whose other end is no longer among the fixes.
+
+    Only the row still says that the person stayed until that midnight, or from it on.
+    """
+    first_fixes, last_fixes = starts_and_ends(recorded)
+
+    def is_cut_off(times: Ints, offsets: pa.ChunkedArray, *, before: int, after: int) -> Flags:
+        following = first_fixes.searchsorted(times, "right")
+        is_silent = times - np.append(0, last_fixes)[following] > before
+        is_silent &= np.append(first_fixes, 1 << 62)[following] - times > after
+        return np.asarray(is_silent & ((times + ints(offsets.fill_null(0)) * SECOND) % DAY == 0))
+
+    starts, ends = starts_and_ends(sensed)
+    at_start = is_cut_off(starts, sensed["offset"], before=LONGEST_SILENCE, after=LONGEST_PAUSE)
+    return at_start | is_cut_off(ends, sensed["end_offset"], before=LONGEST_PAUSE, after=LONGEST_SILENCE)
+
+
+def _once_each(events: pa.Table) -> pa.Table:
+    """In order of time. Of those with one id, the one that ends last is kept, or else the first of them."""
+    keys = {"at": events["at"], "kind": events["kind"], "label": pc.utf8_lower(events["label"])}
+    table = pa.table(keys | {"end": -instants(events, "end")})
+    order = np.asarray(pc.sort_indices(table, [(name, "ascending") for name in table.column_names]))
+    return events.take(order[runs(*(np.asarray(column)[order] for column in keys.values()))[0]])
+
+
+def _in_zones_of(located: pa.Table, events: pa.Table) -> pa.Table:
+    """A recording that says nothing of its zone takes that of the stay or ride at the time, or of the last before."""
+    (start, end), offset = starts_and_ends(located), np.asarray(located["offset"], np.int64)
     at, own = instants(events, "at"), np.asarray(events["offset"], np.int64)
     stay = np.maximum(np.searchsorted(start, at, "right") - 1, 0)
-    is_assumed = np.asarray(pc.and_(is_sensed(events), pc.equal(other(events, "zone_source"), "home")).fill_null(False))
-    shift = (offset[stay] - own) * (is_assumed & (start[stay] - SAME_ZONE_FOR < at) & (at < end[stay] + SAME_ZONE_FOR))
+    is_near = (start[stay] - SAME_ZONE_FOR < at) & (at < end[stay] + SAME_ZONE_FOR)
+    shift = (offset[stay] - own) * (is_near & is_equal(other(events, "zone_source"), "home"))
     moved = {name: pc.add(events[name], shift.astype(np.int32)) for name in ("offset", "end_offset")}
-    moved["digest"] = pc.bit_wise_xor(events["digest"], shift)
-    return pa.table({name: moved.get(name, events[name]) for name in events.column_names}, events.schema)
+    return with_columns(events, **moved, digest=pc.bit_wise_xor(events["digest"], shift))
 
 
 def _with_fusion(person: str, events: pa.Table) -> pa.Table:
-    rows = np.flatnonzero(pc.and_(is_sensed(events), pc.equal(events["kind"], "activity")))
-    sensed = events.take(rows)
-    if not (groups := overlapping(instants(sensed, "at"), instants(sensed, "end"))):
+    """`events` are in order of time. The activities that overlap no other stay as they are."""
+    rows = np.flatnonzero(is_equal(events["kind"], "activity"))
+    group = overlap_groups(instants(events, "at")[rows], instants(events, "end")[rows])
+    if not len(rows := rows[np.bincount(group)[group] > 1]):
         return events
-    spans = spans_of(sensed.take(joined(groups)))
-    ends = np.cumsum([*map(len, groups)]).tolist()
-    agreed = [span for first, beyond in zip([0, *ends], ends, strict=False) for span in fused(spans[first:beyond])]
-    return with_spans(person, events.take(np.delete(np.arange(len(events)), rows[joined(groups)])), agreed)
+    agreed = as_events(person=person, **event_columns(fused(from_events(events.take(rows)))))
+    return pa.concat_tables([events.take(np.delete(np.arange(len(events)), rows)), agreed])

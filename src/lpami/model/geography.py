@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from lpami.model.arrays import Doubles, Ints, spans
+
 EARTH_RADIUS = 6_371_000  # metres
 
 
@@ -43,11 +45,30 @@ def steps_between(points: Any) -> Any:
     return np.sqrt(sum(np.diff(axis) ** 2 for axis in points.T))
 
 
-def on_earth(point: Any) -> tuple[float, float]:
-    """The latitude and longitude beneath a point in space.
+def on_earth(points: Doubles) -> tuple[Doubles, Doubles]:
+    """The latitudes and longitudes beneath rows of points in space, to about a centimetre.
 
-    >>> on_earth(in_space(48.85, 2.35)[0])
-    (48.85, 2.35)
+    >>> [degrees.tolist() for degrees in on_earth(in_space(48.85, 2.35))]
+    [[48.85], [2.35]]
     """
-    x, y, z = point
-    return round(float(np.degrees(np.arctan2(z, np.hypot(x, y)))), 7), round(float(np.degrees(np.arctan2(y, x))), 7)
+    x, y, z = points.T
+    return np.degrees(np.arctan2(z, np.hypot(x, y))).round(7), np.degrees(np.arctan2(y, x)).round(7)
+
+
+def pairs_within(these: Doubles, those: Doubles, metres: int) -> tuple[Ints, Ints]:
+    """All pairs of a row of `these` and a row of `those` that are at most so far apart, in order of the former.
+
+    Both are points in space, and `metres` is at least 10. It is quicker if `those` are the fewer.
+
+    >>> [rows.tolist() for rows in pairs_within(in_space([50, 51], [2, 2]), in_space([51.0005], [2]), 100)]
+    [[1], [0]]
+    """
+    axes = np.array([1 << 42, 1 << 21, 1])  # make one number of a cube's three coordinates
+    around = (np.indices((3, 3, 3)).reshape(3, -1).T - 1) @ axes
+    cubes, their_cubes = (np.floor(points / metres).astype(np.int64) @ axes for points in (these, those))
+    reached = (their_cubes[:, None] + around).ravel()
+    order = np.argsort(reached, kind="stable")
+    first, beyond = np.searchsorted(reached[order], cubes), np.searchsorted(reached[order], cubes, "right")
+    own, theirs = np.repeat(np.arange(len(these)), beyond - first), order[spans(first, beyond - first)] // len(around)
+    is_near = sum((these[own, axis] - those[theirs, axis]) ** 2 for axis in range(3)) <= metres**2
+    return own[is_near], theirs[is_near]

@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.model.arrays import Doubles, Flags, Ints, offsets, scrambled, text_hash
+from lpami.model.errors import InputError, Option
 from lpami.model.event_tables import EVENT_SCHEMA, instants
 from lpami.model.events import is_kind
 from lpami.model.labels import BLANKS, LONGEST_NAME, NO_NAMES
@@ -55,20 +56,39 @@ def checked_events(count: int, other: Mapping[str, Any] = {}, **columns: Any) ->
     [{'label': 'the gym', 'rejected': None}, {'label': None, 'rejected': 'no label'}]
     """
     typed = {field.name: _column(columns.get(field.name), count, field.type) for field in EVENT_SCHEMA}
-    typed |= {name: _tidied(typed[name], missing=NO_NAMES) for name in ("person", "label")}
-    typed["kind"] = _tidied(typed["kind"])
+    typed |= {name: tidied_texts(typed[name], missing=NO_NAMES) for name in ("person", "label")}
+    typed["kind"] = tidied_texts(typed["kind"])
     rejected = _reasons(typed)
     lat, lon = (typed[name].to_numpy(zero_copy_only=False) for name in ("lat", "lon"))
     has_end = pc.and_(rejected.is_null(), typed["end"].is_valid())
     is_kept = dict.fromkeys(("lat", "lon"), is_position(lat, lon)) | dict.fromkeys(("end", "end_offset"), has_end)
     is_kept["at"] = pc.invert(_is_out_of_range(typed["at"]))
     typed |= {name: pc.if_else(where, typed[name], None) for name, where in is_kept.items()}
-    properties = {name: _tidied(_column(values, count, pa.string())) for name, values in other.items()}
+    properties = {name: tidied_texts(_column(values, count, pa.string())) for name, values in other.items()}
     del typed["other"]
     events = as_events(count, properties, **typed)
     ids = with_ids(events.filter(is_event := rejected.is_null()))["id"].combine_chunks()
     ids = pc.replace_with_mask(pa.nulls(count, pa.string()), is_event, ids)
     return events.set_column(0, "id", ids).append_column("rejected", rejected)
+
+
+def checked_person(name: str) -> str:
+    """A person's name as `checked_events` stores it. It raises InputError if their events would be rejected."""
+    [row] = checked_events(1, person=name, kind="place", label="a", at=[0], offset=[0]).to_pylist()
+    if row["rejected"]:
+        raise InputError(
+            f"{name[:50]!r} cannot be a person's name ({row['rejected']}). Give another ", Option("person"), "."
+        )
+    return str(row["person"])
+
+
+def tidied_texts(texts: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
+    """Composed, and with single spaces. A text that is blank, or one of `missing`, becomes null."""
+    encoded = texts.dictionary_encode()
+    distinct = pa.array([unicodedata.normalize("NFC", text) for text in encoded.dictionary.to_pylist()], pa.string())
+    tidy = pc.utf8_trim(pc.replace_substring_regex(distinct, BLANKS, " "), " ")
+    is_missing = pc.or_(pc.equal(tidy, ""), pc.is_in(pc.utf8_trim(distinct, " "), pa.array(missing, pa.string())))
+    return pc.if_else(is_missing, None, tidy).take(encoded.indices)
 
 
 def is_position(lat: Doubles, lon: Doubles) -> Flags:
@@ -95,15 +115,6 @@ def with_ids(events: pa.Table) -> pa.Table:
 def event_id(person: str, kind: str, *identity: object) -> str:
     """16 hexadecimal digits. A photo's `identity` is its capture, and any other event's its instant and label."""
     return hashlib.sha256("\x1f".join([person, kind, *map(str, identity)]).encode()).hexdigest()[:16]
-
-
-def _tidied(texts: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
-    """Composed, and with single spaces. A text that is blank, or one of `missing`, becomes null."""
-    encoded = texts.dictionary_encode()
-    distinct = pa.array([unicodedata.normalize("NFC", text) for text in encoded.dictionary.to_pylist()], pa.string())
-    tidy = pc.utf8_trim(pc.replace_substring_regex(distinct, BLANKS, " "), " ")
-    is_missing = pc.or_(pc.equal(tidy, ""), pc.is_in(pc.utf8_trim(distinct, " "), pa.array(missing, pa.string())))
-    return pc.if_else(is_missing, None, tidy).take(encoded.indices)
 
 
 def _reasons(columns: Mapping[str, pa.Array]) -> pa.Array:

@@ -1,9 +1,9 @@
-"""Reading and placing batches. A batch has one Parquet row for every row of its source."""
+"""Reads, writes and places batches. A batch has one Parquet row for every row of its source, and may have fixes."""
 
 import json
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from lpami.model.event_tables import EVENT_SCHEMA, local_days
 from lpami.model.reports.imports import RejectedRow
 from lpami.runtime.files import private_folder
 from lpami.store.checksums import is_part, move_into_store, reading, seal, verified, verified_file
+from lpami.store.fixes import read_fixes
 from lpami.store.layout import FolderLayout
 
 # `rejected` is the reason, or null for an event; `text` is what a rejected row held.
@@ -26,15 +27,24 @@ EXAMPLES = 5
 SUMMARY = "_summary.json"
 
 
+class HeldFixes(NamedTuple):
+    """What a batch's file of fixes has of one person. Its first and last rows are in microseconds since 1970."""
+
+    fixes: int
+    first: int
+    last: int
+
+
 @dataclass(frozen=True)
 class Summary:
     """What a batch holds, kept beside its rows so that most commands need not read them."""
 
-    people: dict[str, int]  # each one's rows that are events
+    people: dict[str, int]  # each one's rows that are events. That is 0 for one who has only fixes
     labels: list[list[str]]  # each [kind, label]
     period: list[str]  # the first and last local dates
     reasons: dict[str, int]  # of the rejected rows
     examples: list[tuple[int, str, str]]  # the first few of those
+    fixes: dict[str, HeldFixes] = field(default_factory=dict)  # by person
 
     @property
     def events(self) -> int:
@@ -43,6 +53,15 @@ class Summary:
     @property
     def rejected(self) -> int:
         return sum(self.reasons.values())
+
+    @property
+    def fix_count(self) -> int:
+        return sum(each.fixes for each in self.fixes.values())
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it has neither an event nor a fix."""
+        return not (self.events or self.fix_count)
 
     def covers(self, other: "Summary") -> bool:
         """Whether it has the other's period, all its labels, and as many rows of each of its people."""
@@ -57,14 +76,17 @@ class Draft(NamedTuple):
     path: Path
     rows: int  # that its source had, each of which must be in it
     assumed: list[str]  # how its source was read, in sentences
+    lacks_fixes: bool = False  # its source has some, but the settings keep none
 
 
-def write_rows(draft: Path, rows: pa.Table) -> None:
-    """Write what `checked_events` returns into the folder `draft`, numbered from 1."""
+def write_rows(draft: Path, rows: pa.Table, *, after: pa.Table | None = None) -> None:
+    """Write what `checked_events` returns into the folder `draft`. They are numbered on from the rows of `after`."""
+    after = BATCH_SCHEMA.empty_table() if after is None else after
     cells = (rows[name].cast(pa.string()).fill_null("") for name in ("kind", "label", "at", "lat", "lon"))
     text = pc.if_else(rows["rejected"].is_valid(), pc.binary_join_element_wise(*cells, ","), None)
-    numbered = pa.table([np.arange(1, len(rows) + 1), *rows.columns, text], BATCH_SCHEMA)
-    pq.write_table(numbered, private_folder(draft) / "part-0.parquet")
+    numbers = np.arange(1, len(rows) + 1) + (pc.max(after["row"]).as_py() or 0)
+    table = pa.concat_tables([after, pa.table([numbers, *rows.columns, text], BATCH_SCHEMA)])
+    pq.write_table(table, private_folder(draft) / "part-0.parquet")
 
 
 def finish(draft: Path) -> None:
@@ -82,11 +104,15 @@ def place(draft: Path, name: str, folder: FolderLayout) -> Path:
 
 
 def read_summary(batch: Path) -> Summary:
+    """It raises DamageError if the file is missing or has changed."""
     with reading(batch):
-        return Summary(**json.loads(verified_file(batch, SUMMARY).read_bytes()))
+        stored = json.loads(verified_file(batch, SUMMARY).read_bytes())
+        fixes = {person: HeldFixes(*each) for person, each in dict(stored).get("fixes", {}).items()}
+        return Summary(**stored | {"fixes": fixes})
 
 
 def summarise(batch: Path) -> Summary:
+    """Work the summary out from the batch's other files."""
     people, labels, days = Counter[str](), set[tuple[str, str]](), []
     for events in scan(batch, ["person", "kind", "label", "at", "offset"], IS_EVENT):
         people.update({each["values"]: each["counts"] for each in pc.value_counts(events["person"]).to_pylist()})
@@ -96,8 +122,15 @@ def summarise(batch: Path) -> Summary:
     counts = Counter({each["values"]: each["counts"] for each in pc.value_counts(rejected["rejected"]).to_pylist()})
     firsts = ds.field("row").isin(rejected["row"].sort()[:EXAMPLES])
     examples = [(row.row, row.reason, row.text[:500]) for row in read_rejected(batch, "", firsts)] if counts else []
+    fixes, held = read_fixes(batch, columns=["person", "at", "offset", "device"]), {}
+    if len(fixes):
+        days += pc.min_max(local_days(fixes)).as_py().values()
+        fixes = fixes.set_column(1, "at", fixes["at"].cast(pa.int64()))
+        for each in fixes.group_by("person").aggregate([("device", "count"), ("at", "min"), ("at", "max")]).to_pylist():
+            held[each["person"]] = HeldFixes(each["device_count"], each["at_min"], each["at_max"])
+            people[each["person"]] += 0
     period = [min(days).isoformat(), max(days).isoformat()] if days else []
-    return Summary(dict(people), sorted(map(list, labels)), period, dict(counts.most_common()), examples)
+    return Summary(dict(people), sorted(map(list, labels)), period, dict(counts.most_common()), examples, held)
 
 
 def read_events(batch: Path, columns: Sequence[str], **among: Collection[str]) -> pa.Table:

@@ -31,10 +31,13 @@ class Settings:
     home_zone: str
     merge_gap_minutes: float = 30
     synthetic: bool = False
+    keep_fixes: bool = True  # or else imports store only the stays and rides that they find in them
 
     def __post_init__(self) -> None:
         if not self.merge_gap_minutes >= 0:
             raise ValueError("merge_gap_minutes must not be negative")
+        if not isinstance(self.keep_fixes, bool):
+            raise TypeError("keep_fixes must be true or false")
         ZoneInfo(self.home_zone)  # raises a KeyError unless there is such a zone
 
     @property

@@ -15,6 +15,7 @@ from lpami.model.time.periods import Period, parse_period
 FORMAT_VERSION = 2
 ID_LENGTH = 8
 BY_HAND = "by hand"  # as `cut_by`: importing the source again brings the rows back
+ONLY_STAYS = "only stays"  # as `cut_by`: it lacks nothing but its fixes
 
 
 @dataclass(frozen=True)

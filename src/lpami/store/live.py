@@ -39,6 +39,7 @@ class LiveEvents:
     def __init__(self, folder: DataFolder, ledger: Ledger | None = None) -> None:
         """Under the folder's own ledger, or under one that is yet to be committed."""
         ledger = ledger or folder.ledger()
+        self.folder = folder
         self._batches = folder.batches
         self._renames = ledger.renames
         self._merge_gap = folder.settings().merge_gap if not ledger.is_empty else 0
@@ -59,7 +60,9 @@ class LiveEvents:
 
     @property
     def kinds(self) -> set[str]:
-        return {kind for _, summary in self._summaries for kind, _ in summary.labels}
+        """Those of the stored events, and those that fixes may give."""
+        stored = {kind for _, summary in self._summaries for kind, _ in summary.labels}
+        return stored | {"place", "activity"} if any(summary.fixes for _, summary in self._logs) else stored
 
     def with_label(self, kind: str, label: str) -> set[str]:
         """The people of the batches that have it."""
@@ -214,7 +217,8 @@ class LiveEvents:
 def _with_sensors(batch: Path) -> frozenset[str]:
     """The people of whom it holds something from a sensor."""
     parts = scan(batch, ["person", "other"], IS_EVENT)
-    return frozenset(person for part in parts for person in part["person"].filter(is_sensed(part)).unique().to_pylist())
+    people = (person for part in parts for person in part["person"].filter(is_sensed(part)).unique().to_pylist())
+    return frozenset([*people, *read_summary(batch).fixes])
 
 
 def _by_precedence(ledger: Ledger) -> list[Holding]:

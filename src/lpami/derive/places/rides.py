@@ -1,38 +1,39 @@
-"""Sustained speed above 25 km/h is a ride in a vehicle."""
-
-from collections.abc import Sequence
+"""Finds rides in a vehicle, which are a sustained speed above 25 km/h."""
 
 import numpy as np
+import pyarrow as pa
 
-from lpami.derive.places.fixes import FASTEST, Fixes
-from lpami.model.geography import in_space, steps_between
-from lpami.model.time.spans import HOUR, IN_VEHICLE, MINUTE, SECOND, Span
+from lpami.derive.places.fixes import FASTEST, LONGEST_PAUSE, Fixes
+from lpami.model.arrays import offsets, spans
+from lpami.model.geography import steps_between
+from lpami.model.sensed_tables import LOCATION, sensed_table, starts_and_ends
+from lpami.model.time.spans import IN_VEHICLE, MINUTE, SECOND, runs
 
 RIDING_SPEED = 25 / 3.6  # metres a second
 BASELINE = 30 * SECOND  # over less, the noise of a fix looks like speed
 LONGEST_STOP, LEAST_FAST_TIME, LEAST_METRES = 3 * MINUTE, 2 * MINUTE, 800
-LONGEST_SILENCE = HOUR // 4
 
 
-def find_rides(fixes: Fixes, stays: Sequence[Span]) -> list[Span]:
-    kept = np.flatnonzero(np.diff(fixes.times // BASELINE, prepend=0))
-    kept = np.delete(kept, np.flatnonzero(np.diff(fixes.times[kept]) < BASELINE // 2) + 1)
-    times, points = fixes.times[kept], in_space(fixes.lat[kept], fixes.lon[kept])
-    taken, metres = np.diff(times), steps_between(points)
-    speed = metres / taken * SECOND
-    fast = np.flatnonzero((speed > RIDING_SPEED) & (speed < FASTEST) & (taken <= LONGEST_SILENCE))
-    stay_starts, stay_ends = (np.array([*(stay[column] for stay in stays), 1 << 62]) for column in (2, 3))
-    rides = []
-    for steps in np.split(fast, np.flatnonzero(times[fast[1:]] - times[fast[:-1] + 1] > LONGEST_STOP) + 1):
-        if taken[steps].sum() >= LEAST_FAST_TIME and _reach(points[steps[0] : steps[-1] + 2]) >= LEAST_METRES:
-            start, end = int(times[steps[0]]), int(times[steps[-1] + 1])
-            stay = int(np.searchsorted(stay_ends, start, "right"))
-            if stay_starts[stay] <= start:  # a stay lasts until the first fix outside it
-                start, stay = int(stay_ends[stay]), stay + 1
-            if start < (end := min(end, int(stay_starts[stay]))):
-                rides.append(Span("activity", IN_VEHICLE, start, end, other={"sensor": "location"}))
-    return rides
+def find_rides(fixes: Fixes, stays: pa.Table) -> pa.Table:
+    """A sensed table of the rides between the stays, which are in order. Each has the position where it began."""
+    kept = np.flatnonzero(np.diff(fixes.at // BASELINE, prepend=0))
+    kept = np.delete(kept, np.flatnonzero(np.diff(fixes.at[kept]) < BASELINE // 2) + 1)
+    times, points, device = fixes.at[kept], fixes.points[kept], fixes.device[kept]
+    taken = np.diff(times)
+    speed = steps_between(points) / taken * SECOND
+    is_one_way = (taken <= LONGEST_PAUSE) & (device[1:] == device[:-1])
+    fast = np.flatnonzero((speed > RIDING_SPEED) & (speed < FASTEST) & is_one_way)  # steps, each by its first fix
 
+    stay_starts, stay_ends = starts_and_ends(stays)
+    next_stay = np.searchsorted(stay_starts, times[fast], "right")
+    first, beyond = runs(np.cumsum(times[fast] - np.roll(times[fast + 1], 1) > LONGEST_STOP), next_stay)
+    origin, counts = fast[first], fast[beyond - 1] + 2 - fast[first]
+    metres = np.linalg.norm(points[spans(origin, counts)] - np.repeat(points[origin], counts, axis=0), axis=1)
+    goes_far = np.maximum.reduceat(metres, offsets(counts)[:-1]) >= LEAST_METRES
 
-def _reach(points: np.ndarray) -> float:
-    return float(np.linalg.norm(points - points[0], axis=1).max())
+    start = np.maximum(times[origin], np.append(0, stay_ends)[next_stay[first]])  # a stay ends at the first fix outside
+    end = np.minimum(times[origin + counts - 1], np.append(stay_starts, 1 << 62)[next_stay[first]])
+    is_ride = goes_far & (np.add.reduceat(taken[fast], first) >= LEAST_FAST_TIME) & (start < end)
+    fix = fixes.at.searchsorted(start[is_ride])
+    columns = {"at": start[is_ride], "end": end[is_ride], "lat": fixes.lat[fix], "lon": fixes.lon[fix]}
+    return sensed_table(len(fix), kind="activity", label=IN_VEHICLE, sensor=LOCATION, **columns)

@@ -95,6 +95,7 @@ class ForgetReport:
     photos: int  # files
     logs: int  # that go whole
     copies_may_remain_in: str | None = None  # a Neo4j that LPaMI does not run
+    fixes: int = 0  # one that two imports hold counts twice
 
 
 @dataclass(frozen=True)

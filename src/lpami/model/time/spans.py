@@ -44,13 +44,6 @@ def aligned(tracks: Sequence[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
     return cuts, active
 
 
-def outside(these: Sequence[Span], those: Sequence[Span]) -> list[Span]:
-    """Those of `these` that overlap none of `those`."""
-    starts, ends = np.array(sorted((span.start, span.end) for span in those), np.int64).reshape(-1, 2).T
-    latest_end = np.append(0, np.maximum.accumulate(ends))
-    return [span for span in these if latest_end[np.searchsorted(starts, span.end)] <= span.start]
-
-
 def runs(*columns: np.ndarray) -> tuple[Ints, Ints]:
     """The first item of each run in which no column changes, and one past its last.
 

@@ -3,7 +3,8 @@
 import numpy as np
 
 from lpami.model.arrays import Floats, Ints
-from lpami.model.time.spans import Span, runs
+from lpami.model.sensing import SensedEvent
+from lpami.model.time.spans import runs
 from lpami.recognition.motion.models import MotionModel
 from lpami.recognition.motion.posture import with_posture
 from lpami.recognition.motion.windows import LENGTH, Windows
@@ -23,18 +24,18 @@ def window_chances(windows: Windows, model: MotionModel, *, smooth: bool = True)
     return _smoothed(chances, _bouts(windows)) if smooth else chances
 
 
-def find_activities(windows: Windows, model: MotionModel) -> list[Span]:
+def find_activities(windows: Windows, model: MotionModel) -> list[SensedEvent]:
     chances, labels = window_chances(windows, model), (*model.labels, STILL)
     is_still = _is_put_down(windows.values)
     label, confidence = np.where(is_still, len(labels) - 1, chances.argmax(1)), np.where(is_still, 1, chances.max(1))
     return [
-        Span(
+        SensedEvent(
             "activity",
             labels[label[first]],
             int(windows.starts[first]),
             int(windows.starts[beyond - 1]) + LENGTH,
             confidence=round(float(confidence[first:beyond].mean()), 3),
-            other={"sensor": "accelerometer"},
+            sensor="accelerometer",
         )
         for first, beyond in zip(*runs(label, _bouts(windows)), strict=True)
     ]

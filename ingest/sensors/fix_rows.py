@@ -1,0 +1,96 @@
+"""Makes rows of FIX_SCHEMA of the fixes, named positions and battery levels that a format has read."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from lpami.ingest.reading.readings import Readings
+from lpami.ingest.sensors.clocks import Clocks
+from lpami.model.arrays import Flags, Ints
+from lpami.model.event_tables import local_days
+from lpami.model.fixes import FIX_SCHEMA
+from lpami.model.geography import in_space, pairs_within
+from lpami.model.observations import LATEST, is_position, tidied_texts
+from lpami.model.places import PLACE_RADIUS
+from lpami.model.sensed_tables import storable_texts, with_columns
+from lpami.model.time.spans import SECOND
+
+WORST_ACCURACY = 100  # metres
+_YEAR_2000 = 946_684_800 * SECOND
+
+
+def is_set_clock(instants: Ints) -> Flags:
+    """Whether each time is believable. A device that has not found the time says 1970 or 1980."""
+    return (instants > _YEAR_2000) & (instants < LATEST)
+
+
+def usable_fixes(readings: Readings, clocks: Clocks) -> tuple[pa.Table, dict[str, int]]:
+    """The fixes that are sound in themselves, in order of time; and how many were dropped for each reason."""
+    raw, dropped = readings.fixes(), {}
+    is_usable = np.ones(len(raw), bool)
+    for reason, is_good in {
+        "with no usable time": is_set_clock(raw["time"]),
+        "with no position": is_position(raw["lat"], raw["lon"]),
+        f"not accurate to {WORST_ACCURACY} m": ~((raw["accuracy"] > WORST_ACCURACY) | (raw["accuracy"] < 0)),
+    }.items():
+        if count := int((is_usable & ~is_good).sum()):
+            is_usable, dropped[reason] = is_usable & is_good, count
+    kept = np.flatnonzero(is_usable)
+    kept = kept[np.argsort(raw["time"][kept], kind="stable")]
+    columns = {name: raw[name][kept] for name in ("time", "lat", "lon", "accuracy", "device", "name")}
+    at, accuracy, name = (columns.pop(name) for name in ("time", "accuracy", "name"))
+    fixes = _rows(
+        at,
+        **columns,
+        offset=clocks.offsets(clocks.choose(columns["lat"], columns["lon"]), at),
+        accuracy=pa.array(accuracy, mask=np.isnan(accuracy)),
+        name=_texts([None, *readings.fix_names]).take(name),
+        reach=readings.reach,
+        goes_on=readings.goes_on,
+        fills_in=readings.fills_in,
+    )
+    return fixes, dropped
+
+
+def named_positions(readings: Readings) -> pa.Table:
+    """The source's names for positions, with the columns `at` (which is 0), `name`, `lat` and `lon`."""
+    lat, lon = np.array([*readings.names], float).reshape(-1, 2).T
+    names = pa.table({"at": np.zeros(len(lat), np.int64), "name": _texts([*readings.names.values()])})
+    names = names.append_column("lat", pa.array(lat)).append_column("lon", pa.array(lon))
+    return names.filter(is_position(lat, lon)).drop_null()
+
+
+def waypoint_rows(names: pa.Table, fixes: pa.Table) -> pa.Table:
+    """Each named position, once for every day on which a fix is near it. So it is forgotten with those days."""
+    if not len(names):
+        return FIX_SCHEMA.empty_table()
+    track, named = (in_space(np.asarray(each["lat"]), np.asarray(each["lon"])) for each in (fixes, names))
+    fix, name = pairs_within(track, named, PLACE_RADIUS)
+    days = np.asarray(local_days(fixes).cast(pa.int32()), np.int64)
+    first = np.unique(days[fix] << 32 | name, return_index=True)[1]
+    when, where = fixes.take(fix[first]), names.take(name[first])
+    return _rows(when["at"], offset=when["offset"], **{column: where[column] for column in ("name", "lat", "lon")})
+
+
+def battery_readings(readings: Readings) -> tuple[Ints, Ints]:
+    """The times and the levels, in per cent, of those that make sense, in order."""
+    times, levels = np.array(readings.battery, float).reshape(-1, 2).T
+    kept = np.flatnonzero(is_set_clock(times) & (levels >= 0) & (levels <= 100))
+    kept = kept[np.lexsort((levels[kept], times[kept]))]
+    return times[kept].astype(np.int64), levels[kept].round().astype(np.int64)
+
+
+def level_rows(times: Ints, levels: Ints, fixes: pa.Table) -> pa.Table:
+    """Each level has the offset of the last of the fixes before it, or else of the first."""
+    fix = np.maximum(np.searchsorted(np.asarray(fixes["at"].cast(pa.int64())), times, "right") - 1, 0)
+    return _rows(times, offset=fixes["offset"].take(fix), battery=pa.array(levels))
+
+
+def _rows(at: Any, **columns: Any) -> pa.Table:
+    blank = pa.table([pa.nulls(len(at), field.type) for field in FIX_SCHEMA], schema=FIX_SCHEMA)
+    return with_columns(blank, at=at, **columns)
+
+
+def _texts(texts: list[str | None]) -> pa.Array:
+    return tidied_texts(storable_texts(texts))

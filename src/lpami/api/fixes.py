@@ -1,0 +1,49 @@
+"""`log.fixes`: whether a track's positions are stored, or only the stays and rides that are found in them."""
+
+from collections import Counter
+from dataclasses import replace
+
+from lpami.api.database import Database
+from lpami.model.fixes import FixStatus
+from lpami.runtime.progress import Progress
+from lpami.store.batches import read_summary
+from lpami.store.folder import DataFolder
+from lpami.store.sensor_cache import clear_sensor_cache
+
+
+class Fixes:
+    def __init__(self, folder: DataFolder, db: Database, progress: Progress) -> None:
+        self._folder = folder
+        self._db = db
+        self._progress = progress
+
+    def status(self) -> FixStatus:
+        """Whether imports keep fixes, and how many are stored."""
+        return self._folder.read(self._status)
+
+    def keep(self) -> FixStatus:
+        """Let imports keep fixes, as they do by default. Import a track again to bring back its own."""
+        with self._folder.writing(self._progress):
+            self._folder.save_settings(replace(self._folder.settings(), keep_fixes=True))
+        return self.status()
+
+    def only_stays(self) -> FixStatus:
+        """Remove every stored fix for good, and let imports keep none. The stays and rides stay as they are."""
+        from lpami.ingest.sensors.only_stays import ledger_without_fixes
+
+        with self._folder.writing(self._progress):
+            self._progress("Storing the stays without their fixes")
+            ledger = ledger_without_fixes(self._folder)
+            self._folder.save_settings(replace(self._folder.settings(), keep_fixes=False))
+            if ledger != self._folder.ledger():
+                self._db.check_ready()
+                self._db.commit(ledger)
+        clear_sensor_cache(self._folder)
+        return self.status()
+
+    def _status(self) -> FixStatus:
+        stored = Counter[str]()
+        for entry in self._folder.ledger().entries:
+            held = read_summary(self._folder.batches / entry.batch).fixes
+            stored.update({person: each.fixes for person, each in held.items()})
+        return FixStatus(not self._folder.exists or self._folder.settings().keep_fixes, dict(sorted(stored.items())))
