@@ -18,7 +18,7 @@ from scipy.stats import kendalltau
 
 import lpami
 from benchmarks import arranging_days
-from lpami.ingest.media.choice import Choice
+from lpami.ingest.media.choice import RecogniserChoice
 from lpami.ingest.media.corrections import content_of
 from lpami.model.arrays import Ints
 from lpami.model.photos import Photo
@@ -100,7 +100,7 @@ def speed(data: Path) -> None:
     ]
     with tempfile.TemporaryDirectory() as path:
         folder = DataFolder(Path(path))
-        encoder = Choice().open(lambda *_: None).encoder.name
+        encoder = RecogniserChoice().open(lambda *_: None).encoder.name
         with photo_cache(folder) as cache:
             for photo in photos:
                 cache.add_photo(

@@ -22,7 +22,7 @@ from lpami.recognition.photos.pixels import PhotoFile
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.glac import GlacEncoder
 from lpami.recognition.scenes.model_files import open_siglip
-from lpami.recognition.scenes.recogniser import Lessons, encode_files
+from lpami.recognition.scenes.recogniser import encode_files, recognise
 from lpami.recognition.scenes.trained import train_glac
 from lpami.recognition.scenes.zero_shot import ZeroShot, cosines_with
 from lpami.recognition.siglip.graph import build
@@ -79,7 +79,7 @@ def race(title: str, files: list[Path], embedders: dict[str, Embedder], recognis
     for _ in range(ROUNDS):
         for name, embed in embedders.items():
             started = time.perf_counter()
-            recogniser.judge(unit(embed(files)), Lessons())
+            recognise(recogniser, unit(embed(files)))
             rates[name].append(len(files) / (time.perf_counter() - started))
     megabytes = statistics.mean(file.stat().st_size for file in files) / 1e6
     ours = statistics.median(rates["LPaMI"])
@@ -95,7 +95,7 @@ def glac_rate(files: list[Path]) -> float:
     model = train_glac(np.stack(list(encode_files(files, encoder, silent))), classes[1], classes[0].tolist())
     started = time.perf_counter()
     vectors = [model.encoder.encode(PhotoFile(file).decode(encoder.side).picture) for file in files]
-    model.judge(np.stack(vectors), Lessons())
+    recognise(model, np.stack(vectors))
     return len(files) / (time.perf_counter() - started)
 
 
@@ -106,9 +106,9 @@ def main(scenes: Path) -> None:
     recogniser = ZeroShot(open_siglip(None, silent), [vocabulary.bare_term(name) for name in names.tolist()])
     embedders = contenders(recogniser)
     vectors = {name: unit(embedders[name](files)) for name in ("LPaMI", "ONNX Runtime")}
-    recogniser.judge(unit(embedders["transformers"](files[:BATCH])), Lessons())
+    recognise(recogniser, unit(embedders["transformers"](files[:BATCH])))
     for name, each in vectors.items():
-        together = np.array([guess.label for guess in recogniser.judge(each, Lessons())]) == names[truth]
+        together = np.array([guess.label for guess in recognise(recogniser, each)]) == names[truth]
         alone = cosines_with(recogniser.encoder, each, recogniser.terms).argmax(axis=1) == truth
         print(f"{name}: accuracy {together.mean():.1%}, and {alone.mean():.1%} with each photo judged alone")
     print(f"mean cosine with fp32: {(vectors['LPaMI'] * vectors['ONNX Runtime']).sum(axis=1).mean():.3f}", flush=True)

@@ -14,7 +14,7 @@ from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.forest import TREES
 from lpami.recognition.scenes.glac import GlacEncoder
 from lpami.recognition.scenes.model_files import open_siglip
-from lpami.recognition.scenes.recogniser import Encoder, Lessons, encode_files
+from lpami.recognition.scenes.recogniser import Encoder, Feedback, encode_files, recognise
 from lpami.recognition.scenes.zero_shot import ZeroShot, cosines_with
 from lpami.runtime.progress import silent
 
@@ -44,9 +44,9 @@ def zero_shot(scenes: Path) -> None:
     recogniser = ZeroShot(encoder, [vocabulary.bare_term(name) for name in names.tolist()])
 
     def labels(judge: ZeroShot, corrections: dict[int, str]) -> np.ndarray:
-        return np.array([guess.label for guess in judge.judge(vectors, Lessons(corrections))])
+        return np.array([guess.label for guess in recognise(judge, vectors, Feedback(corrections))])
 
-    guesses = recogniser.judge(vectors, Lessons())
+    guesses = recognise(recogniser, vectors)
     right = labels(recogniser, {}) == truth
     alone = names[cosines_with(encoder, vectors, recogniser.terms).argmax(axis=1)] == truth
     print(f"zero-shot with the class names: {right.mean():.1%}; each photo judged alone: {alone.mean():.1%}")
@@ -56,7 +56,7 @@ def zero_shot(scenes: Path) -> None:
         print(f"  confidence from {low}: {band.sum()} photos, {right[band].mean():.0%} right")
 
     lifestyle = ZeroShot(encoder, vocabulary.built_in())
-    verdicts = [guess.verdict for guess in lifestyle.judge(vectors, Lessons())]
+    verdicts = [guess.verdict for guess in recognise(lifestyle, vectors)]
     print(f"default vocabulary: {verdicts.count('unsure')} unsure and {verdicts.count('set_aside')} set aside")
     random, gains, found, precision = np.random.default_rng(1), [], [], []
     for _ in range(TRIALS):

@@ -24,13 +24,13 @@ from lpami.ingest.formats.registry import (
     formats,
     sensor_format_of,
 )
+from lpami.ingest.media.folders import Listing, list_photos, looks_like_photo
 from lpami.ingest.reading.bundles import folder_of
 from lpami.ingest.reading.source_file import SourceFile
 from lpami.model.errors import InputError
 from lpami.model.uploads import Upload
 from lpami.model.wording import listed
-from lpami.recognition.photos.folders import Listing, list_photos, looks_like_photo
-from lpami.runtime.files import user_path
+from lpami.runtime.files import absolute, user_path
 
 _LARGEST_SIDECAR = 2_000  # bytes, about
 _URL = re.compile(r"[a-zA-Z][a-zA-Z\d+.-]+:/")
@@ -104,11 +104,6 @@ def usual_endings() -> str:
     """A sentence that lists how the names of logs end."""
     endings = {ending for each in formats(LogFormat) for ending in (*each.endings, *each.shared_endings)}
     return f"The usual endings are {listed(f'.{ending}' for ending in sorted(endings))}."
-
-
-def absolute(path: Path) -> Path:
-    """The path with its folders' links resolved. A link to a file keeps its own name."""
-    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
 def _logs_in(listing: Listing) -> list[Path]:

@@ -10,25 +10,25 @@ from lpami.ingest.accounting import photo_ids, unseen_events
 from lpami.ingest.forget.statements import lessons_left, names_left
 from lpami.ingest.forget.stored_prose import without_prose
 from lpami.ingest.forget.used_renames import used_by_logs, used_by_photos, with_derived
-from lpami.ingest.media.choice import remembered_choice
-from lpami.ingest.media.corrections import capture_of
-from lpami.ingest.media.library import Library, is_under
+from lpami.ingest.media.library import Library
 from lpami.model.arrays import joined
 from lpami.model.errors import DamageError
-from lpami.model.photos import Photo
+from lpami.model.photos import Photo, is_under
 from lpami.model.reports.imports import ForgetReport, StoredProse
 from lpami.model.time.periods import Period
 from lpami.recognition.scenes.zero_shot import forget_own_labels
+from lpami.runtime.progress import Progress
 from lpami.store import batches
 from lpami.store.erasing import Eraser
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import BY_HAND, Entry, Gap, Holding, Ledger, MediaLibrary, digest, new_name
-from lpami.store.media_layers import media_summary, place_catalogue, read_catalogue
+from lpami.store.media_catalogue import as_photos
+from lpami.store.media_layers import media_summary, read_catalogue
 from lpami.store.photo_library import read_library
 
 
 @dataclass(frozen=True)
-class Loss:
+class Removal:
     """What is to go. Finding it changes nothing."""
 
     report: ForgetReport = field(default_factory=lambda: ForgetReport(0, 0, 0, 0))
@@ -41,25 +41,25 @@ class Loss:
     prose: Sequence[StoredProse] = ()
 
 
-def loss_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> Loss:
+def removal_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> Removal:
     """Of some logs, and of the photos under `root`. An event lives on while another import holds it."""
     gone = [folder.batches / entry.batch for entry in logs]
     others = [folder.batches / entry.batch for entry in folder.ledger().entries if entry not in logs]
     library = read_library(folder) if root else []
     photos = [photo for photo in library if is_under(photo.path, root or "")]
-    elsewhere = set(map(capture_of, set(library).difference(photos)))
+    elsewhere = {photo.capture_key for photo in set(library).difference(photos)}
     report = ForgetReport(
         events=sum(unseen_events(others, gone, also_seen=photo_ids(folder)))
-        + sum(photo.status == "used" and capture_of(photo) not in elsewhere for photo in photos),
+        + sum(photo.status == "used" and photo.capture_key not in elsewhere for photo in photos),
         rejected=sum(batches.read_summary(batch).rejected for batch in gone),
         photos=len(photos),
         logs=len(logs),
         fixes=sum(batches.read_summary(batch).fix_count for batch in gone),
     )
-    return Loss(report, logs, [], Eraser(), photos, root)
+    return Removal(report, logs, [], Eraser(), photos, root)
 
 
-def loss_of_damaged(folder: DataFolder, damaged: list[Holding]) -> Loss:
+def removal_of_damaged(folder: DataFolder, damaged: list[Holding]) -> Removal:
     """Their events are counted from their summaries, where those can still be read."""
     events = rejected = 0
     for holding in damaged:
@@ -70,10 +70,10 @@ def loss_of_damaged(folder: DataFolder, damaged: list[Holding]) -> Loss:
                 summary = batches.read_summary(folder.batches / holding.batch)
                 events, rejected = events + summary.events, rejected + summary.rejected
     logs = sum(isinstance(holding, Entry) for holding in damaged)
-    return Loss(ForgetReport(events, rejected, 0, logs), damaged=damaged)
+    return Removal(ForgetReport(events, rejected, 0, logs), damaged=damaged)
 
 
-def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) -> Loss:
+def removal_of_life(folder: DataFolder, person: str | None, period: Period | None) -> Removal:
     """Of all of a person, or of a period of everyone or of one person."""
     photos = _with_copies(
         read_library(folder),
@@ -95,37 +95,32 @@ def loss_of_life(folder: DataFolder, person: str | None, period: Period | None) 
     rejected = sum(finding.rejected + finding.blanked for _, finding in found)
     report = ForgetReport(events + sum(photo.status == "used" for photo in photos), rejected, len(photos), len(dropped))
     report = replace(report, fixes=sum(finding.fixes for _, finding in found))
-    return Loss(
+    return Removal(
         report, dropped, [entry for entry, finding in found if finding.changes and entry not in dropped], eraser, photos
     )
 
 
-def ledger_after(loss: Loss, folder: DataFolder, library: Library) -> Ledger:
-    """Place the batches that it needs. Call it while `folder.writing`."""
+def ledger_after(removal: Removal, folder: DataFolder, progress: Progress) -> Ledger:
+    """The ledger without what is to go. It places the batches that this needs, so call it while `folder.writing`."""
     before = folder.ledger()
-    before = before.without(loss.damaged)
-    after = before.changed(gaps=(*before.gaps, *(gap for gap in loss.eraser.gaps if gap not in before.gaps)))
-    entries = {entry.content: entry for entry in before.entries if entry not in loss.dropped}
-    for entry in loss.cut:
+    before = before.without(removal.damaged)
+    after = before.changed(gaps=(*before.gaps, *(gap for gap in removal.eraser.gaps if gap not in before.gaps)))
+    entries = {entry.content: entry for entry in before.entries if entry not in removal.dropped}
+    for entry in removal.cut:
         name = new_name()
-        batches.place(loss.eraser.copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
-        current = loss.eraser.gaps and before.is_current(entry)
+        batches.place(removal.eraser.copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
+        current = removal.eraser.gaps and before.is_current(entry)
         entries[entry.content] = entry.cut(name, after.gaps_digest if current else BY_HAND)
-    for found in loss.prose:
+    for found in removal.prose:
         [entry], name = (each for each in before.entries if each.id == found.id), new_name()
         draft = without_prose(found, folder.batches / entry.batch, folder.scratch / name)
         entries[entry.content] = entry.cut(name, BY_HAND)
         if batches.read_summary(batches.place(draft, name, folder)).is_empty:
             del entries[entry.content]
-    gone = set(loss.photos)
-    photos = [photo for photo in read_library(folder) if photo not in gone] if before.media else []
-    renames = used_by_logs(before.renames, entries.values(), folder) | used_by_photos(before.renames, photos, library)
-    media = before.media
-    if loss.photos or loss.root:
-        media = _library_of(photos, renames, folder, library)
-    elif media and len(media.layers) > 1:  # an older layer may have a label that went with a log
-        media = replace(media, layers=place_catalogue(folder, read_catalogue(folder, before)))
-    if loss.photos or loss.root or any(isinstance(each, MediaLibrary) for each in loss.damaged):
+    media, renames = _library_after(
+        removal, before, used_by_logs(before.renames, entries.values(), folder), folder, progress
+    )
+    if removal.photos or removal.root or any(isinstance(each, MediaLibrary) for each in removal.damaged):
         forget_own_labels()
     after = replace(after, entries=tuple(entries.values()), media=media, renames=renames, unscrubbed=True)
     places = tuple(names_left(after, folder))
@@ -143,16 +138,29 @@ def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...
 
 
 def _with_copies(library: list[Photo], goes: Callable[[Photo], bool]) -> list[Photo]:
-    captures = {capture_of(photo) for photo in library if photo.content and goes(photo)}
-    return [photo for photo in library if goes(photo) or capture_of(photo) in captures]
+    captures = {photo.capture_key for photo in library if photo.content and goes(photo)}
+    return [photo for photo in library if goes(photo) or photo.capture_key in captures]
 
 
-def _library_of(
-    photos: list[Photo], renames: dict[str, str], folder: DataFolder, library: Library
-) -> MediaLibrary | None:
-    """With the last photo go the library's vocabulary and its trained model."""
-    if not photos:
-        return None
-    media, _, _ = library.update(photos, remembered_choice(folder), renames, fold=True)
+def _library_after(
+    removal: Removal, before: Ledger, renames: dict[str, str], folder: DataFolder, progress: Progress
+) -> tuple[MediaLibrary | None, dict[str, str]]:
+    """The library in a single layer, and `renames` with those that its photos still take.
+
+    With the last photo go the library's vocabulary and its trained model.
+    """
+    if not before.media:
+        return None, renames
+    library, catalogue = Library(folder, progress), read_catalogue(folder, before)
+    if not (removal.photos or removal.root):
+        renames = renames | used_by_photos(before.renames, catalogue, library)
+        has_older_layers = len(before.media.layers) > 1  # which may hold a label that went with a log
+        return library.stored(catalogue, fold=True) if has_older_layers else before.media, renames
+    gone = set(removal.photos)
+    if not (photos := [photo for photo in as_photos(catalogue) if photo not in gone]):
+        return None, renames
+    catalogue = library.grouped(photos)
+    renames = renames | used_by_photos(before.renames, catalogue, library)
+    media = library.stored(library.labelled(catalogue, renames), fold=True)
     roots = {root: when for root, when in media.roots.items() if any(is_under(photo.path, root) for photo in photos)}
-    return replace(media, roots=roots)
+    return replace(media, roots=roots), renames

@@ -1,16 +1,17 @@
 """Finds the renames that some stored or derived label still takes. The others may name what was forgotten."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.ingest.media.library import Library
 from lpami.ingest.sync.graph_events import GraphEvents
-from lpami.model.photos import Photo
 from lpami.store.batches import read_summary
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, Ledger
+from lpami.store.media_catalogue import flags, with_columns
 
 
 def used_by_logs(renames: Mapping[str, str], entries: Iterable[Entry], folder: DataFolder) -> dict[str, str]:
@@ -24,12 +25,15 @@ def used_by_logs(renames: Mapping[str, str], entries: Iterable[Entry], folder: D
     return used | {old: new for old, new in respelled.items() if old != new}
 
 
-def used_by_photos(renames: Mapping[str, str], photos: Sequence[Photo], library: Library) -> dict[str, str]:
+def used_by_photos(renames: Mapping[str, str], catalogue: pa.Table, library: Library) -> dict[str, str]:
     """A photo's tag is its new name already, so the recogniser is asked what it would have been."""
-    new_names = set(renames.values())
-    suspects = [photo for photo in photos if photo.tag in new_names]
-    guesses = library.untaught_labels(photos) if suspects else {}
-    pairs = {(photo.renamed_from if photo.correction else guesses.get(photo.content), photo.tag) for photo in suspects}
+    is_suspect = flags(pc.is_in(catalogue["tag"], pa.array(renames.values(), pa.string())))
+    if not is_suspect.any():
+        return {}
+    untaught = library.labelled(with_columns(catalogue, correction=pa.nulls(len(catalogue), pa.string())), {})
+    is_corrected = flags(pc.not_equal(catalogue["correction"], ""))
+    originals = pc.if_else(is_corrected, catalogue["renamed_from"], untaught["tag"])
+    pairs = set(zip(*(each.filter(is_suspect).to_pylist() for each in (originals, catalogue["tag"])), strict=True))
     return {old: new for old, new in renames.items() if (old, new) in pairs}
 
 

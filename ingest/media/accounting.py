@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from lpami.ingest.media.folders import Listing
 from lpami.model.events import PHOTO_STATUSES
 from lpami.model.photos import Photo
 from lpami.model.reports.imports import PhotoReport
 from lpami.model.wording import counted
-from lpami.recognition.photos.folders import Listing
 
 _TIME_SOURCES = {
     "exif": "EXIF",
@@ -19,8 +19,15 @@ _TIME_SOURCES = {
 
 
 def photo_report(
-    listing: Listing, before: Sequence[Photo], after: Sequence[Photo], recogniser: str, zone: str, forgotten: int
+    listing: Listing,
+    before: Sequence[Photo],
+    after: Sequence[Photo],
+    *,
+    recogniser: str,
+    home_zone: str,
+    forgotten: int,
 ) -> PhotoReport:
+    """What became of the listed files, from the library before and after. `recogniser` is that one's description."""
     paths = set(map(str, listing.photos))
     photos = [photo for photo in after if photo.path in paths and not photo.missing]
     used = [photo for photo in photos if photo.status == "used"]
@@ -40,7 +47,7 @@ def photo_report(
         assumed=[
             f"The photos belong to {', '.join(map(repr, people))} (--person).",
             f"Scenes are {recogniser}.",
-            *_times(photos, zone),
+            *_times(photos, home_zone),
         ],
         period=tuple(days[:1] + days[-1:]),
         labels=dict(Counter(photo.label or "" for photo in used).most_common()),

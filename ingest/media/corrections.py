@@ -1,91 +1,94 @@
-"""Applies what the user says: a photo's right label, or a new name for a label."""
+"""Writes into the catalogue what the user says: a photo's right label, or a new name for a label."""
 
 import hashlib
+import os
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
-from lpami.ingest.finding import absolute
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lpami.model.arrays import Flags
 from lpami.model.errors import InputError
 from lpami.model.photos import Photo
-from lpami.recognition.photos.dating import Dater
-from lpami.recognition.photos.folders import list_photos
-from lpami.recognition.photos.pixels import LARGEST_FILE
-from lpami.store.ledger import Gap, refuse_forgotten
+from lpami.runtime.files import absolute
+from lpami.store.media_catalogue import (
+    as_photos,
+    capture_keys,
+    differs,
+    flags,
+    stands_for_capture,
+    with_columns,
+    with_copies,
+)
 
-Capture = tuple[str, str]  # a person, and the content of the file that stands for it
 
+def find_captures(catalogue: pa.Table, paths: Sequence[Path]) -> Flags:
+    """The rows of the captures at or under these paths.
 
-def capture_of(photo: Photo) -> Capture:
-    return photo.person, photo.capture
-
-
-def find_captures(library: Sequence[Photo], paths: Sequence[Path]) -> set[Capture]:
-    """The captures at or under these paths. A moved file is known by its content, and any by the end of its path."""
-    by_path = {photo.path: photo for photo in sorted(library, key=lambda photo: not photo.missing) if photo.content}
-    by_content = {photo.content: photo for photo in library if photo.content}
-    captures = set()
+    A moved file is known by its content, and any file by the end of its path. An unknown path is an InputError.
+    """
+    readable = np.flatnonzero(flags(pc.not_equal(catalogue["content"], "")))
+    stored = catalogue["path"].take(readable)
+    # Of the files that had one name, the first row is the one that still exists.
+    latest = readable[np.append(True, flags(pc.not_equal(stored[1:], stored[:-1])))[: len(readable)]]
+    stored, named = catalogue["path"].take(latest), np.zeros(len(catalogue), bool)
     for path in paths:
-        where = str(absolute(path))
-        found = (
-            [by_path[where]] if where in by_path else [p for p in by_path.values() if p.path.startswith(f"{where}/")]
-        )
-        if not found and path.exists():
-            found = [by_content[each] for each in map(content_of, list_photos([path]).photos) if each in by_content]
-        if not found and not path.exists():
-            found = [photo for photo in by_path.values() if photo.path.endswith(f"/{path}")]
-            if len(set(map(capture_of, found))) > 1:
-                raise InputError(f"Several photos are called {path}, such as {found[0].path}. Give more of its path.")
-        if not found:
+        where = os.fsencode(absolute(path))
+        rows = latest[flags(pc.equal(stored, where))]
+        if not len(rows):
+            rows = latest[flags(pc.starts_with(stored, where + b"/"))]
+        if not len(rows) and path.exists():
+            rows = np.asarray(pc.index_in(_contents_under(path), catalogue["content"].combine_chunks()).drop_null())
+        elif not len(rows):
+            rows = latest[flags(pc.ends_with(stored, b"/" + os.fsencode(path)))]
+            if len(pc.unique(capture_keys(catalogue.take(rows)))) > 1:
+                example = os.fsdecode(catalogue["path"][rows[0]].as_py())
+                raise InputError(f"Several photos are called {path}, such as {example}. Give more of its path.")
+        if not len(rows):
             raise InputError(f"{path} is not among the imported photos. Import it first; `lpami photos` lists them.")
-        captures |= set(map(capture_of, found))
-    return captures
+        named[rows] = True
+    return with_copies(catalogue, named)
 
 
-def corrected(
-    library: Sequence[Photo], captures: Collection[Capture], correction: Callable[[Photo], str | None]
-) -> list[Photo]:
-    """A correction goes on every file of a capture, so that it outlasts any one of them."""
-    named = [photo for photo in library if capture_of(photo) in captures]
-    said = {capture_of(photo): correction(photo) for photo in sorted(named, key=lambda p: p.status != "duplicate")}
-    return [
-        replace(photo, correction=said[capture], renamed_from=None)
-        if (capture := capture_of(photo)) in said and photo.correction != said[capture]
-        else photo
-        for photo in library
-    ]
-
-
-def with_estimates(
-    library: Sequence[Photo], times: Mapping[str, datetime | None], dater: Dater, gaps: Sequence[Gap]
-) -> list[Photo]:
-    """An estimate goes on every file of a capture, unless the capture has a time of its own."""
-    said = {capture_of(photo): times[photo.path] for photo in library if photo.path in times and photo.content}
-    for (person, _), time in said.items():
-        if time:
-            refuse_forgotten(gaps, person, time.date())
-    dated = {capture_of(photo) for photo in library if photo.taken and not photo.is_estimated}
-    said = {capture: None if capture in dated else time for capture, time in said.items()}
-    return [dater.estimated(p, said[capture_of(p)]) if capture_of(p) in said else p for p in library]
+def corrected(catalogue: pa.Table, named: Flags, correction: Callable[[Photo], str | None]) -> pa.Table:
+    """Give the named captures what `correction` returns for each. It goes on all their files, to outlast any one."""
+    firsts = catalogue.filter(named & stands_for_capture(catalogue))
+    said = pa.array(map(correction, as_photos(firsts)), pa.string())
+    new, old = said.take(pc.index_in(capture_keys(catalogue), capture_keys(firsts))), catalogue["correction"]
+    return with_columns(catalogue, where=named & differs(new, old), correction=new, renamed_from=None)
 
 
 def with_rename(renames: Mapping[str, str], old: Collection[str], new: str) -> dict[str, str]:
-    """The renames, with every label that now shows as one of `old` showing as `new`."""
+    """The renames, with every label that now shows as one of `old` showing as `new`.
+
+    >>> with_rename({"pub": "bar"}, ["bar"], "going out")
+    {'bar': 'going out', 'pub': 'going out'}
+    """
     shown_as = dict(zip(old, old, strict=True)) | dict(renames)
     updated = {imported: new if shown in old else shown for imported, shown in shown_as.items()}
     return {imported: shown for imported, shown in updated.items() if imported != shown}
 
 
-def renamed(library: Sequence[Photo], old: Collection[str], new: str) -> list[Photo]:
-    def rename(photo: Photo) -> Photo:
-        if photo.correction in old:
-            photo = replace(photo, correction=new, renamed_from=photo.renamed_from or photo.correction)
-        return replace(photo, tag=new) if photo.tag in old else photo
-
-    return list(map(rename, library))
+def renamed(catalogue: pa.Table, old: Collection[str], new: str) -> pa.Table:
+    """The catalogue with `new` in the place of the corrections and tags that are among `old`."""
+    labels = pa.array(old, pa.string())
+    as_given = pc.coalesce(catalogue["renamed_from"], catalogue["correction"])
+    is_correction, is_tag = (flags(pc.is_in(catalogue[name], labels)) for name in ("correction", "tag"))
+    catalogue = with_columns(catalogue, where=is_correction, correction=new, renamed_from=as_given)
+    return with_columns(catalogue, where=is_tag, tag=new)
 
 
 def content_of(path: Path) -> str:
+    """The file's SHA-256, by which the library knows it; or nothing, if it cannot be a photo."""
+    from lpami.recognition.photos.pixels import LARGEST_FILE
+
     readable = path.is_file() and path.stat().st_size <= LARGEST_FILE
     return hashlib.sha256(path.read_bytes()).hexdigest() if readable else ""
+
+
+def _contents_under(path: Path) -> pa.Array:
+    from lpami.ingest.media.folders import list_photos
+
+    return pa.array(filter(None, map(content_of, list_photos([path]).photos)), pa.string())

@@ -12,11 +12,11 @@ from lpami.model.photos import Photo
 from lpami.recognition.photos.captures import same_picture
 
 
-class History:
+class EarlierLibrary:
     """The library as it was before an import."""
 
     def __init__(self, library: Sequence[Photo]) -> None:
-        self.library = library
+        self.photos = library
         self._exists = cache(exists)
         self._at_path = {photo.path: photo for photo in library if photo.content and not photo.missing}
         self._by_pixels: dict[tuple[bytes, int], list[Photo]] = defaultdict(list)
@@ -26,7 +26,7 @@ class History:
     @cached_property
     def _people_in(self) -> dict[Path, set[str]]:
         people = defaultdict(set)
-        for photo in self.library:
+        for photo in self.photos:
             people[Path(photo.path).parent].add(photo.person)
         return people
 
@@ -35,7 +35,7 @@ class History:
         people = self._people_in[folder]
         return next(iter(people)) if len(people) == 1 else None
 
-    def earlier(self, path: str, fingerprint: bytes, pixels: int) -> Photo | None:
+    def find(self, path: str, fingerprint: bytes, pixels: int) -> Photo | None:
         """The record at this path or else, for a file that has moved, the one with its very pixels."""
         if path in self._at_path:
             return self._at_path[path]
@@ -49,25 +49,25 @@ class History:
         return old is None or old.content != photo.content
 
 
-def merged(history: History, seen: Sequence[Photo]) -> list[Photo]:
+def merged(earlier: EarlierLibrary, seen: Sequence[Photo]) -> list[Photo]:
     """The library with the seen files in it. A file that has gone stays, as `missing`: clearing a phone
     must not erase a life."""
     at_path = {photo.path: photo for photo in seen}
     lookalikes: dict[tuple[bytes, int], list[Photo]] = defaultdict(list)
     for photo in seen:
         lookalikes[photo.fingerprint, photo.pixels].append(photo)
-    known_contents = {old.content for old in history.library}
+    known_contents = {old.content for old in earlier.photos}
     kept = []
-    for old in history.library:
+    for old in earlier.photos:
         new = at_path.get(old.path)
         if not old.content:
-            kept += [old] if new is None and not history.is_gone(old) else []
+            kept += [old] if new is None and not earlier.is_gone(old) else []
         elif new and _is_same_shot(old, new):
             at_path[new.path] = _inheriting(new, old)
-        elif new or history.is_gone(old):
+        elif new or earlier.is_gone(old):
             candidates = lookalikes.get((old.fingerprint, old.pixels), [])
             copies = (each for each in candidates if each.content == old.content)
-            moved = (each for each in copies if each.person == old.person or history.is_new(each))
+            moved = (each for each in copies if each.person == old.person or earlier.is_new(each))
             resaved = (each for each in candidates if each.person == old.person and each.content not in known_contents)
             if successor := next(moved, None) or next(resaved, None):
                 at_path[successor.path] = _inheriting(at_path[successor.path], old)

@@ -52,7 +52,7 @@ class ReachJob:
     def run(self, spark: "SparkSession") -> None:
         from lpami.ingest.spark.failures import root_cause
 
-        tasks = 2 * _wait_for_cores(spark)
+        tasks = 2 * wait_for_cores(spark)
         try:
             self._read_and_write(spark, tasks)
         except Exception as error:
@@ -81,7 +81,7 @@ class ReachJob:
             raise OSError("what they wrote did not arrive")
 
 
-def _wait_for_cores(spark: "SparkSession") -> int:
+def wait_for_cores(spark: "SparkSession") -> int:
     """With no executor, Spark would wait for ever."""
     context, deadline = spark.sparkContext, time.monotonic() + SECONDS_FOR_AN_EXECUTOR
     on_demand = context.getConf().get("spark.dynamicAllocation.enabled", "false").lower() == "true"

@@ -1,9 +1,11 @@
 """A real standalone master with two workers, and a real HDFS, all on loopback."""
 
 import os
+import shutil
 import signal
 import socket
 import subprocess
+import sys
 import threading
 import time
 from contextlib import ExitStack, contextmanager, suppress
@@ -18,14 +20,18 @@ import pytest
 from lpami import Connection, InputError, LpamiError
 from lpami.api.lifelog import Lifelog
 from lpami.ingest.spark.runner import Spark
+from lpami.recognition.scenes.model_files import open_siglip
+from lpami.recognition.siglip.encoder import SiglipEncoder
 from lpami.runtime.jars import jar_folder
 from lpami.runtime.java import java_home
 from lpami.runtime.ports import LOOPBACK, free_port
 from lpami.runtime.progress import silent
 from lpami.store.folder import DataFolder
+from lpami.store.photo_cache import photo_cache
 from tests.conftest import Command
 from tests.graphs import assert_graph_is
 from tests.lives import random_events, write_events
+from tests.pictures import save, scene
 from tests.sensors.made_up import MONDAY, motion, plain_csv
 
 SPARK = Path(pyspark.__file__).parent
@@ -175,3 +181,65 @@ def test_a_cluster_recognises_recordings(cluster, log, neo4j, cypher, write):
     files = [write(plain_csv(motion(name, 60), MONDAY + timedelta(n)), f"{n}.csv") for n, name in enumerate(activities)]
     Command(log.path, neo4j).json("import", *files, "--master", cluster.url)
     assert cypher("MATCH (v:Visit) RETURN v.label ORDER BY v.at") == [[name] for name in activities]
+
+
+def photos_in(folder, count):
+    """One a day, from 1 July 2024."""
+    shots = ((number, scene(("temple", "flower")[number % 2], number)) for number in range(count))
+    return [save(folder / f"{number}.jpg", shot, f"2024:07:{number + 1:02} 12:00:00") for number, shot in shots]
+
+
+def cached(log):
+    with photo_cache(DataFolder(log.path)) as cache:
+        vectors = cache.vectors(open_siglip(None, silent).name)
+        return {name: (facts, vectors[name].tolist(), cache.thumbnail(name)) for name, facts in cache.facts().items()}
+
+
+def test_a_cluster_recognises_photos_as_this_machine_does(cluster, new_log, neo4j, tmp_path, write, monkeypatch):
+    folder, encode, encoded_here, steps = tmp_path / "Pictures", SiglipEncoder.encode, [], []
+    photos_in(folder, 9)
+    (folder / "cut.jpg").write_bytes(b"")
+    unseen = save((cluster.hidden or folder) / "unseen.jpg", scene("flower", 30), "2024:08:01 12:00:00")
+    diary = write("time,place\n2024-07-03 09:00,gym\n2024-07-04 09:00,gym\n")
+    with new_log() as log:
+        log.imports.add(diary)
+        log.forget(period="2024-07-03")
+        expected = log.imports.add(folder, unseen).photos, log.photos.find(), cached(log)
+
+    def interrupt_once(stage, done=0, total=None):
+        if stage == "Recognising photos" and done:
+            steps.append((done, total))
+            if len(steps) == 2:
+                raise KeyboardInterrupt
+
+    monkeypatch.setattr(SiglipEncoder, "encode", lambda *both: encoded_here.append(1) or encode(*both))
+    with new_log() as log:
+        log.imports.add(diary)
+        log.forget(period="2024-07-03")
+        shared = Lifelog(DataFolder(log.path), neo4j, cluster.spark, interrupt_once)
+        with pytest.raises(KeyboardInterrupt):
+            shared.imports.add(folder, unseen)
+        assert (shared.imports.add(folder, unseen).photos, shared.photos.find(), cached(log)) == expected
+        shared.db.close()
+    assert (expected[0].forgotten, len(expected[2]), steps[1], steps[-1]) == (1, 9, (2, 11), (9, 9))
+    assert len(encoded_here) == bool(cluster.hidden)
+
+
+def test_workers_that_lack_the_model_are_explained(cluster, log, neo4j, tmp_path):
+    if not cluster.hidden:
+        pytest.skip("only root can hide a folder from the workers")
+    real = open_siglip(None, silent).checkpoint.folder
+    model = shutil.copytree(real, cluster.hidden / "model", copy_function=lambda old, new: Path(new).symlink_to(old))
+    with pytest.raises(LpamiError, match=r"is not a SigLIP model.*every worker needs the model's folder"):
+        Lifelog(DataFolder(log.path), neo4j, cluster.spark, silent).imports.add(*photos_in(tmp_path, 1), model=model)
+
+
+def test_workers_that_lack_lpami_are_explained(cluster, log, neo4j, tmp_path, monkeypatch):
+    if not cluster.hidden:
+        pytest.skip("only root can hide a folder from the workers")
+    cluster.spark.close()  # it holds all the cores
+    (cluster.hidden / "venv").symlink_to(sys.prefix)
+    monkeypatch.setattr(sys, "executable", str(cluster.hidden / "venv" / "bin" / "python"))
+    error = Command(log.path, neo4j).error("import", *photos_in(tmp_path, 1), "--master", cluster.url)
+    assert "every worker needs LPaMI installed" in " ".join(error.split())
+    assert "--master" in error

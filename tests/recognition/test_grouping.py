@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from lpami.model.photos import Photo
 from lpami.recognition.photos.captures import group_captures
-from lpami.recognition.photos.occasions import dominant_label, occasions
+from lpami.recognition.photos.occasions import dominant_labels, find_occasions
+from lpami.store.media_catalogue import as_catalogue
 
 START = datetime(2024, 7, 13, 18, tzinfo=UTC)
 
@@ -42,6 +43,16 @@ LIBRARY = [
 @given(st.permutations([file for files in LIBRARY for file in files]))
 def test_captures_are_found_in_any_order(files):
     assert sorted(group_captures(files, {}), key=repr) == sorted(LIBRARY, key=repr)
+
+
+def occasions(photos):
+    found = find_occasions(as_catalogue(photos))
+    return [[photos[row] for row in found.rows[found.numbers == number]] for number in sorted({*found.numbers})]
+
+
+def dominant_label(photos):
+    [label] = dominant_labels(table := as_catalogue(photos), find_occasions(table)).to_pylist()
+    return label
 
 
 def sizes(*photos):

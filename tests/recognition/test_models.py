@@ -10,10 +10,11 @@ from sklearn.ensemble import ExtraTreesClassifier
 
 import lpami
 from lpami.recognition.scenes import forest, glac, vocabulary
-from lpami.recognition.scenes.adaptation import adapt
+from lpami.recognition.scenes.adaptation import adapt, teach
 from lpami.recognition.scenes.model_files import load_model, open_siglip
 from lpami.recognition.siglip import encoder as siglip
 from lpami.recognition.siglip.graph import build
+from lpami.recognition.siglip.weights import DEFAULT_OUTLINE
 from lpami.runtime.progress import silent
 from tests.conftest import Command
 from tests.pictures import save, scene
@@ -60,8 +61,8 @@ def test_company_mends_labels_and_a_lone_photo_is_judged_by_the_words():
     vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float32)
     cosines = (0.015 * np.eye(2)[truth] + random.normal(0.06, 0.012, (200, 2))).astype(np.float32)
     assert (cosines.argmax(axis=1) == truth).mean() < 0.9
-    assert (adapt(vectors, cosines, {})[0].argmax(axis=1) == truth).all()
-    assert adapt(vectors[:1], cosines[:1], {})[0] == pytest.approx(cosines[:1], abs=1e-4)
+    assert (adapt(vectors, cosines)[0].argmax(axis=1) == truth).all()
+    assert adapt(vectors[:1], cosines[:1])[0] == pytest.approx(cosines[:1], abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -70,8 +71,13 @@ def test_a_correction_moves_other_photos_only_to_its_own_label(seed):
     vectors = chance.normal(size=(200, 8)).astype(np.float32) + 2
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
     cosines = chance.normal(0.1, 0.005, (200, 6)).astype(np.float32)
-    before, after = (adapt(vectors, cosines, said)[0].argmax(axis=1) for said in ({}, dict.fromkeys(range(8), 0)))
-    assert set(after[after != before]) <= {0}
+    adjusted, _ = adapt(vectors, cosines)
+    _, taught, _ = teach(vectors, cosines, adjusted, np.ones(200, bool), dict.fromkeys(range(8), 0))
+    assert set(taught.argmax(axis=1)) <= {0}
+
+
+def test_what_is_assumed_of_the_default_checkpoint_is_so():
+    assert open_siglip(None, silent).checkpoint.outline == DEFAULT_OUTLINE
 
 
 def test_vocabularies():

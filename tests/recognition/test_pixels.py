@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from lpami.recognition.photos.folders import list_photos
+from lpami.ingest.media.folders import list_photos
 from lpami.recognition.photos.metadata import read_embedded
 from lpami.recognition.photos.pixels import PhotoFile, UnreadablePhotoError, thumbnail
 from tests.pictures import save, scene

@@ -1,5 +1,6 @@
 """`log.arrangements`: putting undated photos in order, and accepting or undoing the result."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -10,12 +11,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 import numpy as np
+import pyarrow.compute as pc
 
 from lpami.api.choices import require
 from lpami.ingest.media.choice import remembered_choice
-from lpami.ingest.media.corrections import content_of, find_captures
-from lpami.ingest.media.reading import find_photos, unimported
-from lpami.model.errors import InputError
+from lpami.ingest.media.corrections import content_of
+from lpami.ingest.media.reading import find_photos, read_unimported
+from lpami.model.errors import InputError, Option
 from lpami.model.events import DEFAULT_PERSON
 from lpami.model.labels import as_known
 from lpami.model.photos import Photo
@@ -27,7 +29,9 @@ from lpami.recognition.arranging.photo_sights import PhotoPast, sights_of
 from lpami.runtime.files import user_path
 from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
+from lpami.store.media_catalogue import as_photos, flags
 from lpami.store.photo_cache import photo_cache
+from lpami.store.photo_library import current_catalogue
 
 if TYPE_CHECKING:
     from lpami.api.corrections import Corrections
@@ -74,7 +78,7 @@ class Arrangements:
         past = PhotoPast([photo for photo in dated if photo.content in vectors], vectors, day)
         photos = [replace(known[c], path=str(file)) for file, c in contents.items() if c in known and c in vectors]
         if fresh := sorted({*files} - {Path(photo.path) for photo in photos}):
-            seen, their_vectors = unimported(fresh, recogniser, self._folder.ledger().renames, self._progress)
+            seen, their_vectors = read_unimported(fresh, recogniser, self._folder.ledger().renames, self._progress)
             photos, vectors = photos + seen, their_vectors | vectors
         unreadable = {photo.path: str(photo.flaw) for photo in photos if not photo.content}
         photos = sorted((photo for photo in photos if photo.content), key=lambda photo: (photo.content, photo.path))
@@ -105,11 +109,12 @@ class Arrangements:
     def accept(self, arrangement: Arrangement, date: Date | str | None = None) -> list[Photo]:
         """Give the photos their times on this date, as estimates, importing any that are new. Returns those changed."""
         if (day := date or arrangement.day) is None:
-            raise InputError("Say on which date the photos were taken, as in --date 2024-03-09.")
+            raise InputError("Say on which date the photos were taken, as in ", Option("date", "2024-03-09"), ".")
         if parse_date(day) > Date.today() + timedelta(1):
             raise InputError(f"{day} is yet to come, so the photos cannot be of that day.")
-        day, imported = parse_date(day), {photo.path for photo in self._photos.find() if not photo.missing}
-        if new := [each.path for each in arrangement if each.path not in imported]:
+        day, catalogue = parse_date(day), current_catalogue(self._folder)
+        imported = set(catalogue["path"].filter(~flags(catalogue["missing"])).to_pylist())
+        if new := [each.path for each in arrangement if os.fsencode(each.path) not in imported]:
             self._imports().add(*new, person=arrangement.person)
         times = {each.path: datetime.combine(day, each.time) + timedelta(seconds=each.rank) for each in arrangement}
         return self._corrections.set_times(times)
@@ -118,14 +123,8 @@ class Arrangements:
         """Make these photos, or all that were accepted for a date, undated again."""
         if not paths and date is None:
             raise InputError("Name the photos, or give the date for which they were accepted.")
-        library = self._photos.find()
-        captures = find_captures(library, [*map(user_path, paths)])
-        chosen = [
-            photo.path
-            for photo in library
-            if photo.is_estimated and (date is None or photo.day == parse_date(date))
-            if not paths or (photo.person, photo.capture) in captures
-        ]
+        photos = self._photos.at(*paths) if paths else self._estimated()
+        chosen = [each.path for each in photos if each.is_estimated and (date is None or each.day == parse_date(date))]
         if not chosen:
             raise InputError("No such photo has an estimated time, so there is nothing to undo.")
         return self._corrections.set_times(dict.fromkeys(chosen))
@@ -139,11 +138,16 @@ class Arrangements:
         return dict(groups)
 
     def accepted(self) -> dict[Date, list[Photo]]:
+        """The photos that have an estimated time, by date."""
         days = defaultdict(list)
-        for photo in self._photos.find():
-            if photo.is_estimated and photo.day and photo.status != "duplicate":
+        for photo in self._estimated():
+            if photo.day and photo.status != "duplicate":
                 days[photo.day].append(photo)
         return dict(sorted(days.items()))
+
+    def _estimated(self) -> list[Photo]:
+        catalogue = current_catalogue(self._folder)
+        return as_photos(catalogue.filter(pc.equal(catalogue["time_source"], "estimate")))
 
 
 def _is_dated(photo: Photo) -> bool:
@@ -156,7 +160,7 @@ def _history(library: list[Photo], given: list[Photo], person: str | None) -> tu
     dated = [p for p in library if p.status in ("used", "unsure") and _is_dated(p) and p.capture not in captures]
     people = {photo.person for photo in given} or {photo.person for photo in dated}
     if person is None and len(people) > 1 and (given or DEFAULT_PERSON not in people):
-        raise InputError("The library has photos of several people. Say whose these are with --person.")
+        raise InputError("The library has photos of several people. Say whose these are with ", Option("person"), ".")
     person = person and as_known(person, {photo.person for photo in library})
     if person is not None and dated:
         require([person], {photo.person for photo in library}, "person with photos called")

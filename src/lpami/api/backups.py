@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from lpami.api.database import Database
-from lpami.model.errors import InputError, LpamiError
+from lpami.model.errors import InputError, LpamiError, Option
 from lpami.model.reports.imports import BackupReport
 from lpami.runtime.files import private_folder, require_writable
 from lpami.runtime.progress import Progress
@@ -19,7 +19,7 @@ from lpami.store.photo_library import scrub_cache
 def backup(folder: DataFolder, target: Path, progress: Progress, *, replace: bool) -> BackupReport:
     require_writable(target)
     if target.is_file() and not replace:
-        raise InputError(f"{target} exists. Choose another name, or add --replace.")
+        raise InputError(f"{target} exists. Choose another name, or add ", Option("replace", True), ".")
     if folder.ledger().is_empty:
         raise InputError(f"Nothing has been imported into {folder.path}, so there is nothing to back up.")
     if target.resolve().is_relative_to(folder.path):
@@ -39,7 +39,9 @@ def restore(folder: DataFolder, db: Database, source: Path, progress: Progress, 
         present, folder_id = _present_state(folder)
         if (present is None or not present.is_empty) and not replace:
             raise InputError(
-                f"{folder.path} already holds data. Add --replace to lose that, or set LPAMI_HOME to a new folder."
+                f"{folder.path} already holds data. Add ",
+                Option("replace", True),
+                " to lose that, or set LPAMI_HOME to a new folder.",
             )
         progress("Reading the backup")
         shutil.rmtree(folder.scratch, ignore_errors=True)

@@ -3,10 +3,8 @@
 from dataclasses import replace
 
 from lpami.api.database import Database
-from lpami.ingest.forget.removal import Loss, ledger_after
+from lpami.ingest.forget.removal import Removal, ledger_after
 from lpami.ingest.forget.stored_prose import stored_prose
-from lpami.ingest.media.library import Library
-from lpami.ingest.spark.runner import Spark
 from lpami.model.errors import DamageError, LpamiError
 from lpami.model.reports.imports import CheckReport, Damage, StoredProse
 from lpami.runtime.progress import Progress
@@ -15,7 +13,8 @@ from lpami.store.folder import DataFolder
 from lpami.store.photo_cache import CACHE_FILE, photo_cache
 
 
-def check(folder: DataFolder, db: Database, spark: Spark, progress: Progress, *, remove_prose: bool) -> CheckReport:
+def check(folder: DataFolder, db: Database, progress: Progress, *, remove_prose: bool) -> CheckReport:
+    """See `Lifelog.check`."""
     if folder.ledger().is_empty:
         return CheckReport(0, [], "unchecked", [])
     with folder.writing(progress):
@@ -28,7 +27,7 @@ def check(folder: DataFolder, db: Database, spark: Spark, progress: Progress, *,
         if remove_prose and prose:
             if damaged:
                 raise DamageError(f"The prose can be removed once the damage is mended. {damage[0].remedy}")
-            _remove(prose, folder, db, Library(folder, spark, progress, db.check_ready))
+            _remove(prose, folder, db, progress)
             report = replace(report, prose_removed=True)
         return report if damaged else replace(report, graph=db.check())
 
@@ -43,7 +42,7 @@ def _cache_damage(folder: DataFolder) -> list[Damage]:
     return []
 
 
-def _remove(prose: list[StoredProse], folder: DataFolder, db: Database, library: Library) -> None:
+def _remove(prose: list[StoredProse], folder: DataFolder, db: Database, progress: Progress) -> None:
     db.check_ready(start=False)
-    folder.commit(ledger_after(Loss(prose=prose), folder, library))
+    folder.commit(ledger_after(Removal(prose=prose), folder, progress))
     db.sync()

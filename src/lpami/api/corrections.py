@@ -4,32 +4,33 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from os import PathLike
 
+import numpy as np
+import pyarrow as pa
+
 from lpami.api.choices import names, require
 from lpami.api.database import Database
 from lpami.ingest.media import corrections
-from lpami.ingest.media.choice import remembered_choice
 from lpami.ingest.media.library import Library
 from lpami.ingest.media.outcomes import relabel_report
-from lpami.ingest.spark.runner import Spark
+from lpami.model.arrays import Flags
 from lpami.model.errors import InputError
 from lpami.model.labels import tidy_label
 from lpami.model.photos import NOT_A_SCENE, Photo
 from lpami.model.reports.relabelling import RelabelReport
-from lpami.recognition.photos.dating import Dater
 from lpami.runtime.files import user_path
 from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
-from lpami.store.photo_library import read_library
+from lpami.store.media_catalogue import as_photos, differs
+from lpami.store.media_layers import read_catalogue
 
 
 class Corrections:
     """Each change is stored, survives later imports, and brings the graph up to date."""
 
-    def __init__(self, folder: DataFolder, db: Database, spark: Spark, progress: Progress) -> None:
+    def __init__(self, folder: DataFolder, db: Database, progress: Progress) -> None:
         self._folder = folder
         self._db = db
         self._progress = progress
-        self._library = Library(folder, spark, progress, db.check_ready)
 
     @property
     def renames(self) -> dict[str, str]:
@@ -63,10 +64,10 @@ class Corrections:
             label for row in self._db.read(lambda client: client.read("lookup/catalogue")) for label in row["labels"]
         }
         with self._folder.writing(self._progress):
-            before = read_library(self._folder)
-            require(old, in_graph | {photo.tag for photo in before if photo.tag}, "label")
+            before = self._catalogue()
+            require(old, in_graph.union(before["tag"].unique().drop_null().to_pylist()), "label")
             renames = corrections.with_rename(self.renames, old, new)
-            return self._store(before, corrections.renamed(before, old, new), renames, set())
+            return self._relabel(before, corrections.renamed(before, old, new), renames)
 
     def undo_rename(self, label: str | Iterable[str]) -> RelabelReport:
         """Give back their own names to the labels that were renamed from or to this one."""
@@ -74,17 +75,19 @@ class Corrections:
         with self._folder.writing(self._progress):
             require(labels, {*self.renames, *self.renames.values()}, "renamed label")
             renames = {old: new for old, new in self.renames.items() if labels.isdisjoint((old, new))}
-            before = read_library(self._folder)
-            return self._store(before, before, renames, set())
+            before = self._catalogue()
+            return self._relabel(before, before, renames)
 
     def set_times(self, times: Mapping[str, datetime | None]) -> list[Photo]:
         """Give imported photos estimated local times, or take those back. Returns the photos whose time changed."""
+        from lpami.ingest.media.estimates import with_estimates
+
         with self._folder.writing(self._progress):
-            before, dater = read_library(self._folder), Dater(self._folder.settings().home_zone)
-            timed = corrections.with_estimates(before, times, dater, self._folder.ledger().gaps)
-            changed = {new.path for old, new in zip(before, timed, strict=True) if old.taken != new.taken}
-            self._store(before, timed, self.renames, set())
-        return [photo for photo in read_library(self._folder) if photo.path in changed]
+            before, library = self._catalogue(), Library(self._folder, self._progress)
+            zone, gaps = self._folder.settings().home_zone, self._folder.ledger().gaps
+            timed = with_estimates(before, times, home_zone=zone, gaps=gaps)
+            after = self._commit(library, library.regrouped(before, timed), self.renames)
+        return as_photos(after.filter(differs(before["taken"], after["taken"])))
 
     def _correct(
         self, photos: Sequence[str | PathLike[str]], correction: Callable[[Photo], str | None]
@@ -92,16 +95,26 @@ class Corrections:
         if not photos:
             raise InputError("Name at least one photo.")
         with self._folder.writing(self._progress):
-            before = read_library(self._folder)
-            captures = corrections.find_captures(before, [user_path(photo) for photo in photos])
-            return self._store(before, corrections.corrected(before, captures, correction), self.renames, captures)
+            before = self._catalogue()
+            named = corrections.find_captures(before, [user_path(photo) for photo in photos])
+            return self._relabel(before, corrections.corrected(before, named, correction), self.renames, named)
 
-    def _store(
-        self, before: list[Photo], photos: list[Photo], renames: Mapping[str, str], named: set[corrections.Capture]
+    def _catalogue(self) -> pa.Table:
+        return read_catalogue(self._folder, self._folder.ledger())
+
+    def _relabel(
+        self, before: pa.Table, edited: pa.Table, renames: Mapping[str, str], named: Flags | None = None
     ) -> RelabelReport:
-        ledger, after = self._folder.ledger(), photos
-        if photos:
-            media, after, _ = self._library.update(photos, remembered_choice(self._folder), renames)
-            ledger = ledger if media == ledger.media else ledger.changed(media=media)
-        self._db.commit(ledger if renames == ledger.renames else ledger.changed(renames=dict(renames)))
-        return relabel_report(before, after, named, renames)
+        after = self._commit(Library(self._folder, self._progress), edited, renames)
+        return relabel_report(before, after, np.zeros(len(after), bool) if named is None else named, renames)
+
+    def _commit(self, library: Library, catalogue: pa.Table, renames: Mapping[str, str]) -> pa.Table:
+        """Label the catalogue, and commit it with the renames. Returns it as it is stored."""
+        ledger = self._folder.ledger()
+        media = ledger.media
+        if len(catalogue):
+            self._db.client()  # if there is no graph to follow, fail before the store changes
+            media = library.stored(catalogue := library.labelled(catalogue, renames))
+        is_unchanged = (media, renames) == (ledger.media, ledger.renames)
+        self._db.commit(ledger if is_unchanged else ledger.changed(media=media, renames=dict(renames)))
+        return catalogue

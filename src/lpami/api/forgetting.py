@@ -5,15 +5,20 @@ from os import PathLike, fspath
 
 from lpami.api.choices import require
 from lpami.api.database import Database
-from lpami.ingest.finding import absolute
-from lpami.ingest.forget import removal
-from lpami.ingest.media.library import Library, is_under
-from lpami.ingest.spark.runner import Spark
+from lpami.ingest.forget.removal import (
+    Removal,
+    ledger_after,
+    lifted,
+    removal_of_damaged,
+    removal_of_imports,
+    removal_of_life,
+)
 from lpami.model.errors import DamageError, InputError
 from lpami.model.labels import as_known
+from lpami.model.photos import is_under
 from lpami.model.reports.imports import ForgetReport
 from lpami.model.time.periods import parse_period
-from lpami.runtime.files import user_path
+from lpami.runtime.files import absolute, user_path
 from lpami.runtime.progress import Progress
 from lpami.store.checksums import damage_message, damaged_holdings
 from lpami.store.folder import DataFolder
@@ -23,11 +28,12 @@ from lpami.store.photo_library import read_library
 
 
 class Forgetting:
-    def __init__(self, folder: DataFolder, db: Database, spark: Spark, progress: Progress) -> None:
+    """`Lifelog.forget` and `Lifelog.lift` describe what these do."""
+
+    def __init__(self, folder: DataFolder, db: Database, progress: Progress) -> None:
         self._folder = folder
         self._db = db
         self._progress = progress
-        self._library = Library(folder, spark, progress, db.check_ready)
 
     def forget(
         self, source: str | PathLike[str] | None, person: str | None, period: str | None, *, dry_run: bool
@@ -39,24 +45,26 @@ class Forgetting:
                 return self._forget_damaged(source, damaged, dry_run=dry_run)
             interrupted = self._folder.ledger().unscrubbed
             try:
-                loss = self._find(source, person, period)
+                removal = self._find(source, person, period)
             except InputError:
                 if not interrupted:
                     raise
-                loss = None  # the store has lost it already, and the rest remains to be done
+                removal = None  # the store has lost it already, and the rest remains to be done
             if not dry_run:
-                if loss:
+                if removal:
                     self._db.check_ready(start=False)
                     self._progress("Removing it from the store")
-                    self._folder.commit(removal.ledger_after(loss, self._folder, self._library))
+                    self._folder.commit(ledger_after(removal, self._folder, self._progress))
                 self._db.sync()
-        return replace(loss.report if loss else ForgetReport(0, 0, 0, 0), copies_may_remain_in=self._db.external_uri)
+        return replace(
+            removal.report if removal else ForgetReport(0, 0, 0, 0), copies_may_remain_in=self._db.external_uri
+        )
 
     def lift(self, period: str, person: str | None) -> None:
         with self._folder.writing(self._progress):
             ledger = self._folder.ledger()
             person = person and as_known(person, {gap.person for gap in ledger.gaps if gap.person})
-            gaps = removal.lifted(ledger, person, parse_period(period))
+            gaps = lifted(ledger, person, parse_period(period))
             if gaps == ledger.gaps:
                 whose = "" if person is None else f" for {person!r} alone"
                 raise InputError(f"No day of {period} is forgotten{whose}. `lpami imports` lists the periods that are.")
@@ -69,28 +77,28 @@ class Forgetting:
         chosen = [entry for entry in damaged if source is not None and _is_named(entry, fspath(source))]
         if not chosen:
             raise DamageError(f"Nothing was forgotten. {damage_message(damaged[0])}")
-        loss, ledger = removal.loss_of_damaged(self._folder, chosen), self._folder.ledger()
+        removal, ledger = removal_of_damaged(self._folder, chosen), self._folder.ledger()
         if not dry_run:
             if others := [entry for entry in damaged if entry not in chosen]:
                 self._folder.commit(ledger.without(chosen).changed(unscrubbed=True))
                 raise DamageError(f"It is removed, but there is more damage. {damage_message(others[0])}")
-            self._folder.commit(removal.ledger_after(loss, self._folder, self._library))
+            self._folder.commit(ledger_after(removal, self._folder, self._progress))
             self._db.sync()
-        return replace(loss.report, copies_may_remain_in=self._db.external_uri)
+        return replace(removal.report, copies_may_remain_in=self._db.external_uri)
 
-    def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> removal.Loss:
+    def _find(self, source: str | PathLike[str] | None, person: str | None, period: str | None) -> Removal:
         if source is not None:
             return self._import(fspath(source))
         logged = LiveEvents(self._folder).rows if person is not None else ()
         person = person and as_known(person, logged)
-        loss = removal.loss_of_life(self._folder, person, None if period is None else parse_period(period))
-        if person is not None and not (loss.report.events or loss.report.photos):
+        removal = removal_of_life(self._folder, person, None if period is None else parse_period(period))
+        if person is not None and not (removal.report.events or removal.report.photos):
             known = {*logged, *(photo.person for photo in read_library(self._folder))}
-            if not loss.report.rejected or person.casefold() in map(str.casefold, known):
+            if not removal.report.rejected or person.casefold() in map(str.casefold, known):
                 require([person], known, "person")
-        return loss
+        return removal
 
-    def _import(self, name: str) -> removal.Loss:
+    def _import(self, name: str) -> Removal:
         """By its id, or by a path: all the logs and photos at or under that."""
         ledger, path = self._folder.ledger(), str(absolute(user_path(name)))
         roots = [root for root in (ledger.media.roots if ledger.media else ()) if digest(root)[:ID_LENGTH] == name]
@@ -101,7 +109,7 @@ class Forgetting:
             raise InputError(
                 f"Nothing was imported from {name!r}, and it is no import's id. `lpami imports` lists them."
             )
-        return removal.loss_of_imports(self._folder, chosen, root if roots or has_photos else None)
+        return removal_of_imports(self._folder, chosen, root if roots or has_photos else None)
 
 
 def _is_named(holding: Holding, name: str) -> bool:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from copy import deepcopy
 from datetime import date
 
-from lpami.ingest.media.library import is_under
 from lpami.model.errors import DamageError
+from lpami.model.photos import is_under
 from lpami.model.reports.imports import ForgottenPeriod, Import, RejectedRow
 from lpami.model.time.periods import Period
 from lpami.store.batches import read_rejected, read_summary

@@ -18,7 +18,7 @@ from lpami.ingest.accounting import account, with_photos
 from lpami.ingest.drafts import Drafts
 from lpami.ingest.finding import Found, Source, find_sources, log_names
 from lpami.ingest.logs import Logs
-from lpami.ingest.media.library import Library
+from lpami.ingest.media.importing import PhotoImport
 from lpami.ingest.options import ImportOptions, declarations
 from lpami.ingest.recognisers.registry import MotionRecogniser, Recogniser, recognisers
 from lpami.ingest.sources import content_hash
@@ -100,15 +100,16 @@ class Imports(ImportLists):
                 logs = self._logs(folder, given, lambda: self._spark.check(folder, None, self._progress))
                 _, report = self._place_logs(found, logs, dry_run=True)
             return dataclasses.replace(report, photos_found=len(found.photos.photos))
-        library, scan = Library(self._folder, self._spark, self._progress, self._db.check_ready), None
+        photos = None
         if found.photos.photos:
-            library.drop_if_unreadable(found.photo_roots)
-            scan = library.scan(found, given, optional_path(given.labels), photo_model)
+            photos = PhotoImport(self._folder, found, given, model=photo_model, progress=self._progress)
+            photos.recognise(self._spark)
         with self._folder.writing(self._progress):
             logs = self._logs(self._folder, given, self._db.check_ready)
             ledger, report = self._place_logs(found, logs, dry_run=False)
-            if scan:
-                ledger, photo_report = library.add(scan, ledger)
+            if photos:
+                self._db.check_ready()
+                ledger, photo_report = photos.add(ledger)
                 report = with_photos(report, photo_report, self._folder)
             if report.forgotten and not (report.stored or report.already_known) and ledger == self._folder.ledger():
                 raise InputError("All of it lies in a forgotten period. To import it, use `lpami forget --lift`.")

@@ -111,7 +111,7 @@ class Lifelog:
     def corrections(self) -> "Corrections":
         from lpami.api.corrections import Corrections
 
-        return Corrections(self._folder, self.db, self._spark, self._progress)
+        return Corrections(self._folder, self.db, self._progress)
 
     @cached_property
     def arrangements(self) -> "Arrangements":
@@ -214,7 +214,7 @@ class Lifelog:
         """
         from lpami.api.checking import check
 
-        return check(self._folder, self.db, self._spark, self._progress, remove_prose=remove_prose)
+        return check(self._folder, self.db, self._progress, remove_prose=remove_prose)
 
     def backup(self, file: str | PathLike[str], *, replace: bool = False) -> "BackupReport":
         """Write the store, corrections, settings and photo cache to one file. The photos themselves are not in it."""
@@ -232,7 +232,7 @@ class Lifelog:
     def _forgetting(self) -> "Forgetting":
         from lpami.api.forgetting import Forgetting
 
-        return Forgetting(self._folder, self.db, self._spark, self._progress)
+        return Forgetting(self._folder, self.db, self._progress)
 
     def contents(self) -> list[Contents]:
         """What the log holds of each kind, the most visited first, but contexts and time use last."""

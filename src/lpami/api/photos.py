@@ -9,7 +9,7 @@ import numpy as np
 
 from lpami.api.choices import names, optional_path, require
 from lpami.ingest.media.choice import remembered_choice
-from lpami.ingest.media.reading import as_photo, find_photos, read_photos
+from lpami.ingest.media.corrections import find_captures
 from lpami.model.arrays import Floats
 from lpami.model.errors import InputError
 from lpami.model.events import PHOTO_STATUSES, PhotoStatus
@@ -18,17 +18,19 @@ from lpami.model.photos import Guess, Photo
 from lpami.model.reports.imports import Recognition
 from lpami.model.selection import one_of
 from lpami.model.time.periods import Period
-from lpami.recognition.photos.dating import Dater
-from lpami.recognition.scenes.recogniser import Lessons
+from lpami.recognition.scenes.recogniser import Feedback, recognise
 from lpami.recognition.scenes.vocabulary import built_in
 from lpami.runtime.files import user_path
 from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
+from lpami.store.media_catalogue import as_photos
 from lpami.store.photo_cache import photo_cache
-from lpami.store.photo_library import read_library
+from lpami.store.photo_library import current_catalogue, read_library
 
 
 class Photos:
+    """Nothing here changes the library."""
+
     def __init__(self, folder: DataFolder, progress: Progress) -> None:
         self._folder = folder
         self._progress = progress
@@ -57,6 +59,11 @@ class Photos:
         wanted = names(people, {photo.person for photo in photos}) or ()
         photos = [photo for photo in photos if photo.person in wanted] if people else photos
         return [photo for photo in photos if photo.day and period.holds(photo.day)] if period else photos
+
+    def at(self, *paths: str | PathLike[str]) -> list[Photo]:
+        """The imported photos at or under these paths, with their copies. A path's unique end will do."""
+        catalogue = current_catalogue(self._folder)
+        return as_photos(catalogue.filter(find_captures(catalogue, [*map(user_path, paths)])))
 
     def labels(self) -> list[str]:
         """Those that the library uses, and the others of the built-in vocabulary."""
@@ -111,25 +118,34 @@ class Photos:
     def _read(
         self, paths: Iterable[str | PathLike[str]], labels: Path | None, model: Path | None
     ) -> list[tuple[Photo, Guess | None]]:
+        from lpami.ingest.media.reading import as_photo, find_photos, read_photos
+        from lpami.recognition.photos.dating import Dater
+
         choice = remembered_choice(self._folder).changed_by(labels, model)
-        reading = read_photos(find_photos([user_path(path) for path in paths]), choice, None, self._progress)
-        contents, as_taught = sorted(reading.vectors), labels is None and model is None
-        examples = self._examples(reading.recogniser.encoder.name) if as_taught else []
-        lessons = Lessons(
+        examined = read_photos(find_photos([user_path(path) for path in paths]), choice, None, self._progress)
+        contents, as_taught = sorted(examined.vectors), labels is None and model is None
+        examples = self._examples(examined.recogniser.encoder.name) if as_taught else []
+        feedback = Feedback(
             {row: label for row, (_, label) in enumerate(examples, start=len(contents))},
             self._folder.ledger().renames if as_taught else {},
         )
-        vectors = np.stack([*map(reading.vectors.__getitem__, contents), *(vector for vector, _ in examples)])
-        guesses, dater = dict(zip(contents, reading.recogniser.judge(vectors, lessons), strict=False)), Dater("UTC")
-        photos = (as_photo(path, facts, "", "UTC", dater) for path, facts in reading.files.items())
+        vectors = np.stack([*map(examined.vectors.__getitem__, contents), *(vector for vector, _ in examples)])
+        guesses, dater = (
+            dict(zip(contents, recognise(examined.recogniser, vectors, feedback), strict=False)),
+            Dater("UTC"),
+        )
+        photos = (as_photo(path, facts, dater) for path, facts in examined.files.items())
         return [(photo, guesses.get(photo.content)) for photo in photos]
 
     def _examples(self, encoder: str) -> list[tuple[Floats, str]]:
-        corrections = {photo.capture: photo.correction for photo in read_library(self._folder) if photo.correction}
+        """The vector and the label of each capture that the user has corrected."""
+        catalogue = current_catalogue(self._folder)
+        corrected = as_photos(catalogue.filter(catalogue["correction"].is_valid()))
+        corrections = {photo.capture: photo.correction for photo in corrected if photo.correction}
         if not corrections:
             return []
         with photo_cache(self._folder) as cache:
-            vectors = cache.vectors(encoder)
+            vectors = cache.vectors(encoder, corrections)
         return [(vectors[content], label) for content, label in corrections.items() if content in vectors]
 
 

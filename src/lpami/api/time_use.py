@@ -15,7 +15,6 @@ from lpami.derive.timeuse.cases import Life
 from lpami.derive.timeuse.clues import CLUES, clues_of, combined
 from lpami.derive.timeuse.personal_model import PersonalModel
 from lpami.derive.timeuse.proposals import propose, without
-from lpami.ingest.media.corrections import capture_of, find_captures
 from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.model.errors import InputError, Option
 from lpami.model.event_tables import NO_EVENTS
@@ -24,7 +23,6 @@ from lpami.model.inference import Lesson, Proposals
 from lpami.model.labels import tidied
 from lpami.model.time.local_time import wall_clock
 from lpami.model.time.spans import DAY, SECOND
-from lpami.runtime.files import user_path
 from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import refuse_forgotten
@@ -111,11 +109,9 @@ class TimeUse:
         said = {name: _as_evidence(given[name]) for name in CLUES if name in given}
         at, until, person = occasion.get("at"), occasion.get("until"), occasion.get("person")
         if (path := occasion.get("photo")) is not None:
-            library = self._photos().find()
-            captures = find_captures(library, [user_path(path)])
-            if len(captures) > 1:
-                raise InputError(f"{path} holds {len(captures):,} photos. Name one.")
-            photo = next(each for each in library if capture_of(each) in captures and each.status != "duplicate")
+            photo, *others = (each for each in self._photos().at(path) if each.status != "duplicate")
+            if others:
+                raise InputError(f"{path} holds {1 + len(others):,} photos. Name one.")
             at, person, said = at or photo.taken, photo.person, ({"scene": photo.tag} if photo.tag else {}) | said
         if at is None and (until or not said):
             raise InputError(

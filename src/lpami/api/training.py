@@ -8,6 +8,7 @@ import numpy as np
 
 from lpami.api.choices import optional_path
 from lpami.api.motion_training import Recordings
+from lpami.ingest.media.folders import list_photos
 from lpami.model.arrays import Floats, Ints
 from lpami.model.errors import InputError
 from lpami.model.events import MotionMethod, TrainingMethod
@@ -16,10 +17,9 @@ from lpami.model.reports.imports import Evaluation, Training
 from lpami.model.selection import one_of
 from lpami.model.wording import did_you_mean
 from lpami.recognition.motion.models import is_motion_model
-from lpami.recognition.photos.folders import list_photos
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.model_files import is_model_file, open_recogniser, open_siglip, save_model
-from lpami.recognition.scenes.recogniser import Encoder, Lessons, Recogniser, encode_files
+from lpami.recognition.scenes.recogniser import Encoder, Recogniser, encode_files, recognise
 from lpami.recognition.scenes.trained import WithMirror, train_glac, train_probe
 from lpami.recognition.scenes.zero_shot import ZeroShot
 from lpami.runtime.files import user_path
@@ -95,7 +95,7 @@ def evaluate(
         recogniser = ZeroShot(recogniser.encoder, [vocabulary.bare_term(label) for label in files])
     truth = _as_known(list(files), recogniser)
     examples = _encoded(files, recogniser.encoder, 1, progress)
-    guesses = recogniser.judge(examples.vectors, Lessons())
+    guesses = recognise(recogniser, examples.vectors)
     true, is_sure = [truth[each] for each in examples.classes], (guess.verdict == "recognised" for guess in guesses)
     return Evaluation.of(
         recogniser.description, "photo", true, [g.label for g in guesses], is_sure, examples.unreadable

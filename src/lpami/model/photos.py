@@ -68,6 +68,11 @@ class Photo:
         return self.time_source == "estimate"
 
     @property
+    def capture_key(self) -> tuple[str, str]:
+        """What it shares with the other files of its capture."""
+        return self.person, self.capture
+
+    @property
     def shown(self) -> str | None:
         """Its event's label or, if it has no event, its own."""
         return self.label or self.tag
@@ -78,6 +83,7 @@ class Photo:
         return {name for name in (self.tag, self.label) if name}
 
     def to_dict(self) -> dict[str, Any]:
+        """What `lpami photos` shows of it as JSON."""
         shown = ("path", "person", "status", "reason", "label", "group", "tag", "confidence")
         recorded = ("time_source", "precision", "zone_source", "lat", "lon", "missing")
         return (
@@ -86,3 +92,12 @@ class Photo:
             | {"taken": self.taken and self.taken.isoformat(), "day": self.day and self.day.isoformat()}
             | {name: getattr(self, name) for name in recorded}
         )
+
+
+def is_under(path: str, root: str) -> bool:
+    """Whether a path is the root, or lies in it.
+
+    >>> is_under("/photos/2024/a.jpg", "/photos"), is_under("/photos 2/a.jpg", "/photos")
+    (True, False)
+    """
+    return path == root or path.startswith(root.rstrip("/") + "/")

@@ -19,6 +19,11 @@ def user_path(text: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(text))  # noqa: PTH111
 
 
+def absolute(path: Path) -> Path:
+    """The path from the root, with links followed. A link to a file keeps its own name."""
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
 def require_writable(path: Path) -> None:
     """Raise InputError unless a file could be made here, so that a slip in its name shows before the work is done."""
     if path.is_dir() or not path.parent.is_dir():

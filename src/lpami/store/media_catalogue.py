@@ -73,6 +73,55 @@ def row_keys(catalogue: pa.Table) -> pa.Array:
     return pc.binary_join_element_wise(contents, catalogue["path"], b" ").combine_chunks()
 
 
+def capture_keys(catalogue: pa.Table) -> pa.Array:
+    """For each row, a text that it shares with the other files of its capture."""
+    return pc.binary_join_element_wise(catalogue["capture"], catalogue["person"], " ").combine_chunks()
+
+
+def stands_for_capture(catalogue: pa.Table) -> Flags:
+    """Whether each row is readable, and is no copy of another."""
+    return flags(pc.not_equal(catalogue["content"], "")) & flags(pc.not_equal(catalogue["status"], "duplicate"))
+
+
+def with_copies(catalogue: pa.Table, chosen: Flags) -> Flags:
+    """The chosen rows, and the other files of their captures."""
+    keys = capture_keys(catalogue)
+    return flags(pc.is_in(keys, keys.filter(chosen)))
+
+
+def with_columns(table: pa.Table, where: Flags | None = None, **columns: Any) -> pa.Table:
+    """The table with new values in some columns, in all its rows or only `where` that holds.
+
+    >>> with_columns(pa.table({"tag": ["pond", "park"]}), np.array([True, False]), tag="lake").to_pydict()
+    {'tag': ['lake', 'park']}
+    """
+    for name, values in columns.items():
+        column = values if where is None else pc.if_else(where, values, table[name])
+        table = table.set_column(table.schema.get_field_index(name), name, column)
+    return table
+
+
+def with_photos(catalogue: pa.Table, where: Flags, photos: Sequence[Photo]) -> pa.Table:
+    """The catalogue with these photos in the place of the rows `where` that holds, one for each."""
+    rows = np.arange(len(catalogue))
+    rows[where] = len(catalogue) + np.arange(len(photos))
+    return pa.concat_tables([catalogue, as_catalogue(photos)]).take(rows)
+
+
+def differs(one: pa.ChunkedArray, other: pa.ChunkedArray) -> Flags:
+    """Whether two columns differ in each row. Null differs from all but null."""
+    return flags(pc.or_kleene(pc.not_equal(one, other), pc.xor(one.is_null(), other.is_null())))
+
+
+def changed_rows(before: pa.Table, after: pa.Table) -> Flags:
+    """Whether two catalogues of one length differ in each row."""
+    is_changed = np.zeros(len(after), bool)
+    for name in CATALOGUE_SCHEMA.names:
+        if not before[name].equals(after[name]):
+            is_changed |= differs(before[name], after[name])
+    return is_changed
+
+
 def flags(condition: pa.Array | pa.ChunkedArray) -> Flags:
     """A condition on each row, as a NumPy array. Where it is null, it does not hold."""
     return np.asarray(condition.fill_null(False), bool)

@@ -22,7 +22,15 @@ from lpami.runtime.files import private_folder
 from lpami.store.checksums import move_into_store, reading, verified_file
 from lpami.store.layout import FolderLayout
 from lpami.store.ledger import Ledger, digest, new_name
-from lpami.store.media_catalogue import CATALOGUE_SCHEMA, catalogue_order, events_of, flags, is_used, row_keys
+from lpami.store.media_catalogue import (
+    CATALOGUE_SCHEMA,
+    catalogue_order,
+    changed_rows,
+    events_of,
+    flags,
+    is_used,
+    row_keys,
+)
 
 ROWS = "_rows.parquet"
 SUMMARY = "_library.json"
@@ -173,15 +181,11 @@ def _differences(old: pa.Table, new: pa.Table) -> pa.Table:
     if not len(old):
         return _marked(new, removed=False)
     in_old = pc.index_in(row_keys(new), row_keys(old))
-    same_rows, differs = old.take(in_old), flags(in_old.is_null())
-    for name in CATALOGUE_SCHEMA.names:
-        if not same_rows[name].equals(new[name]):
-            differs |= flags(pc.not_equal(same_rows[name], new[name]))
-            differs |= flags(same_rows[name].is_null()) != flags(new[name].is_null())
+    is_changed = changed_rows(old.take(in_old), new)
     is_gone = np.ones(len(old), bool)
     is_gone[np.asarray(in_old.drop_null())] = False
     gone = _marked(old.select(["path", "content"]).filter(is_gone), removed=True)
-    return pa.concat_tables([_marked(new.filter(differs), removed=False), gone], promote_options="default")
+    return pa.concat_tables([_marked(new.filter(is_changed), removed=False), gone], promote_options="default")
 
 
 def _marked(rows: pa.Table, *, removed: bool) -> pa.Table:

@@ -38,10 +38,17 @@ class PhotoCache:
         return {(path, stamp): content for path, stamp, content in self._database.execute("SELECT * FROM files")}
 
     def facts(self) -> dict[str, Any]:
+        """By content, what `add_photo` was given as its facts."""
         return {content: json.loads(facts) for content, facts in self._database.execute("SELECT * FROM facts")}
 
-    def vectors(self, encoder: str) -> dict[str, Floats]:
-        rows = self._database.execute("SELECT content, vector FROM vectors WHERE encoder = ?", (encoder,))
+    def vectors(self, encoder: str, contents: Collection[str] | None = None) -> dict[str, Floats]:
+        """By content, the vectors that the encoder of this name gave: all of them, or those of some contents."""
+        query = "SELECT content, vector FROM vectors WHERE encoder = ?"
+        if contents is None:
+            rows = self._database.execute(query, (encoder,))
+        else:
+            among = "AND content IN (SELECT value FROM json_each(?))"
+            rows = self._database.execute(f"{query} {among}", (encoder, json.dumps([*contents])))
         return {content: np.frombuffer(vector, np.float32) for content, vector in rows}
 
     def thumbnail(self, content: str) -> bytes | None:
@@ -49,6 +56,7 @@ class PhotoCache:
         return bytes(row[0]) if row else None
 
     def with_thumbnails(self) -> set[str]:
+        """The contents that have one."""
         return {content for (content,) in self._database.execute("SELECT content FROM thumbnails")}
 
     def add_file(self, path: bytes, stamp: str, content: str) -> None:
@@ -78,6 +86,7 @@ class PhotoCache:
         self.remove({content for (content,) in held} - {content for _, content in files})
 
     def check(self) -> None:
+        """Read the whole file, and raise an error if it is damaged."""
         if (verdict := self._database.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
             raise sqlite3.DatabaseError(verdict.splitlines()[-1])
 

@@ -40,12 +40,23 @@ def group_captures(photos: Sequence[Photo], embeddings: Mapping[str, Floats]) ->
     return groups
 
 
+def original_of(path: str) -> tuple[str, str]:
+    """A file's folder, and its stem as it was before any edit. Files that share both may be one capture.
+
+    >>> original_of("/2024/IMG_1-edited.jpg")
+    ('/2024', 'IMG_1')
+    """
+    folder, _, original = _name(path)
+    return folder, original
+
+
 def same_picture(one: Photo, other: Photo) -> bool:
+    """Whether their fingerprints are nearly equal."""
     return (int.from_bytes(one.fingerprint) ^ int.from_bytes(other.fingerprint)).bit_count() <= SAME_PICTURE_BITS
 
 
 def _preference(photo: Photo) -> tuple[object, ...]:
-    _, stem, original = _name(photo)
+    _, stem, original = _name(photo.path)
     return (
         photo.taken is None,
         photo.is_estimated,
@@ -69,19 +80,18 @@ def _has_own_time(photo: Photo) -> bool:
     return photo.taken is not None and (photo.time_source in ("exif", "xmp") or photo.camera_time is not None)
 
 
-def _name(photo: Photo) -> tuple[str, str, str]:
+def _name(path: str) -> tuple[str, str, str]:
     """Its folder, its stem, and its original's stem."""
-    folder, name = os.path.split(photo.path)
+    folder, name = os.path.split(path)
     stem = name.rpartition(".")[0] or name
     original = unedited_stem(stem)
     return folder, stem if len(stem) != len(original) else original, original
 
 
 def _keys(photo: Photo) -> Iterator[Hashable]:
-    """Files that share no key are never compared."""
-    folder, _, original = _name(photo)
+    """Files that share no key are never compared. `linked_rows` in ingest/media relies on that."""
     yield photo.content
-    yield folder, original
+    yield original_of(photo.path)
     yield from _seconds(photo)
 
 
@@ -106,7 +116,7 @@ def _same_capture(photo: Photo, group: list[Photo], embeddings: Mapping[str, Flo
     if any(photo.content == member.content for member in group):
         return True
     first = group[0]
-    (folder, stem, original), (first_folder, first_stem, first_original) = _name(photo), _name(first)
+    (folder, stem, original), (first_folder, first_stem, first_original) = _name(photo.path), _name(first.path)
     both_embedded = photo.content in embeddings and first.content in embeddings
     cosine = float(embeddings[photo.content] @ embeddings[first.content]) if both_embedded else EDIT_COSINE
     named_as_edit = original == first_original and stem != first_stem

@@ -24,6 +24,9 @@ class GlacEncoder:
     name = "glac1"
     side = SIZE[1]
 
+    def fetch(self) -> None:
+        """It needs no download."""
+
     def encode(self, picture: Image.Image) -> Floats:
         grey = picture.convert("L").resize(SIZE, Image.Resampling.BILINEAR)
         cells = []

@@ -8,7 +8,7 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Option
 from lpami.model.labels import tidy_label
 from lpami.recognition.scenes import vocabulary
 from lpami.recognition.scenes.forest import Forest
@@ -16,7 +16,7 @@ from lpami.recognition.scenes.recogniser import Recogniser
 from lpami.recognition.scenes.trained import GlacTrees, LinearProbe, ProjectedGlac
 from lpami.recognition.scenes.zero_shot import ZeroShot
 from lpami.recognition.siglip.encoder import SiglipEncoder
-from lpami.recognition.siglip.weights import Checkpoint, default_checkpoint
+from lpami.recognition.siglip.weights import Checkpoint
 from lpami.runtime.files import write_bytes
 from lpami.runtime.progress import Progress
 
@@ -30,15 +30,20 @@ def open_recogniser(model: Path | None, labels: str | None, progress: Progress) 
         return ZeroShot(open_siglip(model, progress), terms)
     if not model.exists():
         raise InputError(
-            f"There is no model {model}. Name a file from `lpami train`, or a SigLIP folder, with --model."
+            f"There is no model {model}. Name a file from `lpami train`, or a SigLIP folder, with ",
+            Option("model"),
+            ".",
         )
     if labels is not None:
-        raise InputError("A trained model has labels of its own. Leave out --labels or --model.")
+        raise InputError(
+            "A trained model has labels of its own. Leave out ", Option("labels"), " or ", Option("model"), "."
+        )
     return load_model(model, progress)
 
 
 def open_siglip(folder: Path | None, progress: Progress) -> SiglipEncoder:
-    return SiglipEncoder(Checkpoint(folder.resolve(), named=True) if folder else default_checkpoint(progress), progress)
+    """The checkpoint in this folder, or else the default one."""
+    return SiglipEncoder(Checkpoint(folder.resolve(), named=True) if folder else None, progress)
 
 
 def save_model(model: GlacTrees | LinearProbe, path: Path) -> None:
@@ -51,7 +56,7 @@ def save_model(model: GlacTrees | LinearProbe, path: Path) -> None:
         header |= {
             "method": "embedding",
             "encoder": checkpoint.identity,
-            "folder": str(checkpoint.folder) * checkpoint.named,
+            "folder": str(checkpoint.folder) if checkpoint.named else "",
         }
         arrays = {"weights": model.weights, "bias": model.bias}
     write_bytes(path, save({name: np.ascontiguousarray(array) for name, array in arrays.items()}, header))
@@ -91,9 +96,8 @@ def _trees(arrays: dict[str, Any], labels: list[str]) -> GlacTrees:
 
 def _probe(arrays: dict[str, Any], labels: list[str], header: dict[str, str], progress: Progress) -> LinearProbe:
     encoder = open_siglip(Path(header["folder"]) if header["folder"] else None, progress)
-    if encoder.checkpoint.identity != header["encoder"]:
+    if encoder.identity != header["encoder"]:
         raise ValueError("it was trained on other SigLIP weights")
-    width = encoder.checkpoint.setting("vision", "hidden_size")
-    if (arrays["weights"].shape, arrays["bias"].shape) != ((len(labels), width), (len(labels),)):
+    if (arrays["weights"].shape, arrays["bias"].shape) != ((len(labels), encoder.width), (len(labels),)):
         raise ValueError("its weights do not fit its labels")
     return LinearProbe(encoder, arrays["weights"], arrays["bias"], labels)

@@ -1,38 +1,89 @@
-"""What every scene recogniser provides."""
+"""What every scene recogniser provides. It works in three steps, each far quicker than the one before.
+
+1. Its encoder turns each picture into a vector.
+2. `score` compares the vectors with the labels, and with one another.
+3. `judge` applies what the user has said, and gives each photo a label.
+
+The results of the first two are cached, so a correction repeats only the third.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Any, Protocol, Self
 
 import numpy as np
-from PIL import Image
 
-from lpami.model.arrays import Floats
+from lpami.model.arrays import Doubles, Flags, Floats, Ints
 from lpami.model.photos import Guess
-from lpami.recognition.photos.pixels import PhotoFile, UnreadablePhotoError
 from lpami.runtime.machine import on_all_cores
 from lpami.runtime.progress import Progress
 
+if TYPE_CHECKING:
+    from PIL import Image
+
 UNSURE_BELOW = 0.35
+SCORING_VERSION = 1  # raise it when any `score` changes, which retires the cached scores
+
+Scores = Mapping[str, Floats]  # named arrays, each with one number or one row for each vector
 
 
 class Encoder(Protocol):
-    """The costly step, from a picture to a vector. Equal names give equal vectors, so those can be cached."""
+    """Turns a picture into a vector. Equal names give equal vectors. A cluster's executors get it by `pickle`."""
 
     @property
     def name(self) -> str: ...
     @property
-    def side(self) -> int: ...
-    def encode(self, picture: Image.Image) -> Floats: ...
+    def side(self) -> int:
+        """The width in pixels at which it looks at a picture."""
+
+    def fetch(self) -> None:
+        """Download whatever `encode` needs, if that has not been done."""
+
+    def encode(self, picture: "Image.Image") -> Floats: ...
 
 
 @dataclass(frozen=True)
-class Lessons:
+class Feedback:
     """What the user has said."""
 
-    corrections: Mapping[int, str] = field(default_factory=dict)  # by row of the vectors
+    corrections: Mapping[int, str] = field(default_factory=dict)  # the right label, by row of the vectors
     renames: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Guesses:
+    """A label for each of some photos, in arrays. Iterating gives a `Guess` for each.
+
+    >>> list(Guesses.of(["pond", "park"], np.array([1]), np.array([0.2])))
+    [Guess(label='park', confidence=0.2, verdict='unsure')]
+    """
+
+    labels: Sequence[str]
+    chosen: Ints  # each photo's place in `labels`
+    confidence: Doubles  # from 0 to 1, with three decimals
+    is_set_aside: Flags  # then its label says what it is instead of a scene
+
+    @classmethod
+    def of(cls, labels: Sequence[str], chosen: Ints, confidence: Any, *, set_aside: bool = False) -> Self:
+        return cls(labels, chosen, np.round(confidence.astype(np.float64), 3), np.full(len(chosen), set_aside))
+
+    @property
+    def verdicts(self) -> Any:
+        """Each photo's `Verdict`."""
+        sure_or_not = np.where(self.confidence >= UNSURE_BELOW, "recognised", "unsure")
+        return np.where(self.is_set_aside, "set_aside", sure_or_not)
+
+    def overruled(self, rows: Ints, others: "Guesses") -> "Guesses":
+        """These guesses, with `others` in the place of those of some rows."""
+        chosen, confidence, is_set_aside = self.chosen.copy(), self.confidence.copy(), self.is_set_aside.copy()
+        chosen[rows] = others.chosen + len(self.labels)
+        confidence[rows], is_set_aside[rows] = others.confidence, others.is_set_aside
+        return Guesses([*self.labels, *others.labels], chosen, confidence, is_set_aside)
+
+    def __iter__(self) -> Iterator[Guess]:
+        labels = (self.labels[each] for each in self.chosen.tolist())
+        return map(Guess, labels, self.confidence.tolist(), self.verdicts.tolist())
 
 
 class Recogniser(Protocol):
@@ -41,21 +92,37 @@ class Recogniser(Protocol):
     @property
     def labels(self) -> Sequence[str]: ...
     @property
-    def description(self) -> str: ...
-    def judge(self, vectors: Floats, lessons: Lessons) -> list[Guess]: ...
+    def groups(self) -> Mapping[str, str | None]:
+        """The group of each label that has one."""
+
+    @property
+    def description(self) -> str:
+        """It completes "Scenes are ..."."""
+
+    @property
+    def identity(self) -> str:
+        """Recognisers with equal identities give equal scores."""
+
+    def score(self, vectors: Floats) -> Scores: ...
+    def judge(self, vectors: Floats, scores: Scores, feedback: Feedback) -> Guesses: ...
 
 
-def encode_files(
-    paths: Sequence[Path], encoder: Encoder, progress: Progress
-) -> Iterator[Floats | UnreadablePhotoError]:
-    """Each thread decodes a photo and then encodes it, so that all cores stay busy."""
+def recognise(recogniser: Recogniser, vectors: Floats, feedback: Feedback | None = None) -> list[Guess]:
+    """Score and judge some vectors, with no cache."""
+    return list(recogniser.judge(vectors, recogniser.score(vectors), feedback or Feedback()))
 
-    def encode(path: Path) -> Floats | UnreadablePhotoError:
+
+def encode_files(paths: Sequence[Path], encoder: Encoder, progress: Progress) -> Iterator[Floats | Exception]:
+    """Each file's vector, or the error that says why it is unreadable. It uses all cores."""
+    from lpami.recognition.photos.pixels import PhotoFile, UnreadablePhotoError
+
+    def encode(path: Path) -> Floats | Exception:
         try:
             return encoder.encode(PhotoFile(path).decode(encoder.side).picture)
         except UnreadablePhotoError as error:
             return UnreadablePhotoError(str(error))  # without the traceback, which holds the file's bytes
 
+    encoder.fetch()
     for done, result in enumerate(on_all_cores(encode, paths), start=1):
         progress("Recognising photos", done, len(paths))
         yield result
@@ -64,18 +131,24 @@ def encode_files(
 def renamed(
     scores: Floats, labels: Sequence[str], renames: Mapping[str, str], merge: np.ufunc
 ) -> tuple[Floats, list[str]]:
-    """One column for each label after renaming."""
+    """The scores with one column for each label after renaming, and those labels.
+
+    >>> renamed(np.array([[1, 2, 4]]), ["cafe", "park", "bar"], {"cafe": "out", "bar": "out"}, np.add)
+    (array([[5, 2]]), ['out', 'park'])
+    """
     names = [renames.get(label, label) for label in labels]
-    distinct = list(dict.fromkeys(names))
-    order = np.argsort([distinct.index(name) for name in names], kind="stable")
-    starts = np.cumsum([0, *map(names.count, distinct[:-1])])
-    return merge.reduceat(scores[:, order], starts, axis=1), distinct
-
-
-def guess(label: str, confidence: float) -> Guess:
-    return Guess(label, round(confidence, 3), "recognised" if confidence >= UNSURE_BELOW else "unsure")
+    column_of = {name: column for column, name in enumerate(dict.fromkeys(names))}
+    if len(column_of) == len(names):
+        return scores, names
+    firsts = {name: column for column, name in reversed(list(enumerate(names)))}
+    merged = scores.take([firsts[name] for name in column_of], axis=1)
+    for column, name in enumerate(names):
+        if column != firsts[name]:
+            merged[:, column_of[name]] = merge(merged[:, column_of[name]], scores[:, column])
+    return merged, list(column_of)
 
 
 def softmax(logits: Floats) -> Floats:
+    """Turns each row into probabilities."""
     powers = np.exp(logits - logits.max(axis=1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))

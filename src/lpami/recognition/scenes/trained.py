@@ -3,17 +3,19 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import Image, ImageOps
 
 from lpami.model.arrays import Floats, Ints
-from lpami.model.photos import Guess
 from lpami.recognition.scenes.adaptation import follow_corrections
 from lpami.recognition.scenes.forest import Forest, grow_forest
-from lpami.recognition.scenes.recogniser import Lessons, guess, renamed, softmax
-from lpami.recognition.scenes.zero_shot import screen
+from lpami.recognition.scenes.recogniser import Feedback, Guesses, Scores, renamed, softmax
+from lpami.recognition.scenes.zero_shot import ZeroShot, screen, screening_scores
 from lpami.recognition.siglip.encoder import SiglipEncoder
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 PRINCIPAL_AXES, KEPT_AXES = 300, 30
 FREEDOM = 15  # scikit-learn's C
@@ -30,9 +32,12 @@ class ProjectedGlac:
 
     @cached_property
     def name(self) -> str:
-        return f"glac-{hashlib.sha256(self.axes.tobytes()).hexdigest()[:16]}"
+        return f"glac-{_hash(self.axes)}"
 
-    def encode(self, picture: Image.Image) -> Floats:
+    def fetch(self) -> None:
+        """It needs no download."""
+
+    def encode(self, picture: "Image.Image") -> Floats:
         from lpami.recognition.scenes.glac import GlacEncoder
 
         return self.project(GlacEncoder().encode(picture))
@@ -51,10 +56,20 @@ class GlacTrees:
     def description(self) -> str:
         return f"recognised by GLAC and extra-trees, trained on {len(self.labels):,} labels"
 
-    def judge(self, vectors: Floats, lessons: Lessons) -> list[Guess]:
-        return _most_probable(
-            *renamed(self.forest.votes(vectors, len(self.labels)), self.labels, lessons.renames, np.add)
-        )
+    @property
+    def groups(self) -> dict[str, str | None]:
+        return {}
+
+    @property
+    def identity(self) -> str:
+        return f"{self.encoder.name} {_hash(*self.forest)}"
+
+    def score(self, vectors: Floats) -> Scores:
+        return {"probabilities": self.forest.votes(vectors, len(self.labels))}
+
+    def judge(self, vectors: Floats, scores: Scores, feedback: Feedback) -> Guesses:
+        """Its vectors say too little of what looks alike, so no photo follows a correction."""
+        return _most_probable(scores, self.labels, feedback)
 
 
 @dataclass(frozen=True)
@@ -68,19 +83,26 @@ class LinearProbe:
     def description(self) -> str:
         return f"recognised by a model trained on the embeddings of {len(self.labels):,} labels"
 
-    def judge(self, vectors: Floats, lessons: Lessons) -> list[Guess]:
+    @property
+    def groups(self) -> dict[str, str | None]:
+        return {}
+
+    @property
+    def identity(self) -> str:
+        return f"{ZeroShot(self.encoder, ()).identity} {_hash(self.weights, self.bias)}"
+
+    def score(self, vectors: Floats) -> Scores:
         probabilities = softmax(vectors @ self.weights.T + self.bias)
-        guesses = _most_probable(*renamed(probabilities, self.labels, lessons.renames, np.add))
-        for row, verdict in screen(self.encoder, vectors, self.labels)[1].items():
-            guesses[row] = verdict
-        names = sorted(set(lessons.corrections.values()))
-        if names:
-            corrected = {row: names.index(label) for row, label in lessons.corrections.items()}
-            unknown = np.zeros((len(vectors), len(names)), np.float32)
-            taught, likeness = follow_corrections(vectors, unknown, unknown[:, 0], corrected)
-            for row in np.flatnonzero(taught >= 0).tolist():
-                guesses[row] = guess(names[taught[row]], float(likeness[row]))
-        return guesses
+        return screening_scores(self.encoder, vectors) | {"probabilities": probabilities}
+
+    def judge(self, vectors: Floats, scores: Scores, feedback: Feedback) -> Guesses:
+        screening = screen(scores, self.labels)
+        guesses = _most_probable(scores, self.labels, feedback).overruled(screening.set_aside, screening.instead)
+        names = sorted(set(feedback.corrections.values()))
+        corrected = {row: names.index(label) for row, label in feedback.corrections.items()}
+        no_words, no_likeness = np.zeros((len(vectors), len(names)), np.float32), np.zeros(len(vectors), np.float32)
+        followers, columns, sureness = follow_corrections(vectors, no_words, no_likeness, corrected)
+        return guesses.overruled(followers, Guesses.of(names, columns, sureness))
 
 
 @dataclass(frozen=True)
@@ -94,7 +116,12 @@ class WithMirror:
     def side(self) -> int:
         return self.encoder.side
 
-    def encode(self, picture: Image.Image) -> Floats:
+    def fetch(self) -> None:
+        self.encoder.fetch()
+
+    def encode(self, picture: "Image.Image") -> Floats:
+        from PIL import ImageOps
+
         return np.stack([self.encoder.encode(each) for each in (picture, ImageOps.mirror(picture))])
 
 
@@ -134,6 +161,10 @@ def train_probe(encoder: SiglipEncoder, pairs: Floats, classes: Ints, labels: li
     return LinearProbe(encoder, weights.astype(np.float32), bias.astype(np.float32), labels)
 
 
-def _most_probable(probabilities: Floats, labels: list[str]) -> list[Guess]:
-    best = zip(probabilities.argmax(axis=1).tolist(), probabilities.max(axis=1).tolist(), strict=True)
-    return [guess(labels[column], probability) for column, probability in best]
+def _most_probable(scores: Scores, labels: list[str], feedback: Feedback) -> Guesses:
+    probabilities, labels = renamed(scores["probabilities"], labels, feedback.renames, np.add)
+    return Guesses.of(labels, probabilities.argmax(axis=1), probabilities.max(axis=1))
+
+
+def _hash(*arrays: np.ndarray) -> str:
+    return hashlib.sha256(b"".join(array.tobytes() for array in arrays)).hexdigest()[:16]

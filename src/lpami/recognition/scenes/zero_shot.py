@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from lpami.model.arrays import Floats, offsets
-from lpami.model.photos import Guess
+from lpami.model.arrays import Floats, Ints, offsets
 from lpami.recognition.scenes import vocabulary
-from lpami.recognition.scenes.adaptation import adapt, follow_corrections
-from lpami.recognition.scenes.recogniser import Lessons, guess, renamed, softmax
+from lpami.recognition.scenes.adaptation import adapt, follow_corrections, teach
+from lpami.recognition.scenes.recogniser import Feedback, Guesses, Scores, renamed, softmax
 from lpami.recognition.scenes.vocabulary import Term
 from lpami.recognition.siglip.encoder import SiglipEncoder, forget_phrases
 
@@ -30,36 +30,55 @@ class ZeroShot:
     def description(self) -> str:
         return f"recognised zero-shot, among {len(self.terms):,} labels"
 
-    def judge(self, vectors: Floats, lessons: Lessons) -> list[Guess]:
-        """A photo's label depends a little on the others that are judged with it."""
-        known = {lessons.renames.get(term.label, term.label) for term in self.terms}
-        added = [vocabulary.bare_term(label) for label in sorted(set(lessons.corrections.values()) - known)]
-        cosines, labels = renamed(
-            cosines_with(self.encoder, vectors, self.terms), self.labels, lessons.renames, np.maximum
-        )
-        if added:
-            cosines = np.hstack((cosines, cosines_with(self.encoder, vectors, added)))
+    @property
+    def groups(self) -> dict[str, str | None]:
+        return {term.label: term.group for term in self.terms}
+
+    @property
+    def identity(self) -> str:
+        return repr((self.encoder.name, self.terms, vocabulary.built_in(), vocabulary.not_scenes()))
+
+    def score(self, vectors: Floats) -> Scores:
+        """A photo's scores depend a little on the others that are scored with it."""
+        scores = screening_scores(self.encoder, vectors) | {"cosines": cosines_with(self.encoder, vectors, self.terms)}
+        cosines, best = scores["cosines"], scores["cosines"].max(axis=1)
+        is_scene = best > screen(scores, self.labels, best).rival
+        adjusted, likeness = cosines.copy(), np.zeros_like(best)
+        adjusted[is_scene], likeness[is_scene] = adapt(vectors[is_scene], cosines[is_scene])
+        return scores | {"adjusted": adjusted, "likeness": likeness}
+
+    def judge(self, vectors: Floats, scores: Scores, feedback: Feedback) -> Guesses:
+        """A photo that no correction relabels, and that resembles no corrected one, keeps its confidence exactly."""
+        cosines, labels = renamed(scores["cosines"], self.labels, feedback.renames, np.maximum)
+        adjusted, _ = renamed(scores["adjusted"], self.labels, feedback.renames, np.maximum)
+        known = len(labels)
+        if added := [vocabulary.bare_term(label) for label in sorted(set(feedback.corrections.values()) - {*labels})]:
+            by_words = cosines_with(self.encoder, vectors, added)
+            cosines, adjusted = np.hstack((cosines, by_words)), np.hstack((adjusted, by_words))
             labels += [term.label for term in added]
         best = cosines.max(axis=1)
-        rival, set_aside = screen(self.encoder, vectors, labels, best)
-        by_words = softmax(SCALE * np.column_stack((cosines, rival)))[:, :-1].max(axis=1)
+        screening = screen(scores, labels, best)
+        guesses = _guesses(labels, cosines[:, :known], adjusted[:, :known], screening.rival)
+        if not feedback.corrections:
+            return guesses.overruled(screening.set_aside, screening.instead)
 
-        corrected = {row: labels.index(label) for row, label in lessons.corrections.items()}
-        scenes = np.union1d(np.flatnonzero(best > rival), list(corrected)).astype(np.int64)
-        adjusted, likeness = cosines.copy(), np.zeros_like(cosines)
-        among_scenes = {int(np.searchsorted(scenes, row)): column for row, column in corrected.items()}
-        adjusted[scenes], likeness[scenes] = adapt(vectors[scenes], cosines[scenes], among_scenes)
-        chosen = adjusted.argmax(axis=1)
-        # Company may change a photo's label, but thirty shots of a doubtful thing stay doubtful.
-        confidence = np.minimum(by_words, softmax(SCALE * adjusted).max(axis=1))
-        guesses = [
-            set_aside.get(row) or guess(labels[column], sureness)
-            for row, (column, sureness) in enumerate(zip(chosen.tolist(), confidence.tolist(), strict=True))
-        ]
-        taught, sureness = follow_corrections(vectors, cosines, likeness[np.arange(len(vectors)), chosen], corrected)
-        for row in np.flatnonzero(taught >= 0).tolist():
-            guesses[row] = guess(labels[taught[row]], float(sureness[row]))
-        return guesses
+        corrected = {row: labels.index(label) for row, label in feedback.corrections.items()}
+        is_scene, likeness = best > screening.rival, scores["likeness"].copy()
+        is_scene[list(corrected)] = True
+        drawn, taught, taught_likeness = teach(vectors, cosines, adjusted, is_scene, corrected)
+        is_moved = taught.argmax(axis=1) != guesses.chosen[drawn]
+        moved = drawn[is_moved]
+        likeness[moved] = taught_likeness[is_moved]
+        guesses = guesses.overruled(moved, _guesses(labels, cosines[moved], taught[is_moved], screening.rival[moved]))
+        followers, columns, sureness = follow_corrections(vectors, cosines, likeness, corrected)
+        guesses = guesses.overruled(screening.set_aside, screening.instead)
+        return guesses.overruled(followers, Guesses.of(labels, columns, sureness))
+
+
+def _guesses(labels: Sequence[str], cosines: Floats, adjusted: Floats, rival: Floats) -> Guesses:
+    """Company may change a photo's label, but thirty shots of a doubtful thing stay doubtful."""
+    by_words = softmax(SCALE * np.column_stack((cosines, rival)))[:, :-1].max(axis=1)
+    return Guesses.of(labels, adjusted.argmax(axis=1), np.minimum(by_words, softmax(SCALE * adjusted).max(axis=1)))
 
 
 def forget_own_labels() -> None:
@@ -77,25 +96,34 @@ def cosines_with(encoder: SiglipEncoder, vectors: Floats, terms: Sequence[Term])
     return np.maximum.reduceat(cosines, offsets([len(term.meanings) for term in terms])[:-1], axis=1)
 
 
-def screen(
-    encoder: SiglipEncoder, vectors: Floats, labels: Sequence[str], best: Floats | None = None
-) -> tuple[Floats, dict[int, Guess]]:
-    """The cosine that a label must beat, and the rows that are screenshots, documents and the like.
+class Screening(NamedTuple):
+    rival: Floats  # for each photo, the cosine that a label must beat
+    set_aside: Ints  # the rows that are screenshots, documents and the like
+    instead: Guesses  # what those are
 
-    Those must fit better than any everyday scene does, so that a short vocabulary sets no scene aside.
-    """
-    as_scene = cosines_with(encoder, vectors, vocabulary.built_in()).max(axis=1)
-    as_scene = as_scene if best is None else np.maximum(as_scene, best)
-    wanted = {label.casefold().removesuffix("s") for label in labels}
-    terms = [term for term in vocabulary.not_scenes() if term.label not in wanted]
-    if not terms:
-        return np.full_like(as_scene, NOTHING_FITS), {}
-    cosines = cosines_with(encoder, vectors, terms)
-    nearest, winner = cosines.max(axis=1), cosines.argmax(axis=1)
-    sureness = softmax(SCALE * np.column_stack((nearest, as_scene)))[:, 0]
-    set_aside = {
-        row: Guess(terms[winner[row]].label, round(float(sureness[row]), 3), "set_aside")
-        for row in np.flatnonzero(nearest > as_scene).tolist()
-        if terms[winner[row]].group == "set aside"
+
+def screening_scores(encoder: SiglipEncoder, vectors: Floats) -> dict[str, Floats]:
+    """The scores that `screen` reads: the cosine with the best everyday scene, and with each thing that is none."""
+    return {
+        "everyday": cosines_with(encoder, vectors, vocabulary.built_in()).max(axis=1),
+        "not_scenes": cosines_with(encoder, vectors, vocabulary.not_scenes()),
     }
-    return np.maximum(np.where(nearest > as_scene, nearest, 0), NOTHING_FITS), set_aside
+
+
+def screen(scores: Scores, labels: Sequence[str], best: Floats | None = None) -> Screening:
+    """Find the pictures that are no scenes, unless one of `labels` asks for their sort.
+
+    They must fit that better than any everyday scene, so that a short vocabulary sets no scene aside, and better than
+    `best`, which is each one's highest cosine with a label.
+    """
+    as_scene = scores["everyday"] if best is None else np.maximum(scores["everyday"], best)
+    terms, wanted = vocabulary.not_scenes(), {label.casefold().removesuffix("s") for label in labels}
+    cosines = np.where([term.label in wanted for term in terms], np.float32(-1), scores["not_scenes"])
+    nearest, winner = cosines.max(axis=1), cosines.argmax(axis=1)
+    rows = np.flatnonzero((nearest > as_scene) & np.array([term.group == "set aside" for term in terms])[winner])
+    sureness = softmax(SCALE * np.column_stack((nearest[rows], as_scene[rows])))[:, 0]
+    return Screening(
+        rival=np.maximum(np.where(nearest > as_scene, nearest, 0), NOTHING_FITS),
+        set_aside=rows,
+        instead=Guesses.of([term.label for term in terms], winner[rows], sureness, set_aside=True),
+    )

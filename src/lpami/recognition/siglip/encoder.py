@@ -6,19 +6,21 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from filelock import FileLock
-from PIL import Image
 
 from lpami.model.arrays import Floats
 from lpami.model.errors import InputError
-from lpami.recognition.siglip.weights import Checkpoint
+from lpami.recognition.siglip.weights import DEFAULT_OUTLINE, Checkpoint, default_checkpoint
 from lpami.runtime.files import write_bytes
 from lpami.runtime.machine import on_all_cores
-from lpami.runtime.progress import Progress
+from lpami.runtime.progress import Progress, silent
 from lpami.runtime.settings import cache_folder
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _GPU_PROVIDERS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
 _CPU = "CPUExecutionProvider"
@@ -26,17 +28,36 @@ _VERSION = 1  # of the graphs and the preprocessing; raising it retires everythi
 
 
 class SiglipEncoder:
-    """Each call runs on one core, so that threads can decode and infer side by side."""
+    """Each call runs on one core, so that threads can decode and infer side by side.
 
-    def __init__(self, checkpoint: Checkpoint, progress: Progress) -> None:
-        self.checkpoint = checkpoint
-        self.name = f"siglip{_VERSION}-{checkpoint.identity}"
-        self.side = int(checkpoint.setting("vision", "image_size"))
+    With no checkpoint it is the default one, whose files are not looked for until something must be encoded.
+    """
+
+    def __init__(self, checkpoint: Checkpoint | None, progress: Progress) -> None:
+        self.identity, self.side, self.width = checkpoint.outline if checkpoint else DEFAULT_OUTLINE
+        self.name = f"siglip{_VERSION}-{self.identity}"
+        self._checkpoint = checkpoint
         self._progress = progress
         self._vision: Any = None
         self._loading = threading.Lock()
 
-    def encode(self, picture: Image.Image) -> Floats:
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine uses the checkpoint that it has at the same path, and downloads nothing."""
+        return _at_the_same_path, (self.checkpoint.folder, self.identity)
+
+    @property
+    def checkpoint(self) -> Checkpoint:
+        self._checkpoint = self._checkpoint or default_checkpoint(self._progress)
+        return self._checkpoint
+
+    def fetch(self) -> None:
+        """Download the default checkpoint, if that is the one and it is not here yet."""
+        _ = self.checkpoint
+
+    def encode(self, picture: "Image.Image") -> Floats:
+        """The picture's vector."""
+        from PIL import Image
+
         with self._loading:
             self._vision = self._vision or self._session("vision")
         return _unit(self._vision, np.asarray(picture.resize((self.side, self.side), Image.Resampling.BICUBIC)))
@@ -99,6 +120,13 @@ class SiglipEncoder:
         return str(file)
 
 
+def _at_the_same_path(folder: Path, identity: str) -> SiglipEncoder:
+    encoder = SiglipEncoder(Checkpoint(folder), silent)
+    if encoder.identity != identity:
+        raise InputError(f"{folder} holds other SigLIP weights.")
+    return encoder
+
+
 def forget_phrases(*, but: Iterable[str]) -> None:
     """Remove the cached vectors of all other phrases. They lie outside the data folder, and give away their words."""
     kept = set(map(_file_name, but))
@@ -122,9 +150,12 @@ def _open(model: str | bytes, providers: list[str]) -> Any:
 
 def _largest_safe_weight() -> int:
     """Some CPUs add two byte products in 16 bits, which is exact only for weights of 7 bits."""
-    from lpami.recognition.siglip.graph import saturation_probe
+    probe = cache_folder() / f"saturation-probe-{_VERSION}.onnx"
+    if not probe.exists():  # it is kept because importing the library that writes it takes half a second
+        from lpami.recognition.siglip.graph import saturation_probe
 
-    [product] = _open(saturation_probe(), [_CPU]).run(None, {"input": np.ones((16, 64), np.float32)})
+        write_bytes(probe, saturation_probe())
+    [product] = _open(str(probe), [_CPU]).run(None, {"input": np.ones((16, 64), np.float32)})
     return 127 if np.allclose(product, 64, rtol=0.01) else 63
 
 

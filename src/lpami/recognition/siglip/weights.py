@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from lpami.model.errors import InputError
 from lpami.runtime.hub import HubModel, model_folder
@@ -26,8 +26,21 @@ FILES = tuple(DEFAULT_MODEL.checksums)
 _DEFAULTS = {"num_attention_heads": 12, "layer_norm_eps": 1e-6, "hidden_size": 768, "image_size": 224}
 
 
+class Outline(NamedTuple):
+    """All that must be known of a checkpoint to use vectors that it has already given."""
+
+    identity: str
+    side: int  # of the pictures that it takes, in pixels
+    width: int  # of its vectors
+
+
+DEFAULT_OUTLINE = Outline("94b1069f8e001243", side=224, width=768)
+
+
 @dataclass(frozen=True)
 class Checkpoint:
+    """A folder with a SigLIP model's files."""
+
     folder: Path
     named: bool = False  # by the user, in place of the default
 
@@ -52,6 +65,10 @@ class Checkpoint:
                 file.seek(position)
                 digest.update(file.read(1024))
         return digest.hexdigest()[:16]
+
+    @property
+    def outline(self) -> Outline:
+        return Outline(self.identity, int(self.setting("vision", "image_size")), self.setting("vision", "hidden_size"))
 
     def setting(self, tower: str, name: str) -> Any:
         return self._config.get(f"{tower}_config", {}).get(name, _DEFAULTS[name])

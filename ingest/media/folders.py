@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from lpami.ingest.formats.pictures import PICTURES
 from lpami.model.errors import InputError
 from lpami.recognition.photos import sidecars
 from lpami.recognition.photos.pixels import is_photo
 
-_EXTENSIONS = (".jpg", ".jpeg", ".jpe", ".jfif", ".heic", ".heif", ".hif", ".png", ".webp")
 _SKIPPED_FOLDER = re.compile(
     r"\..*|@eadir|@recycle|#recycle|#snapshot|\$recycle\.bin|__macosx|system volume information|lost\+found"
     r"|_?thumbs|_?thumbnails?|.*\.lrdata",
@@ -20,6 +20,8 @@ _SKIPPED_FOLDER = re.compile(
 
 @dataclass
 class Listing:
+    """The files that a walk through some folders found."""
+
     photos: list[Path] = field(default_factory=list)  # by their content, or failing that by their name
     sidecars: list[Path] = field(default_factory=list)
     other_files: list[Path] = field(default_factory=list)
@@ -29,7 +31,7 @@ class Listing:
 def looks_like_photo(path: Path) -> bool:
     """A file that has a photo's name is one even if it is damaged, so that it is reported as unreadable."""
     try:
-        return path.suffix.lower() in _EXTENSIONS or is_photo(path)
+        return path.suffix.lower().removeprefix(".") in PICTURES.endings or is_photo(path)
     except OSError:
         return False
 
