@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from lpami.derive.contexts import CONTEXT, HOLDS_FOR, context_events, may_give_contexts
 from lpami.derive.merging import merged, renamed
 from lpami.ingest.sync.sensed_events import SensedEvents
-from lpami.ingest.sync.time_use_events import TIME_USE, TimeUseEvents
+from lpami.ingest.sync.time_use_events import TIME_USE, time_use_of
 from lpami.model.arrays import joined
 from lpami.model.event_tables import NO_EVENTS, by_person, instants, of_kinds, other, starting_from
 from lpami.model.observations import with_ids
@@ -28,7 +28,6 @@ class GraphEvents:
         self.ledger = ledger or folder.ledger()
         self.live = LiveEvents(folder, self.ledger)
         self.sensed = SensedEvents(self.live, self.ledger)
-        self._time_use = TimeUseEvents(folder, self.ledger)
         self.sensed_of = lru_cache(1_024)(self._sensed_of)
 
     @property
@@ -77,7 +76,7 @@ class GraphEvents:
         if (kinds is None or CONTEXT in kinds) and self._may_have_contexts(people):
             found[CONTEXT] = self._contexts(people, since)
         if (kinds is None or TIME_USE in kinds) and self.ledger.contexts:
-            found[TIME_USE] = self._time_use.of(people, self)
+            found[TIME_USE] = time_use_of(people, self)
         tables = {kind: pa.concat_tables([NO_EVENTS, *each]) for kind, each in found.items()}
         return {kind: renamed(starting_from(each, since), self.ledger.renames) for kind, each in tables.items()}
 

@@ -1,5 +1,8 @@
 """From logs and notes to contexts, time use, advice and RDF, and how forgetting carries through."""
 
+import os
+import subprocess
+import sys
 from datetime import date, timedelta
 
 import pytest
@@ -7,6 +10,7 @@ import rdflib
 
 from lpami import InputError
 from lpami.api.dashboard import serve
+from lpami.ingest.sync import time_use_events
 from lpami.runtime.ports import free_port
 from tests.conftest import Command
 from tests.dashboard.acts import choose, go, press, sees
@@ -104,6 +108,26 @@ def test_contexts_follow_the_ontology_its_edits_and_later_imports(life, neo4j, c
     life.timeuse.confirm("studying", at="2024-06-12 14:00", until="2024-06-12 15:00")
     life.forget(period="2024-06-12")
     assert cypher(inferred) == []
+
+
+def test_forgetting_reaches_the_cached_clues(life, write, monkeypatch):
+    monkeypatch.setattr(time_use_events, "FEWEST_CACHED", 0)
+    life.imports.add(visit := write("place,start,end,with\ncafe,2024-06-08 10:00,2024-06-08 11:00,Zq~\n"))
+    assert life.timeuse.propose(at="2024-06-08 10:30").evidence["companion"] == "Zq~"
+    assert files_holding(life.path / "cache", "Zq~")
+    life.forget(visit)
+    assert not files_holding(life.path, "Zq~")
+
+
+def test_a_confirmation_loads_no_slow_library(life):
+    for edit in ("--confirm=eating", "--undo"):
+        command = [sys.executable, "-X", "importtime", "-m", "lpami", "guess", "--at", "2024-06-07 20:00", edit]
+        done = subprocess.run(
+            command, env=os.environ | life.db.environment(), capture_output=True, text=True, check=True
+        )
+        loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+        assert "lpami.cli.main" in loaded
+        assert loaded.isdisjoint({"pandas.core", "scipy", "numba", "pyspark"})
 
 
 def test_advice_shows_its_evidence_and_a_time_and_takes_no_data_for_unknown(life, neo4j, write):

@@ -12,12 +12,12 @@ from lpami.api.choices import choose_person, require
 from lpami.api.database import Database
 from lpami.derive.timeuse.activities import ACTIVITIES
 from lpami.derive.timeuse.cases import Life
-from lpami.derive.timeuse.clues import CLUES, clues_of, combined
+from lpami.derive.timeuse.clues import CLUES, combined
 from lpami.derive.timeuse.personal_model import PersonalModel
 from lpami.derive.timeuse.proposals import propose, without
 from lpami.ingest.sync.graph_events import GraphEvents
+from lpami.ingest.sync.time_use_events import clues_by_person
 from lpami.model.errors import InputError, Option
-from lpami.model.event_tables import NO_EVENTS
 from lpami.model.events import DEFAULT_PERSON
 from lpami.model.inference import Lesson, Proposals
 from lpami.model.labels import tidied
@@ -137,11 +137,7 @@ class TimeUse:
         return choose_person(person, people, self._folder.path)
 
     def _life_of(self, person: str) -> Life:
-        return Life(
-            self._folder.read(
-                lambda: clues_of(dict(GraphEvents(self._folder).observed([person])).get(person, NO_EVENTS))
-            )
-        )
+        return Life(self._folder.read(lambda: clues_by_person([person], GraphEvents(self._folder)))[person])
 
 
 def _as_evidence(value: object) -> str:

@@ -109,6 +109,12 @@ class LiveEvents:
         del parts
         return outside_visits(self._relabelled(_in_order_once(events)), self._merge_gap)
 
+    def version_of(self, person: str, kind: str) -> object:
+        """A value whose `repr` changes whenever the person's `logged` events of this kind may."""
+        holdings = (holding for holding, _ in self._holding([person], [kind]))
+        sources = [each.batch if isinstance(each, Entry) else self.media.versions[person] for each in holdings]
+        return sources, self._merge_gap, sorted(each for each in self.shown_labels.items() if each[0][0] == kind)
+
     def first_start(self, people: Collection[str], kinds: Collection[str], ending_from: int) -> int:
         """The earliest start among the events that end at this instant or later; at most the instant itself."""
         is_late = pc.field("end") >= pa.scalar(ending_from, EVENT_SCHEMA.field("end").type)

@@ -15,7 +15,7 @@ from lpami.derive.contexts import HOLDS_FOR
 from lpami.derive.tables import track_from
 from lpami.derive.timeuse.vocabulary import PHONE_WORDS, has_word
 from lpami.model.arrays import joined
-from lpami.model.event_tables import is_date_only, is_estimate, other
+from lpami.model.event_tables import ints, is_date_only, is_estimate, other
 from lpami.model.time.spans import MINUTE
 from lpami.model.time.tracks import Track
 
@@ -23,6 +23,7 @@ CLUES = ("place", "motion", "scene", "companion", "call", "message", "music", "c
 SCENE_LASTS, SIGNAL_LASTS = 20 * MINUTE, 10 * MINUTE  # at most, for an event with no end
 _COMPANY_COLUMNS = ("companion", "companions", "company", "with")
 _SIGNALS = (*PHONE_WORDS, "charging")  # the clues that are "yes" or "no"
+_NUMBERS = ("label", "start", "end", "offset")  # the columns of a track
 
 Tracks = dict[str, Track]
 
@@ -57,6 +58,20 @@ def combined(by_kind: Mapping[str, Tracks]) -> Tracks:
             from_columns = _merged([part[name] for part in parts if (name := f"column {clue}") in part])
             clues[clue] = from_columns.held(SIGNAL_LASTS if clue in _SIGNALS else SCENE_LASTS).flat()
     return clues
+
+
+def as_tables(tracks: Tracks) -> tuple[dict[str, list[str]], list[pa.Table]]:
+    """Some tracks in a form that can be stored: each one's labels by its name, and a table of each one's numbers."""
+    labels = {name: list(track.labels) for name, track in tracks.items()}
+    return labels, [pa.table({name: getattr(track, name) for name in _NUMBERS}) for track in tracks.values()]
+
+
+def from_tables(labels: Mapping[str, Sequence[str]], tables: Sequence[pa.Table]) -> Tracks:
+    """The reverse of `as_tables`."""
+    return {
+        name: Track(labels=labels[name], **{column: ints(table[column]) for column in _NUMBERS})
+        for name, table in zip(labels, tables, strict=True)
+    }
 
 
 def _from_labels(kind: str, events: pa.Table) -> Tracks:
