@@ -129,6 +129,7 @@ def _distinct(tables: Iterable[pa.Table]) -> dict[str, dict[str, Any]]:
 
 
 def _shown(rows: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Stored rows as a report lists them, in their source's order."""
     return [
         {name: row[name] for name in ("row", "person", "kind", "label")} | {"at": _local(row, "at", "offset")}
         for row in sorted(rows, key=lambda row: row["row"])
@@ -136,20 +137,23 @@ def _shown(rows: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _first_events(batch: Path) -> list[dict[str, Any]]:
+    """The first few, in full, so that a dry run shows how the source is read."""
     columns = ["row", "person", "kind", "label", "at", "offset", "end", "end_offset", "lat", "lon", "other"]
     firsts = (row for part in scan(batch, columns, IS_EVENT) for row in part[:EXAMPLES].to_pylist())
     rows = sorted(firsts, key=lambda row: row["row"])[:EXAMPLES]
     return [
-        shown | {"end": _local(row, "end", "end_offset"), "lat": row["lat"], "lon": row["lon"], "other": _own(row)}
+        shown
+        | {"end": _local(row, "end", "end_offset"), "lat": row["lat"], "lon": row["lon"], "other": _properties(row)}
         for row, shown in zip(rows, _shown(rows), strict=True)
     ]
 
 
-def _own(row: dict[str, Any]) -> dict[str, str]:
+def _properties(row: dict[str, Any]) -> dict[str, str]:
     return {name: value for name, value in row["other"] if name != FROM_FIXES}
 
 
 def _local(row: dict[str, Any], time: str, offset: str) -> str | None:
+    """The row's column `time` in ISO 8601, by the clock of its column `offset`."""
     if row[time] is None:
         return None
     moment = row[time].astimezone(timezone(timedelta(seconds=row[offset])))

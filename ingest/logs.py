@@ -1,4 +1,8 @@
-"""Turns event logs into batches, and works out the ledger that lists them."""
+"""Turns the files of one import into batches, and works out the ledger that lists them.
+
+A file is known by its content. One that is known, and would be read as before, is not read again. One whose path was
+imported before may be a new version of that; `versions.py` decides.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,7 +26,7 @@ from lpami.store.erasing import Eraser
 from lpami.store.fixes import read_fixes
 from lpami.store.ledger import BY_HAND, ONLY_STAYS, Entry, Ledger, new_entry, new_name
 
-ALL_FORGOTTEN = "all of it lies in a forgotten period. `lpami forget` can lift that."
+_ALL_FORGOTTEN = "all of it lies in a forgotten period. `lpami forget` can lift that."
 _MOST_TRIED = 4  # sets of earlier options, each of which costs a reading of the file
 
 
@@ -58,6 +62,7 @@ class Logs:
         self._contents: dict[str, str] = {}  # by the sources' names
 
     def place(self, sources: Sequence[Source]) -> list[Placed]:
+        """Read those that need it, and put their batches in the store. One that is passed over has no result."""
         for source in sources:
             try:
                 self._contents[source.name] = content_hash(source.path, self.given.sheet)
@@ -81,7 +86,7 @@ class Logs:
         return placed
 
     def ledger_with(self, placed: Sequence[Placed]) -> Ledger:
-        """It has a new revision only if some event changed."""
+        """The folder's ledger with these sources. It has a new revision only if some event or fix changed."""
         entries, must_scrub = dict(self._known), self._ledger.unscrubbed
         for name, entry, outcome, _, _, revisions, obsolete in placed:
             if batches.read_summary(self._folder.batches / entry.batch).is_empty:
@@ -147,6 +152,7 @@ class Logs:
         return placed
 
     def _place(self, request: Request, draft: batches.Draft) -> Placed:
+        """Put a draft in the store, less what is forgotten, and compare it with what its path gave before."""
         source, folder, ledger = request.source, self._folder, self._ledger
         entry = new_entry(source.name, self._contents[source.name], request.options.stated(), draft.assumed)
         path, forgotten = draft.path, 0
@@ -161,7 +167,7 @@ class Logs:
         if summary.events + summary.rejected + forgotten != draft.rows:
             raise LpamiError(f"Spark did not return every row of {source.name}, so nothing was stored.")
         if summary.is_empty and not forgotten:
-            raise _all_rejected(summary) if summary.rejected else InputError(ALL_FORGOTTEN)
+            raise _all_rejected(summary) if summary.rejected else InputError(_ALL_FORGOTTEN)
         earlier = [each for each in self._earlier(source) if is_whole(folder.batches / each.batch)]
         compared = (revision_of(each, batch, folder, withdraw_all=self.withdraw_all) for each in earlier)
         revisions, damaged = [*filter(None, compared)], self._damaged_version(source, summary)
@@ -187,6 +193,7 @@ class Logs:
         )
 
     def _about_earlier(self, request: Request, is_version: bool) -> list[str]:
+        """Notes for the report on what was imported from its path before, and on the options of that."""
         notes, earlier, stated = list[str](), self._earlier(request.source), request.options.stated()
         if inherited := as_message({name: value for name, value in stated.items() if name not in self.given.stated()}):
             notes.append(Message("It keeps its earlier options: ", inherited, "."))
@@ -223,6 +230,7 @@ class Logs:
         return is_whole(self._folder.batches / entry.batch) and stored_prose(entry, self._folder) is not None
 
     def _blame(self, source: Source, error: InputError) -> None:
+        """A file that the user named fails the whole import. One that was only found is passed over."""
         if source.is_named:
             raise InputError(f"Cannot import {source.name}: ", error) from error
         self.passed_over[source.name] = str(error)
@@ -235,6 +243,7 @@ def _about_fixes(summary: batches.Summary) -> list[str]:
 
 
 def _keeps_less_text(entry: Entry, earlier: Entry) -> bool:
+    """Whether a file's new options leave out free text that its earlier ones stored."""
     kept, kept_before = (set(each.options.get("keep_column", ())) for each in (entry, earlier))
     return "text_column" in entry.options or bool(kept_before - kept)
 
@@ -245,6 +254,8 @@ def _sources_of(ledger: Ledger) -> set[tuple[str, bool]]:
 
 
 def _hold_the_same(old: Path, new: Path) -> bool:
+    """Whether two batches have the same events, rejected rows and fixes."""
+
     def digests(batch: Path) -> np.ndarray:
         return np.asarray(batches.read_events(batch, ["row", "digest"]).sort_by("row")["digest"])
 

@@ -3,7 +3,8 @@
 It is if it holds most of the earlier rows in the period that both cover. The rows of that period that it lacks are
 *missing*. A few were corrected or deleted, and are withdrawn. Many suggest a filtered export, and stay.
 
-A new version's fixes take the place of the earlier ones in its period, unless missing rows stay.
+A new version's fixes take the place of the earlier ones in its period. If it lacks many of those, or missing
+rows stay, only the fixes of withdrawn stays and rides go.
 """
 
 from collections.abc import Iterator, Sequence
@@ -14,18 +15,20 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lpami.derive.places.thinning import FIX_BUCKET
 from lpami.model.arrays import Flags
 from lpami.model.errors import Message, Option
-from lpami.model.event_tables import id_numbers, instants, local_times
+from lpami.model.event_tables import id_numbers, instants, ints, local_times, other
+from lpami.model.sensed_tables import FROM_FIXES
 from lpami.model.wording import counted, listed
-from lpami.store.batches import Summary, place, read_events, read_summary
+from lpami.store.batches import place, read_events, read_summary
 from lpami.store.erasing import Eraser, Stretch
 from lpami.store.fixes import read_fixes
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, new_name
 
 FEW_ROWS, FEW_SHARE = 3, 0.05
-_COLUMNS = ["row", "id", "person", "kind", "label", "at", "offset", "end", "other"]
+_COLUMNS = ["row", "id", "person", "kind", "label", "at", "offset", "other"]
 
 
 @dataclass(frozen=True)
@@ -62,33 +65,28 @@ def revision_of(earlier: Entry, batch: Path, folder: DataFolder, *, withdraw_all
     revision = _by_rows(earlier, old, new, withdraw_all=withdraw_all)
     if not read_summary(old_batch).fixes:
         return revision
-    if not revision and _has_most_fixes_of(old_batch, batch):
-        revision = Revision(earlier, withdrawn=old[:0], kept=old[:0], restated=old[:0], outside=old[:0])
-    if not revision or len(revision.kept):
+    summary, lacked = read_summary(batch), _share_of_fixes_lacked(old_batch, batch)
+    if not revision and lacked < 0.5:  # a short track may have no event by which to tell
+        own_rows = old.filter(other(old, FROM_FIXES).is_null())
+        revision = Revision(earlier, withdrawn=old[:0], kept=old[:0], restated=old[:0], outside=own_rows)
+    if not revision or len(revision.kept) or not (withdraw_all or lacked <= FEW_SHARE):
         return revision
-    return replace(revision, replaced=_periods(new, read_summary(batch)))
+    periods = [Stretch(person, held.first, held.last + 1) for person, held in summary.fixes.items()]
+    return replace(revision, replaced=periods)
 
 
-def _has_most_fixes_of(old_batch: Path, batch: Path) -> bool:
-    """In the period that both cover. A short track may have no event by which to tell."""
+def _share_of_fixes_lacked(old_batch: Path, batch: Path) -> float:
+    """Of the old batch's fixes in the new one's period, the share that the new one lacks; 1 if there are none."""
     old, new = (read_fixes(each, columns=["person", "at", "device"]).drop_null() for each in (old_batch, batch))
     if not len(new) or set(old["person"].unique().to_pylist()) != set(new["person"].unique().to_pylist()):
-        return False
+        return 1
     old = old.filter(_in_period_of(new, old))
-    return bool(2 * np.asarray(pc.is_in(old["at"], new["at"].combine_chunks())).sum() > len(old))
-
-
-def _periods(events: pa.Table, summary: Summary) -> list[Stretch]:
-    """For each person, from their first fix to their last; or, if the fixes were not kept, as their events go."""
-    periods = {}
-    for person in events["person"].unique().to_pylist():
-        own = events.filter(pc.equal(events["person"], person))
-        periods[person] = Stretch(person, int(instants(own, "at").min()), int(instants(own, "end").max()) + 1)
-    periods |= {person: Stretch(person, held.first, held.last + 1) for person, held in summary.fixes.items()}
-    return [*periods.values()]
+    is_held = np.isin(ints(old["at"]) // FIX_BUCKET, ints(new["at"]) // FIX_BUCKET)
+    return 1 - float(is_held.mean()) if len(old) else 1
 
 
 def _by_rows(earlier: Entry, old: pa.Table, new: pa.Table, *, withdraw_all: bool) -> Revision | None:
+    """`old` and `new` are the events of the earlier import and of the new file."""
     if not (len(old) and len(new)):
         return None
     old_ids, new_ids = id_numbers(old), id_numbers(new)

@@ -182,7 +182,7 @@ def _as_batch(rows: DataFrame, plan: ReadPlan) -> DataFrame:
     if plan.start.format in CALENDAR_FORMATS:
         properties.setdefault(DATE_ONLY, f"if({plan.start.days_only} OR get(start_parts, 3) = '', 'true', null)")
     pairs = ", ".join(f"{_literal(name)}, {value}" for name, value in sorted(properties.items()))
-    made = "left(sha2(concat_ws(chr(31), person, kind, start, lower(upper(label))), 256), 16)"
+    made = "left(sha2(concat_ws(chr(31), person, kind, start, lower(label)), 256), 16)"
     given = _cell(plan.id)
     event = {
         "id": made if plan.id is None else f"if({given} rlike '^[0-9a-f]{{16}}$', {given}, {made})",

@@ -218,3 +218,15 @@ def test_a_later_export_may_have_more_of_the_same_visit(tmp_path):
     store = Store(tmp_path)
     store.add(*map(export, (2, 9, 5, 7)))
     assert stays(store) == [(0, 9)]
+
+
+def test_an_export_whose_old_raw_signals_have_expired_takes_no_fixes_away(tmp_path):
+    fixes, store = commute(4), Store(tmp_path)
+    store.add(as_android(fixes[:4320]), name="Timeline.json")
+    [report] = store.add(
+        as_android(fixes[:4320:3] + fixes[4320:]),
+        name="Timeline.json",
+    ).sources
+    assert report.outcome == "updated"
+    times = {at for batch in store.folder.batches.iterdir() for at in read_fixes(batch)["at"].to_pylist()}
+    assert len(times) > 0.9 * len(fixes)

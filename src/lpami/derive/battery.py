@@ -36,6 +36,11 @@ def battery_logs(sensed: pa.Table, times: Ints, levels: Ints) -> pa.Array:
 
     A level goes with the last row that starts before it, or else with the next, but only with one of its own local
     day. The levels are in order of time, and of those in one minute the first is kept.
+
+    >>> from lpami.model.sensed_tables import sensed_table
+    >>> stay = sensed_table(1, at=[0], end=[9 * MINUTE], offset=[0])
+    >>> battery_logs(stay, np.array([0, 10 * MINUTE, DAY]), np.array([80, 79, 20])).to_pylist()
+    ['0:80 600:79']
     """
     if not len(sensed):
         return pa.nulls(0, pa.string())

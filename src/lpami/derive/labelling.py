@@ -70,5 +70,6 @@ def _without_twins(events: pa.Table) -> pa.Table:
     if not len(tied := rows[np.isin(starts, in_order[1:][np.diff(in_order) == 0])]):
         return events
     tied = tied[np.argsort(-instants(events, "end")[tied], kind="stable")]
-    _, kept = np.unique(np.asarray(with_ids(events.take(tied))["id"]), return_index=True)
+    ids = with_ids(with_columns(events.take(tied), id=None))["id"]
+    _, kept = np.unique(np.asarray(ids), return_index=True)
     return events.take(np.delete(np.arange(len(events)), np.delete(tied, kept)))

@@ -73,7 +73,11 @@ def checked_events(count: int, other: Mapping[str, Any] = {}, **columns: Any) ->
 
 
 def checked_person(name: str) -> str:
-    """A person's name as `checked_events` stores it. It raises InputError if their events would be rejected."""
+    """A person's name as `checked_events` stores it. It raises InputError if their events would be rejected.
+
+    >>> checked_person(" Ann  Lee")
+    'Ann Lee'
+    """
     [row] = checked_events(1, person=name, kind="place", label="a", at=[0], offset=[0]).to_pylist()
     if row["rejected"]:
         raise InputError(
@@ -101,14 +105,14 @@ def is_position(lat: Doubles, lon: Doubles) -> Flags:
 
 
 def with_ids(events: pa.Table) -> pa.Table:
-    """Gives an id to each event that has none. It comes from the person, kind, instant and label, in any case."""
+    """Gives an id to each event that has none. It comes from the person, kind, instant and lower-case label."""
     if not events["id"].null_count:
         return events
     is_new = events["id"].is_null().combine_chunks()
     new = events.select(["person", "kind", "label", "at"]).filter(is_new)
     people, kinds, labels = (new[name].to_pylist() for name in ("person", "kind", "label"))
     rows = zip(people, kinds, instants(new, "at").tolist(), labels, strict=True)
-    ids = [event_id(person, kind, at, label.upper().lower()) for person, kind, at, label in rows]
+    ids = [event_id(person, kind, at, label.lower()) for person, kind, at, label in rows]
     return events.set_column(0, "id", pc.replace_with_mask(events["id"].combine_chunks(), is_new, pa.array(ids)))
 
 

@@ -19,7 +19,13 @@ OffsetsAt = Callable[[Ints, Ints], NDArray[np.integer]]  # from rows, and an ins
 
 
 def cut_at_midnight(sensed: pa.Table, offsets_at: OffsetsAt) -> pa.Table:
-    """The pieces of a sensed table's rows, in order of time and with their offsets."""
+    """The pieces of a sensed table's rows, in order of time and with their offsets.
+
+    >>> from lpami.model.sensed_tables import sensed_table
+    >>> pieces = cut_at_midnight(sensed_table(1, at=[0], end=[DAY]), lambda rows, _: np.full(len(rows), 3600))
+    >>> [end // SECOND / 3600 for end in pieces["end"].to_pylist()]
+    [23.0, 24.0]
+    """
     starts, ends = starts_and_ends(sensed)
     row, start, rounds = np.arange(len(sensed)), starts, []
     while len(row):

@@ -53,7 +53,11 @@ def find_stays(fixes: Fixes, since: int = 0) -> pa.Table:
 
 
 def open_sides(at_start: Flags, at_end: Flags) -> pa.Array:
-    """The column `open` of a sensed table."""
+    """The column `open` of a sensed table, from whether each row is open at its start and at its end.
+
+    >>> open_sides(np.array([False, True]), np.array([False, True])).to_pylist()
+    [None, 'start end']
+    """
     return pa.array([None, "start", "end", "start end"]).take(at_start + 2 * at_end)
 
 

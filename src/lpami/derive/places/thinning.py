@@ -16,7 +16,13 @@ FIX_BUCKET, LEVEL_BUCKET = 15 * SECOND, MINUTE  # no bucket spans a local midnig
 
 
 def thinned(rows: pa.Table) -> pa.Table:
-    """One person's rows of FIX_SCHEMA: the fixes and then the levels, each thinned and in order, and then the rest."""
+    """One person's rows of FIX_SCHEMA: the fixes and then the levels, each thinned and in order, and then the rest.
+
+    >>> from lpami.model.fixes import FIX_SCHEMA
+    >>> rows = pa.Table.from_pylist([{"at": each * SECOND, "device": 1} for each in (20, 14, 3, 16)], FIX_SCHEMA)
+    >>> [time.second for time in thinned(rows)["at"].to_pylist()]
+    [3, 16]
+    """
     times, is_level = np.asarray(rows["at"].cast(pa.int64())), np.asarray(rows["battery"].is_valid(), bool)
     devices, fixes = np.asarray(rows["device"].fill_null(0)), is_fix(rows)
     kept = (
