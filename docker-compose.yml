@@ -56,6 +56,7 @@ services:
     command: [spark-class, org.apache.spark.deploy.worker.Worker, --work-dir, /tmp/work, "spark://spark-master:7077"]
     volumes:
       - data:/data
+      - cache:/cache # the model, with which it recognises photos
     depends_on:
       spark-master: {condition: service_healthy}
     healthcheck:

@@ -24,7 +24,7 @@ from lpami.model.arrays import Ints
 from lpami.model.photos import Photo
 from lpami.model.time.parts_of_day import part_of
 from lpami.recognition.arranging.arranger import arrange
-from lpami.recognition.arranging.retrieval import Past, Sights
+from lpami.recognition.arranging.retrieval import Features, PastFeatures
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import MediaLibrary
 from lpami.store.media_catalogue import as_catalogue
@@ -36,7 +36,7 @@ PHOTOS_IN_A_DAY, PAST_PHOTOS = 25, 50_000
 SETS = ((arranging_days.wearable_camera, 20, 25), (arranging_days.homes, 10, 10), (arranging_days.nyc_weeks, 1, 8))
 
 
-def queries(log: pd.DataFrame, draws: int, fewest: int) -> Iterator[tuple[Sights, Past, Ints]]:
+def queries(log: pd.DataFrame, draws: int, fewest: int) -> Iterator[tuple[Features, PastFeatures, Ints]]:
     """Each with its true seconds of the day."""
     chance = np.random.default_rng(1)
     for _, life in log.sort_values("time", kind="stable").groupby("user"):
@@ -47,21 +47,23 @@ def queries(log: pd.DataFrame, draws: int, fewest: int) -> Iterator[tuple[Sights
             own, rest = np.flatnonzero(day == held_out), day != held_out
             if len(own) >= fewest and np.ptp(second[own]):
                 days = day[rest] - (day[rest] > held_out)
-                past = Past(vectors[rest], nowhere[rest], days, second[rest] // 60, np.ones(day.max(), np.float32))
+                past = PastFeatures(
+                    vectors[rest], nowhere[rest], days, second[rest] // 60, np.ones(day.max(), np.float32)
+                )
                 for chosen in (chance.permutation(own)[:PHOTOS_IN_A_DAY] for _ in range(draws)):
-                    yield Sights(vectors[chosen], nowhere[chosen]), past, second[chosen]
+                    yield Features(vectors[chosen], nowhere[chosen]), past, second[chosen]
 
 
-def orders(sights: Sights, past: Past, seconds: Ints) -> Iterator[tuple[str, Ints, Ints]]:
+def orders(features: Features, past: PastFeatures, seconds: Ints) -> Iterator[tuple[str, Ints, Ints]]:
     """Each method's order, and its parts of the day in that order."""
-    same = sights.vectors @ past.vectors.T > 0
+    same = features.vectors @ past.vectors.T > 0
     median = np.array([np.median(past.minute[row] if row.any() else past.minute) for row in same])
-    yield "random order, commonest part", np.arange(len(sights)), np.bincount(part_of(past.minute)).argmax()
+    yield "random order, commonest part", np.arange(len(features)), np.bincount(part_of(past.minute)).argmax()
     yield "each label's median time", np.argsort(median, kind="stable"), part_of(np.sort(median))
     for method in ("paper", "habits"):
-        found = arrange(sights, past, method)
+        found = arrange(features, past, method)
         yield method, found.order, found.part
-    truly = (sights.vectors @ sights.vectors.T) @ seconds / (sights.vectors @ sights.vectors.T).sum(axis=1)
+    truly = (features.vectors @ features.vectors.T) @ seconds / (features.vectors @ features.vectors.T).sum(axis=1)
     yield "told each label's true mean time", np.argsort(truly, kind="stable"), part_of(np.sort(truly) // 60)
 
 
@@ -73,8 +75,8 @@ def score(data: Path) -> None:
                 max(kendalltau(np.arange(len(order)), seconds[order])[0], 0),
                 np.mean(parts == part_of(seconds[order] // 60)),
             )
-            for sights, past, seconds in queries(read(data), draws, fewest)
-            for name, order, parts in orders(sights, past, seconds)
+            for features, past, seconds in queries(read(data), draws, fewest)
+            for name, order, parts in orders(features, past, seconds)
         ]
         table = pd.DataFrame(rows, columns=["method", "tau", "part"]).groupby("method", sort=False).mean()
         print(

@@ -42,9 +42,9 @@ def fill_library(home: Path, scenes8: Path, count: int = 10_000, person: str = "
         pauses = chance.choice([5, 60, 600, 7200, 40_000], count)
         occasion, popularity = np.cumsum(pauses > 600), 1 / np.arange(2, SUBJECTS + 2)
         subject = chance.choice(SUBJECTS, count + 1, p=popularity / popularity.sum())
-        subjects = real + 0.3 * words / (words * words).sum(axis=1, keepdims=True) ** 0.5 + 0.3 * noise(SUBJECTS)
+        subjects = real + 0.35 * words / (words * words).sum(axis=1, keepdims=True) ** 0.5 + 0.3 * noise(SUBJECTS)
         vectors = (subjects[subject] + 0.4 * noise(count + 1))[occasion] + 0.4 * noise(count)
-        vectors += 0.7 * real.mean(axis=0)
+        vectors += 0.45 * real.mean(axis=0)
         vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
         spots = [48, 2] + chance.random((SUBJECTS, 2))[subject[occasion]] / 10 + chance.random((count, 2)) / 1000
         photos = [

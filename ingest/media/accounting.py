@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from lpami.ingest.media.folders import Listing
+from lpami.model.errors import Message, Option
 from lpami.model.events import PHOTO_STATUSES
 from lpami.model.photos import Photo
 from lpami.model.reports.imports import PhotoReport
@@ -45,7 +46,7 @@ def photo_report(
         skipped_folders=listing.skipped_folders,
         people=people,
         assumed=[
-            f"The photos belong to {', '.join(map(repr, people))} (--person).",
+            Message(f"The photos belong to {', '.join(map(repr, people))} (", Option("person"), ")."),
             f"Scenes are {recogniser}.",
             *_times(photos, home_zone),
         ],
@@ -60,10 +61,10 @@ def _times(photos: list[Photo], zone: str) -> list[str]:
     sources = Counter(photo.time_source or "" for photo in dated)
     listed = ", ".join(f"{_TIME_SOURCES[source]} ({count:,})" for source, count in sources.most_common())
     assumptions = {
-        "option": "the zone given with --timezone",
+        "option": Message("the zone given with ", Option("timezone")),
         "position": "the zone at the photo's position",
         "sidecar": "the one that a sidecar's instant implies",
-        "home": f"{zone}, the data folder's home zone (--timezone)",
+        "home": Message(f"{zone}, the data folder's home zone (", Option("timezone"), ")"),
     }
     zones: Counter[str] = Counter(photo.zone_source or "" for photo in dated)
     lines = [f"Times come from {listed}."] if dated else []
@@ -72,7 +73,7 @@ def _times(photos: list[Photo], zone: str) -> list[str]:
             f"For {counted(corrected, 'photo')}, a time corrected in XMP or Google Photos replaces the camera's."
         )
     return lines + [
-        f"{counted(zones[source], 'time')} with no offset took {assumption}."
+        Message(f"{counted(zones[source], 'time')} with no offset took ", assumption, ".")
         for source, assumption in assumptions.items()
         if zones[source]
     ]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lpami.model.arrays import Floats
-from lpami.recognition.photos.metadata import Embedded, read_embedded
+from lpami.recognition.photos.metadata import EmbeddedMetadata, read_embedded
 from lpami.recognition.photos.pixels import PhotoFile, UnreadablePhotoError, fingerprint, thumbnail
 from lpami.recognition.scenes.recogniser import Encoder
 
@@ -19,7 +19,7 @@ class Facts(NamedTuple):
     content: str  # its SHA-256
     pixels: int
     fingerprint: str  # in hexadecimal
-    embedded: Embedded
+    embedded: EmbeddedMetadata
     reader_version: int = READER_VERSION
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from lpami.ingest.media.decoding import READER_VERSION, Facts, IsBarred, KnownPhoto, NewPhoto, Outcome, read_photo
 from lpami.ingest.spark.pictures import MOST_PER_JOB, PicturesJob
 from lpami.ingest.spark.runner import Spark
-from lpami.recognition.photos.metadata import Embedded
+from lpami.recognition.photos.metadata import EmbeddedMetadata
 from lpami.recognition.scenes.recogniser import Encoder
 from lpami.runtime.machine import on_all_cores
 from lpami.runtime.progress import Progress
@@ -30,7 +30,7 @@ class Examiner:
         self.vectors = cache.vectors(encoder.name)
         complete = cache.with_thumbnails().intersection(self.vectors)  # a file that was missing has no thumbnail
         self._facts = {
-            content: Facts(content, pixels, bits, Embedded(*embedded))
+            content: Facts(content, pixels, bits, EmbeddedMetadata(*embedded))
             for content, pixels, bits, embedded, *version in cache.facts().values()
             if content in complete and version == [READER_VERSION]
         }

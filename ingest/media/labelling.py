@@ -33,7 +33,7 @@ def with_labels(
     return with_columns(catalogue, **shared)
 
 
-def occasions_of(catalogue: pa.Table) -> occasions.Occasions:
+def occasions_of(catalogue: pa.Table) -> occasions.PhotoOccasions:
     """The rows that give events, in their occasions."""
     used: Ints = np.flatnonzero(is_used(catalogue))
     found = occasions.find_occasions(catalogue.select(occasions.COLUMNS).take(used))
@@ -45,7 +45,7 @@ def _own_labels(catalogue: pa.Table, contents: pa.Array, guesses: Guesses) -> di
     guess = pc.index_in(catalogue["content"], contents)
     is_corrected = flags(pc.not_equal(catalogue["correction"], NOT_A_SCENE))
     tags = pa.array(guesses.labels, pa.string()).take(guesses.chosen)
-    confidence = pc.coalesce(pa.array(guesses.confidence).take(guess), catalogue["confidence"], 0.0)
+    confidence = pc.coalesce(pa.array(guesses.shown_confidence).take(guess), catalogue["confidence"], 0.0)
     verdict = pc.coalesce(pa.array(guesses.verdicts, pa.string()).take(guess), catalogue["verdict"], "unsure")
     return {
         "tag": pc.if_else(is_corrected, catalogue["correction"], pc.coalesce(tags.take(guess), catalogue["tag"])),

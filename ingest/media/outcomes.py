@@ -8,7 +8,7 @@ import pyarrow as pa
 from lpami.ingest.media.labelling import occasions_of
 from lpami.model.arrays import Flags, Ints
 from lpami.model.reports.relabelling import OccasionOutcome, RelabelReport
-from lpami.recognition.photos.occasions import Occasions
+from lpami.recognition.photos.occasions import PhotoOccasions
 from lpami.store.media_catalogue import as_photos, differs, flags, stands_for_capture
 
 
@@ -46,7 +46,7 @@ def _concerned_occasions(before: pa.Table, after: pa.Table, named: Flags) -> lis
     return np.split(now.rows, np.flatnonzero(np.diff(now.numbers)) + 1)
 
 
-def _holding(occasions: Occasions, wanted: Flags) -> Occasions:
+def _holding(occasions: PhotoOccasions, wanted: Flags) -> PhotoOccasions:
     """The occasions that hold any of the wanted rows."""
     is_kept = np.isin(occasions.numbers, occasions.numbers[wanted[occasions.rows]])
-    return Occasions(occasions.rows[is_kept], occasions.numbers[is_kept])
+    return PhotoOccasions(occasions.rows[is_kept], occasions.numbers[is_kept])

@@ -1,4 +1,4 @@
-"""The jobs that Spark runs. They use no Python on the executors, so a cluster needs nothing of LPaMI's installed."""
+"""The jobs that clean and write. They use no Python on the executors, so need nothing of LPaMI's installed there."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class RecogniseJob:
-    """The one job that runs Python on the executors."""
+    """It runs Python on the executors, so those need LPaMI."""
 
     paths: list[Path]
     options: ImportOptions

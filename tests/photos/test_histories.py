@@ -5,11 +5,13 @@ import shutil
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta, timezone
 
+import numpy as np
 import pytest
 
 from lpami.ingest.media.captures import linked_rows, with_captures
 from lpami.ingest.media.library import Library
 from lpami.model.photos import Photo
+from lpami.recognition.scenes.recogniser import Guesses
 from lpami.runtime.progress import silent
 from lpami.store.folder import DataFolder
 from lpami.store.media_catalogue import as_catalogue, as_photos
@@ -104,6 +106,11 @@ def test_regrouping_the_linked_rows_is_regrouping_all(seed):
     assert [(photo.capture, photo.status) for photo in merged] == [
         (photo.capture, photo.status) for photo in with_captures(after, {})
     ]
+
+
+def test_a_confidence_that_only_rounds_up_to_the_bar_is_unsure():
+    [guess] = Guesses.of(["pond"], np.array([0]), np.array([0.3496]))
+    assert (guess.confidence, guess.verdict) == (0.35, "unsure")
 
 
 def test_a_correction_leaves_unlike_photos_exactly_as_they_were(log, tmp_path):

@@ -7,33 +7,33 @@ from hypothesis import strategies as st
 
 from lpami.model.time.parts_of_day import PARTS, part_of
 from lpami.recognition.arranging.arranger import arrange
-from lpami.recognition.arranging.retrieval import Past, Sights
+from lpami.recognition.arranging.retrieval import Features, PastFeatures
 
 AXES = {name: axis for axis, name in enumerate(("home", "train", "office", "gym", "cafe", "dusk", "new"))}
 
 
-def sights(shots, chance, noise=0.03):
+def features(shots, chance, noise=0.03):
     """A shot is a scene, or a scene and how much of the `dusk` axis it has, or those and a position."""
     shots = [shot if isinstance(shot, tuple) else (shot, 0) for shot in shots]
     vectors = chance.normal(0, noise, (len(shots), 32)) + 0.2
     for vector, (scene, dusk, *_) in zip(vectors, shots, strict=True):
         vector[[AXES[scene], AXES["dusk"]]] += 1, dusk
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return Sights(vectors.astype(np.float32), np.array([shot[2:] or (np.nan, np.nan) for shot in shots], float))
+    return Features(vectors.astype(np.float32), np.array([shot[2:] or (np.nan, np.nan) for shot in shots], float))
 
 
 def past_of(plan, days=30):
     chance = np.random.default_rng(0)
     rows = [(day, int(60 * hour + chance.normal(0, 3)), shot) for day in range(days) for hour, shot in plan(chance)]
-    seen = sights([shot for *_, shot in rows], chance)
+    seen = features([shot for *_, shot in rows], chance)
     day, minute = (np.array([row[column] for row in rows]) for column in (0, 1))
-    return Past(seen.vectors, seen.positions, day, minute, np.ones(days, np.float32))
+    return PastFeatures(seen.vectors, seen.positions, day, minute, np.ones(days, np.float32))
 
 
 def arranged(shots, past, method="habits"):
     chance = np.random.default_rng(1)
     shuffled = [shots[each] for each in chance.permutation(len(shots))]
-    found = arrange(sights(shuffled, chance), past, method)
+    found = arrange(features(shuffled, chance), past, method)
     return [shuffled[each] for each in found.order], found
 
 

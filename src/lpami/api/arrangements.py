@@ -25,7 +25,7 @@ from lpami.model.reports.arrangements import Arrangement, ArrangingMethod, Placi
 from lpami.model.selection import one_of, parse_date
 from lpami.model.time.parts_of_day import PARTS
 from lpami.recognition.arranging.arranger import arrange
-from lpami.recognition.arranging.photo_sights import PhotoPast, sights_of
+from lpami.recognition.arranging.photo_features import DatedPhotos, features_of
 from lpami.runtime.files import user_path
 from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
@@ -42,6 +42,8 @@ MOST_PHOTOS = 500
 
 
 class Arrangements:
+    """Proposing changes nothing. Accepting and undoing change the library and the graph."""
+
     def __init__(
         self,
         folder: DataFolder,
@@ -75,7 +77,7 @@ class Arrangements:
         recogniser = remembered_choice(self._folder).open(self._progress)
         with photo_cache(self._folder) as cache:
             vectors = cache.vectors(recogniser.encoder.name)
-        past = PhotoPast([photo for photo in dated if photo.content in vectors], vectors, day)
+        past = DatedPhotos([photo for photo in dated if photo.content in vectors], vectors, day)
         photos = [replace(known[c], path=str(file)) for file, c in contents.items() if c in known and c in vectors]
         if fresh := sorted({*files} - {Path(photo.path) for photo in photos}):
             seen, their_vectors = read_unimported(fresh, recogniser, self._folder.ledger().renames, self._progress)
@@ -85,11 +87,11 @@ class Arrangements:
         if not photos:
             raise InputError("No photo could be read. {} is {}.".format(*unreadable.popitem()))
         arrangement = Arrangement(person, day, len(past.photos), unreadable, [p.path for p in photos if _is_dated(p)])
-        sights = sights_of(photos, vectors)
-        found = arrange(sights, past.sights, method)
+        features = features_of(photos, vectors)
+        found = arrange(features, past.features, method)
         for place, number in enumerate(found.order.tolist()):
             likeliest, *ends = (time(*divmod(int(column[place]), 60)) for column in found.times[:3])
-            cosines = past.sights.vectors[found.voters[place]] @ sights.vectors[number]
+            cosines = past.features.vectors[found.voters[place]] @ features.vectors[number]
             voters = (past.photos[each] for each in found.voters[place])
             arrangement.append(
                 Placing(

@@ -17,6 +17,7 @@ from lpami.store.photo_library import scrub_cache
 
 
 def backup(folder: DataFolder, target: Path, progress: Progress, *, replace: bool) -> BackupReport:
+    """Write the data folder to the zip file `target`, which may exist only with `replace`."""
     require_writable(target)
     if target.is_file() and not replace:
         raise InputError(f"{target} exists. Choose another name, or add ", Option("replace", True), ".")
@@ -33,6 +34,7 @@ def backup(folder: DataFolder, target: Path, progress: Progress, *, replace: boo
 
 
 def restore(folder: DataFolder, db: Database, source: Path, progress: Progress, *, replace: bool) -> BackupReport:
+    """Make the data folder hold what a backup does, and build its graph. Data that it has is lost, with `replace`."""
     if not source.is_file():
         raise InputError(f"There is no file {source}. Check its name and folder.")
     with folder.locked(progress):

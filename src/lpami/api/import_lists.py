@@ -16,6 +16,8 @@ from lpami.store.photo_library import read_library
 
 
 class ImportLists:
+    """It reads the store alone, so it needs neither Neo4j nor a lock."""
+
     def __init__(self, folder: DataFolder) -> None:
         self._folder = folder
 

@@ -10,7 +10,7 @@ from lpami.api.choices import optional_path
 from lpami.api.motion_training import Recordings
 from lpami.ingest.media.folders import list_photos
 from lpami.model.arrays import Floats, Ints
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Option
 from lpami.model.events import MotionMethod, TrainingMethod
 from lpami.model.labels import tidy_label
 from lpami.model.reports.imports import Evaluation, Training
@@ -53,7 +53,9 @@ def train(
     of_motion = one_of(method, get_args(TrainingMethod), "method") in get_args(MotionMethod)
     file = optional_path(output) or Path(f"{'motion' if of_motion else 'scenes'}-{method}.safetensors")
     if file.exists() and not (is_model_file(file) or is_motion_model(file)):
-        raise InputError(f"{file} exists and is not a model, so it is left alone. Choose another --output.")
+        raise InputError(
+            f"{file} exists and is not a model, so it is left alone. Choose another ", Option("output"), "."
+        )
     if not file.parent.is_dir():
         raise InputError(f"There is no folder {file.parent} to save the model in.")
     if of_motion:

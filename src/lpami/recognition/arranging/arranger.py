@@ -10,7 +10,7 @@ from lpami.model.time.parts_of_day import part_of
 from lpami.recognition.arranging import paper, retrieval
 from lpami.recognition.arranging.habits import Habits
 from lpami.recognition.arranging.ordering import occasions_in_order
-from lpami.recognition.arranging.retrieval import Past, Sights
+from lpami.recognition.arranging.retrieval import Features, PastFeatures
 from lpami.recognition.arranging.timing import Times, times_in_order
 
 VOTERS = 5
@@ -26,9 +26,10 @@ class Arranged(NamedTuple):
     voters: list[Ints]  # the past photos that counted most
 
 
-def arrange(sights: Sights, past: Past, method: ArrangingMethod = "habits") -> Arranged:
+def arrange(features: Features, past: PastFeatures, method: ArrangingMethod = "habits") -> Arranged:
+    """Order one day's undated photos and estimate their times, from the dated photos that are like them."""
     usual = retrieval.usual_cosine(past)
-    to_past, alike = retrieval.likeness(sights, past, usual), retrieval.likeness(sights, sights, usual)
+    to_past, alike = retrieval.likeness(features, past, usual), retrieval.likeness(features, features, usual)
     clusters = retrieval.clusters(alike)
     if method == "paper":
         votes = paper.votes(to_past)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from lpami.model.arrays import Floats
-from lpami.recognition.arranging.retrieval import Past
+from lpami.recognition.arranging.retrieval import PastFeatures
 
 SLOT, SLOTS = 15, 96  # minutes, and their number in a day
 MOST_DAYS = 300
@@ -24,7 +24,7 @@ STEP_WEIGHT = 0.2
 class Habits:
     """`matches` has a row for each scene and a column for each past photo."""
 
-    def __init__(self, matches: Floats, past: Past) -> None:
+    def __init__(self, matches: Floats, past: PastFeatures) -> None:
         self._matches, self._past = matches, past
         present = np.maximum.reduceat(matches, np.flatnonzero(np.diff(past.day, prepend=-1)), axis=1)
         rank = np.argsort(np.argsort(-present[:, ::-1], axis=1, kind="stable"), axis=1)[:, ::-1].min(axis=0)

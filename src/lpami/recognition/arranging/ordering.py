@@ -6,7 +6,7 @@ import numpy as np
 
 from lpami.model.arrays import Floats, Ints
 from lpami.recognition.arranging.habits import SLOT, Habits
-from lpami.recognition.arranging.retrieval import Past
+from lpami.recognition.arranging.retrieval import PastFeatures
 from lpami.recognition.arranging.timing import rising_path, stretch_chances
 
 VALLEY = 0.4  # of the lower peak: the time between two occasions is at most this likely
@@ -19,7 +19,7 @@ OTHER_OCCASION = 0.02  # what is left of a match with the scene's other occasion
 
 
 def occasions_in_order(
-    clusters: list[Ints], alike: Floats, matches: Floats, own: Habits, past: Past
+    clusters: list[Ints], alike: Floats, matches: Floats, own: Habits, past: PastFeatures
 ) -> tuple[list[Ints], Floats, Ints]:
     """Each occasion's photos in order, the chance of each slot for it, and its stretch of the day.
 
@@ -70,7 +70,7 @@ def _with_stretches(order: list[int], gains: Floats, chances: Floats) -> tuple[l
     return sorted(order, key=stretch.__getitem__), stretch
 
 
-def _split(members: Ints, own: Habits, past: Past) -> Iterator[tuple[Ints, Floats | float]]:
+def _split(members: Ints, own: Habits, past: PastFeatures) -> Iterator[tuple[Ints, Floats | float]]:
     """In two, if the scene has two times and its photos tell which is theirs, or if it usually has both in a day."""
     cut, depth = _valley(own.times[members].mean(axis=0))
     earliness = own.times[members, :cut].sum(axis=1)

@@ -4,7 +4,7 @@ import numpy as np
 
 from lpami.model.arrays import Floats, Ints
 from lpami.model.time.parts_of_day import PARTS, part_of
-from lpami.recognition.arranging.retrieval import Past
+from lpami.recognition.arranging.retrieval import PastFeatures
 from lpami.recognition.arranging.timing import Times
 
 RANK_LIST = 50
@@ -17,7 +17,7 @@ def votes(alike: Floats) -> Floats:
     return np.where(alike >= last, np.maximum(alike, 1e-6), 0).astype(np.float32)
 
 
-def sorted_by_vote(voted: Floats, clusters: list[Ints], past: Past) -> tuple[list[Ints], Ints, Times]:
+def sorted_by_vote(voted: Floats, clusters: list[Ints], past: PastFeatures) -> tuple[list[Ints], Ints, Times]:
     """The clusters in order; and for each photo its cluster's winning part of the day, and its winning span."""
     shares = voted / voted.sum(axis=1, keepdims=True)
     weights = [shares[members].mean(axis=0) for members in clusters]

@@ -15,7 +15,7 @@ SAME_SCENE = 0.55  # of the way from the usual likeness to identity
 
 
 @dataclass(frozen=True, eq=False)
-class Sights:
+class Features:
     """Unit vectors, and positions as rows of latitude and longitude that may be NaN."""
 
     vectors: Floats
@@ -26,7 +26,7 @@ class Sights:
 
 
 @dataclass(frozen=True, eq=False)
-class Past(Sights):
+class PastFeatures(Features):
     """In order of time."""
 
     day: Ints  # numbered from 0
@@ -34,7 +34,7 @@ class Past(Sights):
     weight: Floats  # of each day
 
 
-def likeness(these: Sights, those: Sights, usual: float) -> Floats:
+def likeness(these: Features, those: Features, usual: float) -> Floats:
     """1 for the same picture, and 0 for two that are as alike as is `usual`. A different place halves it."""
     alike = (these.vectors @ those.vectors.T - usual) / (1 - usual)
     rows, columns = (np.flatnonzero(np.isfinite(each.positions[:, 0])) for each in (these, those))
@@ -44,7 +44,7 @@ def likeness(these: Sights, those: Sights, usual: float) -> Floats:
     return np.asarray(alike, np.float32)
 
 
-def usual_cosine(past: Past) -> float:
+def usual_cosine(past: PastFeatures) -> float:
     """Between two photos of different scenes, even where the past is all one scene."""
     sample = past.vectors[:: -(-len(past) // 200)]
     return min(float(np.quantile(sample @ sample.T, 0.25)), 0.65)

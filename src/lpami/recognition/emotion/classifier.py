@@ -24,6 +24,8 @@ RARITY = 0.3  # a rare emotion needs a lower chance to be chosen: by this power 
 
 @dataclass(frozen=True)
 class Classifier:
+    """The trained weights that turn an encoded text into the chance of each emotion."""
+
     arrays: dict[str, Floats]
 
     def chances(self, encoded: Sequence[Encoded]) -> Floats:
@@ -39,6 +41,7 @@ class Classifier:
 
 
 def term_matrix(encoded: Sequence[Encoded]) -> csr_array:
+    """[texts, terms]: a row of unit length for each text, which marks its word pieces and their pairs."""
     counts = [len(each.terms) for each in encoded]
     values = np.repeat(np.power(counts, -0.5, dtype=np.float32), counts)
     return csr_array(
@@ -47,6 +50,8 @@ def term_matrix(encoded: Sequence[Encoded]) -> csr_array:
 
 
 class EmotionRecogniser:
+    """Gives English texts their emotions. Making one downloads the model of text, if that is not here yet."""
+
     def __init__(self, progress: Progress) -> None:
         self.encoder = TextEncoder(progress)
         self.classifier = Classifier({name: each.astype(np.float32) for name, each in load_file(PARAMETERS).items()})

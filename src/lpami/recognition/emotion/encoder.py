@@ -23,11 +23,15 @@ PIECES, PAIRS = 30_522, 1 << 15
 
 
 class Encoded(NamedTuple):
+    """One text: the network's pooled states, and the numbers of its terms."""
+
     states: Floats
     terms: Ints
 
 
 class TextEncoder:
+    """Runs the pretrained model of text."""
+
     def __init__(self, progress: Progress) -> None:
         folder = model_folder(MODEL, "the model of text (once, 23 MB)", progress)
         tokenizer, model = folder / "tokenizer.json", folder / "onnx" / "model_quantized.onnx"

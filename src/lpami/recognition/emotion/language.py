@@ -25,6 +25,8 @@ _CHAT_WORD = re.compile(
 
 
 class EnglishCheck:
+    """Tells whether a text is English enough for the model."""
+
     def __init__(self, in_vocabulary: Callable[[str], bool]) -> None:
         """`in_vocabulary` says whether a word in lower case is in the model's English vocabulary."""
         self._in_vocabulary = in_vocabulary

@@ -25,6 +25,7 @@ def window_chances(windows: Windows, model: MotionModel, *, smooth: bool = True)
 
 
 def find_activities(windows: Windows, model: MotionModel) -> list[SensedEvent]:
+    """An event for each run of windows that the model gives one label."""
     chances, labels = window_chances(windows, model), (*model.labels, STILL)
     is_still = _is_put_down(windows.values)
     label, confidence = np.where(is_still, len(labels) - 1, chances.argmax(1)), np.where(is_still, 1, chances.max(1))

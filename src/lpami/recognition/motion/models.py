@@ -62,6 +62,7 @@ def model_path(name: str | Path | None) -> Path:
 
 
 def is_motion_model(path: Path) -> bool:
+    """Whether the file is a saved `MotionModel`. It reads only the header."""
     try:
         with safe_open(path, "numpy") as file:
             return _KEY in (file.metadata() or {})
@@ -70,6 +71,7 @@ def is_motion_model(path: Path) -> bool:
 
 
 def load_model(path: Path) -> MotionModel:
+    """The model in a file. Any other file, or a damaged one, is an InputError."""
     if not is_motion_model(path):
         raise InputError(f"{path} is not a model of motion. Make one with `lpami train`, or use default or paper.")
     try:

@@ -22,11 +22,15 @@ WITHOUT_GRAVITY = (
 
 
 class Samples(NamedTuple):
+    """An accelerometer's readings."""
+
     times: Ints  # microseconds
     axes: Floats  # [samples, 3]
 
 
 class Windows(NamedTuple):
+    """A recording cut into stretches of equal length, with notes on how it was read."""
+
     starts: Ints
     values: Floats  # [windows, 3, samples]
     notes: list[str]

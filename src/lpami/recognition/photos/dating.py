@@ -7,10 +7,10 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from lpami.model.photos import Photo, TimeSource, ZoneSource
-from lpami.recognition.photos.metadata import Clue, Embedded, parse_time, parse_xmp_times, xmp_times
+from lpami.recognition.photos.metadata import EmbeddedMetadata, TimeClue, parse_time, parse_xmp_times, xmp_times
 from lpami.recognition.photos.names import is_screenshot, time_in_name
 from lpami.recognition.photos.positions import Position, xmp_position, zone_at
-from lpami.recognition.photos.redating import Evidence
+from lpami.recognition.photos.redating import TimeEvidence
 from lpami.recognition.photos.sidecars import Sidecars, Takeout
 
 FEWEST_PIXELS = 64 * 64
@@ -19,16 +19,18 @@ SAME_SPOT = 0.001  # degrees
 
 @dataclass
 class Dater:
+    """Gives photos their times. One that has neither an offset nor a position takes `home_zone`."""
+
     home_zone: str
     _sidecars: Sidecars = field(default_factory=Sidecars)
 
-    def dated(self, photo: Photo, embedded: Embedded) -> Photo:
+    def dated(self, photo: Photo, embedded: EmbeddedMetadata) -> Photo:
         """The photo with all that its file, sidecars and name say."""
         path = Path(photo.path)
         takeout, xmp = self._sidecars.takeout(path), self._sidecars.xmp(path)
         said = takeout or Takeout()
         position = _position(embedded.position, xmp_position(xmp), said)
-        evidence = Evidence(
+        evidence = TimeEvidence(
             original=parse_time(embedded.original, "exif"),
             digitised=parse_time(embedded.digitised, "exif"),
             inside=parse_xmp_times(embedded.xmp_times),
@@ -69,11 +71,11 @@ class Dater:
             bare = replace(photo, taken=None, day=day, day_before_estimate=None, zone_source=None)
             return replace(bare, time_source=source, precision="day" if day else None) if photo.taken else photo
         position = None if photo.lat is None or photo.lon is None else (photo.lat, photo.lon)
-        taken, zone_source = self._local(Clue(wall_clock, "estimate", "minute"), position, photo.chosen_zone)
+        taken, zone_source = self._local(TimeClue(wall_clock, "estimate", "minute"), position, photo.chosen_zone)
         timed = replace(photo, taken=taken, day=taken.date(), day_before_estimate=day, zone_source=zone_source)
         return replace(timed, time_source="estimate", precision="minute")
 
-    def _local(self, clue: Clue, position: Position | None, chosen: str | None) -> tuple[datetime, ZoneSource]:
+    def _local(self, clue: TimeClue, position: Position | None, chosen: str | None) -> tuple[datetime, ZoneSource]:
         if clue.time.tzinfo and not clue.in_utc:
             return clue.time, "recorded"
         zone, source = self._zone(clue, position, chosen)
@@ -81,7 +83,7 @@ class Dater:
         minutes = round(local.utcoffset().total_seconds() / 60)  # type: ignore[union-attr]
         return local.replace(tzinfo=timezone(timedelta(minutes=minutes)), fold=0), source
 
-    def _zone(self, clue: Clue, position: Position | None, chosen: str | None) -> tuple[tzinfo, ZoneSource]:
+    def _zone(self, clue: TimeClue, position: Position | None, chosen: str | None) -> tuple[tzinfo, ZoneSource]:
         if chosen:
             return ZoneInfo(chosen), "option"
         if zone := zone_at(position):
@@ -89,7 +91,7 @@ class Dater:
         return clue.likely_zone or (ZoneInfo(self.home_zone), "home")
 
 
-def _flaw(photo: Photo, embedded: Embedded) -> str | None:
+def _flaw(photo: Photo, embedded: EmbeddedMetadata) -> str | None:
     if embedded.screenshot or is_screenshot(Path(photo.path)):
         return "screenshot"
     return "too small to be a photo" if photo.pixels < FEWEST_PIXELS else None

@@ -19,23 +19,25 @@ _RESET_DAYS = {(1904, 1, 1), (1969, 12, 31), (1970, 1, 1), (1980, 1, 1), (2000, 
 _FIRMWARE_DEFAULT = datetime(2002, 12, 8, 12)  # written by many Android cameras
 
 
-class Clue(NamedTuple):
+class TimeClue(NamedTuple):
     """A time as one source gives it: a bare wall clock, one with its offset, or an instant `in_utc`."""
 
     time: datetime
     source: TimeSource
     precision: Precision
     in_utc: bool = False
-    likely_zone: tuple[timezone, ZoneSource] | None = None  # for when neither --timezone nor a position gives one
+    likely_zone: tuple[timezone, ZoneSource] | None = None  # for when neither the user nor a position gives one
 
 
 class XmpTimes(NamedTuple):
-    original: Clue | None  # exif:DateTimeOriginal
-    created: Clue | None  # photoshop:DateCreated, which means the same
-    digitised: Clue | None  # xmp:CreateDate
+    """The three times that XMP may give."""
+
+    original: TimeClue | None  # exif:DateTimeOriginal
+    created: TimeClue | None  # photoshop:DateCreated, which means the same
+    digitised: TimeClue | None  # xmp:CreateDate
 
 
-class Embedded(NamedTuple):
+class EmbeddedMetadata(NamedTuple):
     """What is inside the file. It holds only plain values, so that it can be cached as JSON."""
 
     original: str
@@ -46,7 +48,7 @@ class Embedded(NamedTuple):
     screenshot: bool
 
 
-def read_embedded(exif: Image.Exif, xmp: str) -> Embedded:
+def read_embedded(exif: Image.Exif, xmp: str) -> EmbeddedMetadata:
     """A block that is damaged counts as absent."""
     tags: dict[int, Any] = {}
     position = xmp_position(xmp)
@@ -64,7 +66,7 @@ def read_embedded(exif: Image.Exif, xmp: str) -> Embedded:
         return text(clock) + (f".{text(fraction)}" if text(fraction).isdigit() else "") + text(offset)
 
     base = ExifTags.Base
-    return Embedded(
+    return EmbeddedMetadata(
         original=time(base.DateTimeOriginal, base.SubsecTimeOriginal, base.OffsetTimeOriginal),
         digitised=time(base.DateTimeDigitized, base.SubsecTimeDigitized, base.OffsetTimeDigitized),
         xmp_times=xmp_times(xmp),
@@ -74,7 +76,8 @@ def read_embedded(exif: Image.Exif, xmp: str) -> Embedded:
     )
 
 
-def parse_time(text: str, source: TimeSource) -> Clue | None:
+def parse_time(text: str, source: TimeSource) -> TimeClue | None:
+    """The time in a text from EXIF, XMP or a name, or None if it is malformed or is no evidence."""
     if not (match := _TIME.match(text)):
         return None
     *fields, fraction, offset = match.groups()
@@ -84,10 +87,10 @@ def parse_time(text: str, source: TimeSource) -> Clue | None:
     except ValueError:
         return None
     precision: Precision = "subsecond" if fraction else "second" if fields[5] else "minute" if fields[3] else "day"
-    return believable(Clue(time, source, precision, in_utc=offset == "Z"))
+    return believable(TimeClue(time, source, precision, in_utc=offset == "Z"))
 
 
-def believable(clue: Clue) -> Clue | None:
+def believable(clue: TimeClue) -> TimeClue | None:
     """None for a placeholder. Midnight exactly is how a date with no time of day gets written."""
     clock = clue.time.replace(tzinfo=None)
     midnight = clock.time() == datetime.min.time()
@@ -108,6 +111,7 @@ def xmp_times(xmp: str) -> list[str]:
 
 
 def parse_xmp_times(texts: list[str]) -> XmpTimes:
+    """The times in the texts that `xmp_times` returns."""
     return XmpTimes(*(parse_time(text, "xmp") for text in texts))
 
 

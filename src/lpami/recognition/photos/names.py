@@ -4,7 +4,7 @@ import re
 import unicodedata
 from pathlib import PurePath
 
-from lpami.recognition.photos.metadata import Clue, parse_time
+from lpami.recognition.photos.metadata import TimeClue, parse_time
 
 _DATE = r"(?<!\d)((?:19|20)\d\d)[-_.]?(\d\d)[-_.]?(\d\d)"
 _DATE_AND_TIME = re.compile(
@@ -24,7 +24,12 @@ _SCREENSHOT = re.compile(
 )
 
 
-def time_in_name(name: str) -> Clue | None:
+def time_in_name(name: str) -> TimeClue | None:
+    """The time or the date in a file's name, if it has one.
+
+    >>> time_in_name("IMG_20190509_154733.jpg").time.isoformat()
+    '2019-05-09T15:47:33'
+    """
     if (match := _DATE_AND_TIME.search(name)) and not _MESSENGER.search(name):
         year, month, day, hour, minute, second, fraction, half_day, offset = match.groups()
         hour = int(hour) % 12 + 12 * (half_day == "P") if half_day else hour
@@ -42,6 +47,11 @@ def unedited_stem(stem: str) -> str:
 
 
 def is_screenshot(path: PurePath) -> bool:
+    """Whether the file or its folder is named as a screenshot.
+
+    >>> is_screenshot(PurePath("Screenshots/1.png"))
+    True
+    """
     folder = composed(path.parent.name)
     return bool(_SCREENSHOT.search(composed(path.name)) or _SCREENSHOT.fullmatch(folder.removesuffix("s")))
 

@@ -34,14 +34,14 @@ COLUMNS = (
 )
 
 
-class Occasions(NamedTuple):
+class PhotoOccasions(NamedTuple):
     """Photos in their occasions."""
 
     rows: Ints  # of the table, by person and time
     numbers: Ints  # for each of those, its occasion's, which rise from 0
 
 
-def find_occasions(photos: pa.Table) -> Occasions:
+def find_occasions(photos: pa.Table) -> PhotoOccasions:
     """Group the photos. Those with an estimated time have occasions of their own, and no say in real ones."""
     is_estimated = np.asarray(pc.equal(photos["time_source"], "estimate").fill_null(False), np.int64)
     chains, instants = 2 * codes(photos["person"]) + is_estimated, photos["taken"].cast(pa.int64()).to_numpy()
@@ -54,10 +54,10 @@ def find_occasions(photos: pa.Table) -> Occasions:
     located = np.flatnonzero(~np.isnan(lat))
     opens[located[list(_moves(in_space(lat[located], lon[located]), np.cumsum(opens)[located]))]] = True
     opens[list(_longest_pauses(instants, np.flatnonzero(opens)))] = True
-    return Occasions(rows, np.cumsum(opens) - 1)
+    return PhotoOccasions(rows, np.cumsum(opens) - 1)
 
 
-def dominant_labels(photos: pa.Table, occasions: Occasions) -> pa.Array:
+def dominant_labels(photos: pa.Table, occasions: PhotoOccasions) -> pa.Array:
     """For each occasion, the tag with the most votes. Of tags with equal votes, it is the one seen first."""
     tags = photos["tag"].combine_chunks().take(occasions.rows).dictionary_encode(null_encoding="encode")
     is_corrected = pc.not_equal(photos["correction"], "").fill_null(False)

@@ -36,7 +36,9 @@ class UnreadablePhotoError(InputError):
     """The message says why, without naming the file."""
 
 
-class Decoded(NamedTuple):
+class DecodedPicture(NamedTuple):
+    """A file's picture, and its metadata."""
+
     picture: Image.Image  # upright, in RGB
     exif: Image.Exif
     xmp: str
@@ -54,6 +56,7 @@ def decoder_for(head: bytes) -> type[ImageFile.ImageFile] | None:
 
 
 def is_photo(path: Path) -> bool:
+    """Whether the file begins as a photo does."""
     with path.open("rb") as file:
         return decoder_for(file.read(16)) is not None
 
@@ -74,7 +77,7 @@ class PhotoFile:
         if self.pixel_count > most:
             raise UnreadablePhotoError(f"larger than {most // 1_000_000} megapixels")
 
-    def decode(self, side: int) -> Decoded:
+    def decode(self, side: int) -> DecodedPicture:
         """Shrink the picture as far as suits a later resize to `side`. Call it once."""
         image = self._image
         with _as_unreadable(), _ONE_LARGE_IMAGE if self.pixel_count > _LARGE else nullcontext(), closing(image):
@@ -85,7 +88,9 @@ class PhotoFile:
                 exif = image.getexif()
                 turn = _UPRIGHT.get(exif.get(ExifTags.Base.Orientation, 1))
             xmp = image.info.get("xmp") or b""
-            return Decoded(picture if turn is None else picture.transpose(turn), exif, xmp.decode(errors="replace"))
+            return DecodedPicture(
+                picture if turn is None else picture.transpose(turn), exif, xmp.decode(errors="replace")
+            )
 
 
 def _rgb(image: Image.Image) -> Image.Image:

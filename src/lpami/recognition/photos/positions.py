@@ -42,6 +42,7 @@ def xmp_position(xmp: str) -> Position | None:
 
 
 def zone_at(position: Position | None) -> ZoneInfo | None:
+    """The time zone at a position, if there is one."""
     if position is None:
         return None
     import tzfpy

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import UTC, timedelta, timezone
 from zoneinfo import ZoneInfo
 
-from lpami.recognition.photos.metadata import Clue, XmpTimes
+from lpami.recognition.photos.metadata import TimeClue, XmpTimes
 from lpami.recognition.photos.positions import Position, zone_at
 from lpami.recognition.photos.sidecars import Takeout
 
@@ -18,27 +18,27 @@ _OFFSETS = [timedelta(hours=hours) for hours in (*range(-12, 15), *_PART_HOURS)]
 
 
 @dataclass(frozen=True)
-class Evidence:
+class TimeEvidence:
     """All that is said of one photo's time."""
 
-    original: Clue | None  # EXIF's DateTimeOriginal
-    digitised: Clue | None
+    original: TimeClue | None  # EXIF's DateTimeOriginal
+    digitised: TimeClue | None
     inside: XmpTimes  # in the file
     beside: XmpTimes  # in a sidecar
     takeout: Takeout
-    name: Clue | None
+    name: TimeClue | None
     position: Position | None
     home: ZoneInfo
 
-    def of_camera(self) -> Clue | None:
+    def of_camera(self) -> TimeClue | None:
         """The time that the file itself gives."""
         return _best(self._in_file())
 
-    def correction(self) -> Clue | None:
+    def correction(self) -> TimeClue | None:
         """The time that someone gave it in place of the camera's."""
         return self._fixed_beside() or self._fixed_in_google() or self._fixed_inside()
 
-    def uncorrected(self) -> Clue | None:
+    def uncorrected(self) -> TimeClue | None:
         """The most trusted time. If it has no offset, a sidecar's instant may tell which it was."""
         written, instant = _known(self.original, *self.beside, *self.inside, self.digitised), self.takeout.time
         if instant and any(clue.precision == "day" and _offset_between(clue, instant) for clue in written):
@@ -52,10 +52,10 @@ class Evidence:
         zone = next(filter(None, zones), None)
         return best._replace(likely_zone=(zone, "sidecar")) if zone else best
 
-    def _in_file(self) -> list[Clue]:
+    def _in_file(self) -> list[TimeClue]:
         return _known(self.original, *self.inside, self.digitised)
 
-    def _fixed_beside(self) -> Clue | None:
+    def _fixed_beside(self) -> TimeClue | None:
         said, camera = self.beside.original or self.beside.created, self.of_camera()
         if said is None or camera is None:
             return None
@@ -68,7 +68,7 @@ class Evidence:
             return said if is_rezoned else None
         return None if self._is_outdated(said) or self._is_restated(said, camera) else said
 
-    def _fixed_in_google(self) -> Clue | None:
+    def _fixed_in_google(self) -> TimeClue | None:
         """Google gives an instant, whether or not anyone changed it."""
         instant, camera = self.takeout.time, self.of_camera()
         if not (instant and camera and self.takeout.may_correct):
@@ -80,7 +80,7 @@ class Evidence:
             return instant
         return instant._replace(likely_zone=(timezone(offset), "recorded"))
 
-    def _fixed_inside(self) -> Clue | None:
+    def _fixed_inside(self) -> TimeClue | None:
         """Tools that shift EXIF's times shift XMP's CreateDate with them, but leave its DateCreated behind."""
         exif, xmp = self.original, self.inside
         if exif is None:
@@ -90,7 +90,7 @@ class Evidence:
             return None
         return None if (said.in_utc and self._repeats(said, exif)) or self._is_restated(said, exif) else said
 
-    def _repeats(self, instant: Clue, wall_clock: Clue) -> bool:
+    def _repeats(self, instant: TimeClue, wall_clock: TimeClue) -> bool:
         """Whether an instant in UTC is that wall clock, read in some zone.
 
         Where the photo tells its zone, a program has read it in that, or else in the home zone or in UTC. Any other
@@ -102,11 +102,11 @@ class Evidence:
         usual = {instant.time.astimezone(each).utcoffset() for each in (*own, self.home, UTC)}
         return not own or wall_clock.precision == "day" or zone.utcoffset(None) in usual
 
-    def _is_outdated(self, said: Clue) -> bool:
+    def _is_outdated(self, said: TimeClue) -> bool:
         """Whether it is EXIF that was corrected: `said` is the time of digitising, which EXIF has moved away from."""
         return bool(self.original and self.digitised and _same_clock(said, self.digitised))
 
-    def _is_restated(self, said: Clue, camera: Clue) -> bool:
+    def _is_restated(self, said: TimeClue, camera: TimeClue) -> bool:
         """Whether `said` is the camera's instant in the computer's zone, as Apple Photos writes it."""
         there = zone_at(self.position)
         taken = camera.time if camera.time.tzinfo else camera.time.replace(tzinfo=there)
@@ -117,28 +117,28 @@ class Evidence:
         return said.time.utcoffset() == said.time.astimezone(self.home).utcoffset()
 
 
-def _known(*clues: Clue | None) -> list[Clue]:
+def _known(*clues: TimeClue | None) -> list[TimeClue]:
     return [clue for clue in clues if clue]
 
 
-def _apart(one: Clue, other: Clue) -> timedelta:
+def _apart(one: TimeClue, other: TimeClue) -> timedelta:
     """By their clocks as written, whatever their zones."""
     return one.time.replace(tzinfo=None) - other.time.replace(tzinfo=None)
 
 
-def _same_clock(one: Clue, other: Clue) -> bool:
+def _same_clock(one: TimeClue, other: TimeClue) -> bool:
     """To the second, or to the minute if one gives no more."""
     unit = timedelta(minutes=1) if "minute" in (one.precision, other.precision) else timedelta(seconds=1)
     return abs(_apart(one, other)) < unit
 
 
-def _offset_between(wall_clock: Clue, instant: Clue) -> timezone | None:
+def _offset_between(wall_clock: TimeClue, instant: TimeClue) -> timezone | None:
     """The zone in which an instant in UTC shows that wall clock, if there is one."""
     apart = _apart(wall_clock, instant)
     return next((timezone(offset) for offset in _OFFSETS if abs(apart - offset) < SLACK), None)
 
 
-def _best(clues: list[Clue]) -> Clue | None:
+def _best(clues: list[TimeClue]) -> TimeClue | None:
     """The first with a time of day, with the offset of any other that shows the same wall clock."""
     timed = [clue for clue in clues if clue.precision != "day"]
     if not timed:

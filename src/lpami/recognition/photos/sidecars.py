@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lpami.recognition.photos.metadata import Clue, believable
+from lpami.recognition.photos.metadata import TimeClue, believable
 from lpami.recognition.photos.names import composed, unedited_stem
 from lpami.recognition.photos.positions import Position, valid_position
 from lpami.recognition.photos.takeout_names import cut, fills_the_name, split_number, takeout_names
@@ -21,7 +21,9 @@ _UPLOADING = 600  # seconds: a time this near the upload's may be Google's own g
 
 
 class Takeout(NamedTuple):
-    time: Clue | None = None
+    """What a Google Takeout sidecar says of its photo."""
+
+    time: TimeClue | None = None
     may_correct: bool = False  # whether the time is sure enough to overrule the file's own
     position: Position | None = None
     moved_to: Position | None = None  # where the user put it, in place of the file's position
@@ -113,7 +115,7 @@ def _takeout(sidecar: dict[str, Any]) -> Takeout:
     time, may_correct = None, False
     if taken != uploaded:  # for a photo that came with no time, Google fills in that of the upload
         with suppress(ValueError, TypeError, OverflowError, OSError):
-            time = believable(Clue(datetime.fromtimestamp(int(taken), UTC), "sidecar", "second", in_utc=True))
+            time = believable(TimeClue(datetime.fromtimestamp(int(taken), UTC), "sidecar", "second", in_utc=True))
             may_correct = uploaded is None or abs(int(taken) - int(uploaded)) > _UPLOADING
     places = (sidecar.get(key) or {} for key in ("geoDataExif", "geoData"))
     in_file, shown = (valid_position(float(at.get("latitude", 0)), float(at.get("longitude", 0))) for at in places)

@@ -36,6 +36,7 @@ def fills_the_name(stem: str) -> bool:
 
 
 def cut(name: str) -> str:
+    """The name as Takeout shortens it, which counts UTF-16 units."""
     return name.encode("utf-16-le", "surrogatepass")[: 2 * _CUT].decode("utf-16-le", "ignore")
 
 

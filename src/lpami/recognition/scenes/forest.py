@@ -50,6 +50,7 @@ class Forest(NamedTuple):
 
 
 def grow_forest(vectors: Floats, classes: Ints) -> Forest:
+    """Extra-trees that give each vector its class, as arrays that need no scikit-learn to use."""
     from sklearn.ensemble import ExtraTreesClassifier
 
     fitted = ExtraTreesClassifier(TREES, max_features=0.3, random_state=0, n_jobs=-1).fit(vectors, classes)

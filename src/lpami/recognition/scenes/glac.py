@@ -21,6 +21,8 @@ LENGTH = 5 * 13 * (BINS + len(DIRECTIONS) * BINS * BINS + 2)
 
 
 class GlacEncoder:
+    """The paper's features: how a picture's gradients correlate with their neighbours."""
+
     name = "glac1"
     side = SIZE[1]
 

@@ -47,6 +47,7 @@ def open_siglip(folder: Path | None, progress: Progress) -> SiglipEncoder:
 
 
 def save_model(model: GlacTrees | LinearProbe, path: Path) -> None:
+    """Write a trained recogniser to a file. SigLIP itself is only named there."""
     header = {"format": FORMAT, "labels": json.dumps(model.labels)}
     if isinstance(model, GlacTrees):
         header["method"] = "glac"
@@ -63,6 +64,7 @@ def save_model(model: GlacTrees | LinearProbe, path: Path) -> None:
 
 
 def is_model_file(path: Path) -> bool:
+    """Whether `save_model` wrote the file. It reads only the header."""
     try:
         with safe_open(path, "np") as stored:
             return bool((stored.metadata() or {}).get("format") == FORMAT)
@@ -71,6 +73,7 @@ def is_model_file(path: Path) -> bool:
 
 
 def load_model(path: Path, progress: Progress) -> GlacTrees | LinearProbe:
+    """The recogniser that `save_model` wrote. Any other file, or a damaged one, is an InputError."""
     if not is_model_file(path):
         raise InputError(f"{path} is not a model from `lpami train`, or is damaged. Train it again.")
     try:

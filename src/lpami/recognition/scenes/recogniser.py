@@ -61,12 +61,17 @@ class Guesses:
 
     labels: Sequence[str]
     chosen: Ints  # each photo's place in `labels`
-    confidence: Doubles  # from 0 to 1, with three decimals
+    confidence: Doubles  # from 0 to 1
     is_set_aside: Flags  # then its label says what it is instead of a scene
 
     @classmethod
     def of(cls, labels: Sequence[str], chosen: Ints, confidence: Any, *, set_aside: bool = False) -> Self:
-        return cls(labels, chosen, np.round(confidence.astype(np.float64), 3), np.full(len(chosen), set_aside))
+        return cls(labels, chosen, confidence.astype(np.float64), np.full(len(chosen), set_aside))
+
+    @property
+    def shown_confidence(self) -> Doubles:
+        """With three decimals."""
+        return np.round(self.confidence, 3)
 
     @property
     def verdicts(self) -> Any:
@@ -83,10 +88,12 @@ class Guesses:
 
     def __iter__(self) -> Iterator[Guess]:
         labels = (self.labels[each] for each in self.chosen.tolist())
-        return map(Guess, labels, self.confidence.tolist(), self.verdicts.tolist())
+        return map(Guess, labels, self.shown_confidence.tolist(), self.verdicts.tolist())
 
 
 class Recogniser(Protocol):
+    """`score` takes vectors as rows, and `judge` the same vectors with what `score` returned for them."""
+
     @property
     def encoder(self) -> Encoder: ...
     @property

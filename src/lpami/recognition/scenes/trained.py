@@ -48,6 +48,8 @@ class ProjectedGlac:
 
 @dataclass(frozen=True)
 class GlacTrees:
+    """The paper's recogniser: extra-trees on GLAC features."""
+
     encoder: ProjectedGlac
     forest: Forest
     labels: list[str]
@@ -74,6 +76,8 @@ class GlacTrees:
 
 @dataclass(frozen=True)
 class LinearProbe:
+    """Logistic regression on SigLIP's vectors."""
+
     encoder: SiglipEncoder
     weights: Floats
     bias: Floats

@@ -16,6 +16,8 @@ _BARE_TEMPLATES = (_TEMPLATE, "a photo taken in {}.", "a photo of {}, a type of 
 
 
 class Term(NamedTuple):
+    """A label, and the phrases that describe it."""
+
     label: str
     group: str | None
     meanings: tuple[tuple[str, ...], ...]  # each is one or more wordings, whose embeddings are averaged
@@ -23,11 +25,13 @@ class Term(NamedTuple):
 
 @cache
 def built_in() -> list[Term]:
+    """The everyday labels, which are the default."""
     return parse(_packaged("lifestyle.txt"))
 
 
 @cache
 def not_scenes() -> list[Term]:
+    """What a picture may be instead of a scene, such as a screenshot."""
     return parse(_packaged("not_scenes.txt"), template="{}")
 
 

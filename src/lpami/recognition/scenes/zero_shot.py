@@ -19,6 +19,8 @@ NOTHING_FITS = 0.035  # the cosine that every label competes with
 
 @dataclass(frozen=True)
 class ZeroShot:
+    """The default recogniser, which needs no training."""
+
     encoder: SiglipEncoder
     terms: Sequence[Term]
 
@@ -97,6 +99,8 @@ def cosines_with(encoder: SiglipEncoder, vectors: Floats, terms: Sequence[Term])
 
 
 class Screening(NamedTuple):
+    """What `screen` finds."""
+
     rival: Floats  # for each photo, the cosine that a label must beat
     set_aside: Ints  # the rows that are screenshots, documents and the like
     instead: Guesses  # what those are

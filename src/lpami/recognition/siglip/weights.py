@@ -79,4 +79,5 @@ class Checkpoint:
 
 
 def default_checkpoint(progress: Progress) -> Checkpoint:
+    """The default model, checked, and downloaded if it is not in the Hugging Face cache."""
     return Checkpoint(model_folder(DEFAULT_MODEL, "the scene recogniser (once, 815 MB)", progress))

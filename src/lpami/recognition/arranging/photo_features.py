@@ -9,18 +9,21 @@ from lpami.model.arrays import Floats
 from lpami.model.errors import InputError
 from lpami.model.photos import Photo
 from lpami.model.time.local_time import weekday_of
-from lpami.recognition.arranging.retrieval import Past, Sights
+from lpami.recognition.arranging.retrieval import Features, PastFeatures
 
 OTHER_SORT_OF_DAY = 0.3  # the weight of a weekday for a weekend, and the other way round
 
 
-def sights_of(photos: Sequence[Photo], vectors: Mapping[str, Floats]) -> Sights:
+def features_of(photos: Sequence[Photo], vectors: Mapping[str, Floats]) -> Features:
+    """The unit vectors and the positions of these photos. `vectors` has one for each content."""
     stacked = np.concatenate([vectors[photo.content] for photo in photos]).reshape(len(photos), -1)
     stacked /= np.sqrt(np.einsum("ij,ij->i", stacked, stacked))[:, None] + 1e-12
-    return Sights(stacked, np.array([(photo.lat, photo.lon) for photo in photos], np.float64))
+    return Features(stacked, np.array([(photo.lat, photo.lon) for photo in photos], np.float64))
 
 
-class PhotoPast:
+class DatedPhotos:
+    """A person's dated `photos` in order of time, with their `features`. Days of the sort of `for_day` weigh more."""
+
     def __init__(self, dated: Sequence[Photo], vectors: Mapping[str, Floats], for_day: date | None) -> None:
         if not dated:
             raise InputError("The photo cache has none of the dated photos. Import their folders again to fill it.")
@@ -30,5 +33,5 @@ class PhotoPast:
         days, day = np.unique(minutes[order] // 1440, return_inverse=True)
         is_other_sort = (weekday_of(days) >= 5) != (for_day.weekday() >= 5) if for_day else days < 0
         weight = np.where(is_other_sort, OTHER_SORT_OF_DAY, 1).astype(np.float32)
-        seen = sights_of(self.photos, vectors)
-        self.sights = Past(seen.vectors, seen.positions, day, minutes[order] % 1440, weight)
+        seen = features_of(self.photos, vectors)
+        self.features = PastFeatures(seen.vectors, seen.positions, day, minutes[order] % 1440, weight)
