@@ -18,7 +18,7 @@ def test_a_new_kind_goes_through_views_timelines_and_an_export(new_log, write, t
         log.imports.add(write("time,place\n2024-01-01 09:00,home\n", "places.csv"))
         lpami = command_on(log)
         assert "jazz → folk" in lpami.text("mine", "--kind", "music", "--granularity", "day", "--support", "3")
-        assert "jazz" in lpami.text("timeline", "--day", "2024-01-02")
+        assert "jazz" in lpami.text("timeline", "--date", "2024-01-02")
         assert "Did you mean 'music'?" in lpami.error("routines", "--kind", "musci")
         assert "Did you mean 'music'?" in lpami.error("export", "events", tmp_path / "none.csv", "--kind", "musci")
         assert log.timeline().time_spent("jazz", kind="music").to_dict() == log.timeline().time_spent("jazz").to_dict()
