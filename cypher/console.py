@@ -18,7 +18,7 @@ from neo4j import exceptions
 
 from lpami.cypher.client import Client
 from lpami.cypher.quick_times import use_quick_times
-from lpami.model.errors import InputError, LimitError, RunawayQueryError
+from lpami.model.errors import InputError, LimitError, Message, Option, RunawayQueryError
 from lpami.model.limits import QueryLimits
 
 # These count as reading, yet reach files, the network or the server's other clients.
@@ -67,7 +67,9 @@ def run_query(client: Client, query: str, parameters: Mapping[str, Any], limits:
             if time.monotonic() > deadline:
                 raise RunawayQueryError(_too_slow(limits))
             if process.memory_info().rss > most_memory:
-                raise LimitError(f"The result passed {limits.megabytes:,} MB. Return less, or raise --max-memory.")
+                raise LimitError(
+                    f"The result passed {limits.megabytes:,} MB. Return less, or raise ", Option("max_memory"), "."
+                )
     except BaseException:
         for session in sessions:  # the driver has no public way to abandon a query
             if connection := session._connection:
@@ -159,7 +161,9 @@ def _plan_rows(plan: Plan | None) -> Answer:
 
 
 def _too_slow(limits: QueryLimits) -> str:
-    return f"The query did not finish in {limits.seconds:g} s. Narrow it, or raise --max-seconds."
+    return Message(
+        f"The query did not finish in {limits.seconds:g} s. Narrow it, or raise ", Option("max_seconds"), "."
+    )
 
 
 def _without_prefix(message: str) -> str:

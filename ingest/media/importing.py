@@ -11,9 +11,10 @@ from lpami.ingest.media.choice import RecogniserChoice, remembered_choice
 from lpami.ingest.media.decoding import Facts
 from lpami.ingest.media.library import Library
 from lpami.ingest.media.merging import EarlierLibrary, merged
+from lpami.ingest.media.other_labels import other_labels
 from lpami.ingest.media.reading import as_photo, read_photos
 from lpami.ingest.options import ImportOptions
-from lpami.ingest.recognisers.registry import library_recogniser
+from lpami.ingest.recognisers.registry import PictureRecogniser, library_recogniser, recognisers
 from lpami.ingest.spark.runner import Spark
 from lpami.model.errors import DamageError, InputError, Option
 from lpami.model.events import DEFAULT_PERSON
@@ -44,6 +45,7 @@ class PhotoImport:
         self._model = model
         self._progress = progress
         self._files: dict[Path, Facts | str] = {}
+        self._other_labels: dict[str, str] = {}  # by content
 
     def recognise(self, spark: Spark) -> None:
         """The long part, which runs on the cluster if there is one. It fills only the cache, so it needs no lock."""
@@ -62,11 +64,19 @@ class PhotoImport:
             is_barred=is_forgotten if gaps else None,
             cluster=spark if spark.on_cluster else None,
         ).files
+        if further := recognisers(PictureRecogniser):
+            readable = ((path, facts) for path, facts in self._files.items() if isinstance(facts, Facts))
+            files = {facts.content: path for path, facts in readable if not (gaps and is_forgotten(path, facts))}
+            self._other_labels = _other_labels_of(read_library(self._folder))
+            for each in further:
+                self._other_labels = other_labels(each, files, self._other_labels, self._options, self._progress)
 
     def add(self, ledger: Ledger) -> tuple[Ledger, PhotoReport]:
         """Call it while `folder.writing`, and commit the ledger that it returns."""
         earlier, dater = EarlierLibrary(before := read_library(self._folder)), self._dater()
         seen = [self._photo(path, facts, earlier, dater) for path, facts in self._files.items()]
+        if others := _other_labels_of(before) | self._other_labels:
+            seen = [replace(photo, other_labels=others.get(photo.content)) for photo in seen]
         allowed = [photo for photo in seen if not _is_forgotten(photo, ledger.gaps)]
         # A known photo's time may have been corrected into a forgotten period.
         barred = {(photo.path, photo.content, photo.person) for photo in set(seen).difference(allowed)}
@@ -129,6 +139,10 @@ class PhotoImport:
         with photo_cache(self._folder) as cache:
             if held := contents.intersection(cache.facts()):
                 cache.remove(held)
+
+
+def _other_labels_of(photos: Sequence[Photo]) -> dict[str, str]:
+    return {photo.content: photo.other_labels for photo in photos if photo.other_labels}
 
 
 def _is_forgotten(photo: Photo, gaps: Sequence[Gap]) -> bool:

@@ -95,5 +95,6 @@ def _inheriting(new: Photo, old: Photo) -> Photo:
     if (old.has_sidecar and not new.has_sidecar) or (old.taken and not new.taken and not is_read_anew):
         # It was parted from its sidecar, its name or its metadata. What those said still holds.
         file = {name: getattr(new, name) for name in ("path", "person", "content", "pixels", "fingerprint")}
+        file["other_labels"] = new.other_labels
         new = replace(old, missing=False, correction=new.correction, **file)
     return new if old.correction is None else replace(new, correction=old.correction, renamed_from=old.renamed_from)

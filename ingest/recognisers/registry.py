@@ -16,6 +16,8 @@ from lpami.model.sensing import SensedEvent
 from lpami.runtime.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from PIL.Image import Image  # noqa: F401
+
     from lpami.recognition.motion.windows import Windows
     from lpami.recognition.scenes.recogniser import Recogniser as PictureModel  # noqa: F401
 
@@ -23,14 +25,14 @@ Model = TypeVar("Model")
 
 
 class Label(NamedTuple):
-    """What a recogniser makes of a text, and how sure it is, from 0 to 1."""
+    """What a recogniser makes of a text or a picture, and how sure it is, from 0 to 1."""
 
     label: str
     confidence: float | None = None
 
 
 class Skipped(NamedTuple):
-    """Why a recogniser gives a text no label. It is stored as the row's reason, so it must not quote the text."""
+    """Why a recogniser gives no label. For a text it is stored as the row's reason, so it must not quote the text."""
 
     reason: str
 
@@ -65,10 +67,18 @@ class MotionRecogniser(Recogniser["Callable[[Windows], Sequence[SensedEvent]]"])
 
 
 @dataclass(frozen=True, kw_only=True)
-class PictureRecogniser(Recogniser["PictureModel"]):
-    """It takes photos. Its model encodes each as a vector, which is cached, and then judges the vectors together."""
+class PictureRecogniser(Recogniser["Callable[[Image], Label | Skipped]"]):
+    """It takes photos, each once. Its model is a function from one to an answer, which becomes an event at its time."""
 
-    labels_the_library: bool = False  # its label is a photo's own, which the user sees and corrects
+    side: int = 256  # pixels. A picture may be shrunk, but not below this on its shorter side
+
+
+@dataclass(frozen=True, kw_only=True)
+class LibraryRecogniser(Recogniser["PictureModel"]):
+    """The one recogniser that gives each photo the label that the user sees and corrects.
+
+    Its model encodes each photo as a vector, which is cached, and judges all the vectors together.
+    """
 
 
 Taking = TypeVar("Taking", bound=Recogniser[Any])
@@ -83,9 +93,10 @@ def recognisers(taking: type[Taking]) -> list[Taking]:
     return declared_in(__package__, taking)
 
 
-def library_recogniser() -> PictureRecogniser:
+def library_recogniser() -> LibraryRecogniser:
     """The one that gives each photo its own label."""
-    return next(each for each in recognisers(PictureRecogniser) if each.labels_the_library)
+    [only] = recognisers(LibraryRecogniser)
+    return only
 
 
 def recognise_motion(windows: "Windows", stated: Mapping[str, Any]) -> list[SensedEvent]:

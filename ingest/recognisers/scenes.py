@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lpami.ingest.recognisers.registry import PictureRecogniser
+from lpami.ingest.recognisers.registry import LibraryRecogniser
 from lpami.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -17,4 +17,4 @@ def _load(progress: Progress, labels: str | None = None, model: Path | None = No
     return open_recogniser(model, labels, progress)
 
 
-SCENES = PictureRecogniser(kind="scene", load=_load, options=("labels", "model"), labels_the_library=True)
+SCENES = LibraryRecogniser(kind="scene", load=_load, options=("labels", "model"))

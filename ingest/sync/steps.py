@@ -16,7 +16,7 @@ from lpami.ingest.sync.changes import LANES, ByPerson, Changes, Held
 from lpami.ingest.sync.chunks import Pieces
 from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.ingest.sync.scope import Change, events_in, scope_of
-from lpami.model.errors import DamageError, DatabaseError
+from lpami.model.errors import DamageError, DatabaseError, Option
 from lpami.model.time.local_time import BEGINNING
 from lpami.model.visits import Visits
 from lpami.runtime.files import private_folder
@@ -97,7 +97,9 @@ class _Sync:
         if taken := self._client.write("upkeep/open_people", people=people)[0]["taken"]:
             raise DatabaseError(
                 f"The database already has a Person with the id {taken[0]!r} that is not LPaMI's. Give that node "
-                "another label, or import again with --person-prefix."
+                "another label, or import again with ",
+                Option("person_prefix"),
+                ".",
             )
 
     def _scope(self, people: list[str], earlier: Ledger | None, held: dict[str, str]) -> list[Change]:

@@ -55,12 +55,24 @@ WORN = """
 
 
     def _load(progress):
-        from lpami.model.time.spans import Span
+        from lpami.model.sensing import SensedEvent
 
-        return lambda windows: [Span("phone", "carried", int(windows.starts[0]), int(windows.starts[-1]))]
+        return lambda windows: [SensedEvent("phone", "carried", *windows.starts[[0, -1]].tolist(), "accelerometer")]
 
 
     WORN = MotionRecogniser(kind="phone", load=_load)
+"""
+BRIGHTNESS = """
+    from lpami.ingest.recognisers.registry import Label, PictureRecogniser
+
+
+    def _load(progress):
+        from PIL.ImageStat import Stat
+
+        return lambda picture: Label("bright" if Stat(picture.convert("L")).mean[0] > 40 else "dark")
+
+
+    BRIGHTNESS = PictureRecogniser(kind="light", load=_load)
 """
 
 
@@ -96,6 +108,26 @@ def test_new_recognisers_of_text_and_motion_give_their_events_beside_the_others(
 
         log.imports.add(notes, kind="speech_act")
         assert "emotion" not in held(log)
+
+
+def test_a_new_recogniser_of_pictures_gives_events_that_follow_their_photos(log, tmp_path):
+    def lights():
+        query = "MATCH (e:Event {kind: 'light'}) RETURN e.label AS label, e.photo AS photo ORDER BY e.at"
+        return [(row["label"], Path(row["photo"]).name) for row in log.db.query(query)]
+
+    folder = tmp_path / "photos"
+    save(folder / "day.jpg", scene("temple"), "2024:07:13 12:00:00")
+    save(folder / "night.jpg", scene("flower").point(lambda value: value // 3), "2024:07:14 22:00:00")
+    save(folder / "undated.jpg", scene("flower", 1).rotate(30))
+    log.imports.add(folder)
+    with plugged_in(RECOGNISERS, tmp_path / "new", brightness=BRIGHTNESS):
+        command_on(log).json("import", folder, **in_a_command(RECOGNISERS, tmp_path / "new"))
+    assert lights() == [("bright", "day.jpg"), ("dark", "night.jpg")]
+    log.imports.add(folder)
+    log.corrections.relabel(folder / "day.jpg", label="holiday")
+    assert lights() == [("bright", "day.jpg"), ("dark", "night.jpg")]
+    command_on(log).text("forget", "--period", "2024-07-14", "--yes")
+    assert lights() == [("bright", "day.jpg")]
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from lpami.model.errors import (
     InputError,
     LimitError,
     LpamiError,
+    Option,
     RunawayQueryError,
 )
 from lpami.model.limits import QueryLimits
@@ -92,7 +93,9 @@ class Database:
                     self._server.kill()
             raise
         if answer.truncated and max_rows is None:
-            raise LimitError(f"The query gives over {limits.rows:,} rows. Narrow it, or raise --max-rows.")
+            raise LimitError(
+                f"The query gives over {limits.rows:,} rows. Narrow it, or raise ", Option("max_rows"), "."
+            )
         return Rows(answer, self._progress)
 
     def info(self) -> ConnectionInfo:

@@ -8,7 +8,7 @@ from lpami.api.arguments import typed_value, untyped_value
 from lpami.api.choices import check_names, choose_kind, kinds_of, known_groups, known_names, require
 from lpami.api.database import Database, QueryOptions
 from lpami.cypher.library import Procedure, filled_in, procedure_files, read_procedure
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Option
 from lpami.model.labels import as_known
 from lpami.model.reports.contents import Contents
 from lpami.model.selection import Selection
@@ -78,7 +78,9 @@ class Procedures:
         values = {}
         for name, parameter in declared.items():
             if parameter.required and given.get(name) is None:
-                raise InputError(f"{procedure.name} needs ${name}. Give it as in --param {name}=VALUE.")
+                raise InputError(
+                    f"{procedure.name} needs ${name}. Give it as in ", Option("parameters", {name: "VALUE"}), "."
+                )
             value = parameter.default if given.get(name) is None else given[name]
             is_open = parameter.type == "any"
             values[name] = (

@@ -60,7 +60,8 @@ class PersonalTimeline:
     def time_spent(self, label: str, *, kind: str | None = None, since: Day = None, until: Day = None) -> TimeSpent:
         """A label's minutes on each day and in each part of it. By default the kind is the one that has it most."""
         timeline, kinds = self.timeline, in_band_order([*USUAL_KINDS, *self.timeline.kinds])
-        chosen = [one_of(kind, tuple(kinds), "kind")] if kind else kinds
+        require([kind] if kind else None, kinds, "kind")
+        chosen = [kind] if kind else kinds
         timed = {name for each in chosen for name in timeline.stretches(each).labels}
         untimed = {name for each in kinds for name in timeline.stretches(each, date_only=True).labels} - timed
         if (label := as_known(label, timed | untimed)) in untimed:

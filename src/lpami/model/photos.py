@@ -47,6 +47,7 @@ class Photo:
     pixels: int = 0
     fingerprint: bytes = b""
     flaw: str | None = None  # why it is unreadable, or is no scene whatever it shows
+    other_labels: str | None = None  # JSON: for the kind of each further recogniser, [label, confidence] or null
     # As the user said.
     correction: str | None = None
     renamed_from: str | None = None  # the correction as it was given, if it has been renamed since

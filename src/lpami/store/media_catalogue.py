@@ -3,6 +3,7 @@
 Its columns are the fields of `Photo`, and the `offset` of `taken`. A row is identified by its path and its content.
 """
 
+import json
 import os
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, timezone
@@ -138,7 +139,7 @@ def printable(path: bytes) -> str:
 
 
 def events_of(used: pa.Table) -> pa.Table:
-    """The event of each of these rows, which must all have the status `used`, as `checked_events` gives it."""
+    """The event of each of these rows, which must all have a time and a label, as `checked_events` gives it."""
     names = used["person"].combine_chunks().dictionary_encode()
     people = pa.array(map(tidied, names.dictionary.to_pylist()), pa.string()).take(names.indices)
     identities = (column.to_pylist() for column in (people, used["kind"], used["capture"]))
@@ -153,6 +154,34 @@ def events_of(used: pa.Table) -> pa.Table:
         other={name: used[name] for name in EVENT_PROPERTIES if name != "origin"}
         | {"origin": pc.if_else(is_estimated, ESTIMATED, "recognised")},
     )
+
+
+def other_events_of(catalogue: pa.Table) -> tuple[Ints, pa.Table]:
+    """The numbers of the rows that give an event for one of their `other_labels`, and those events.
+
+    Such a row gives its own event too, or would if its scene were surer. Its time must not be an estimate.
+    """
+    is_dated = pc.is_in(catalogue["status"], pa.array(["used", "unsure"]))
+    is_observed = pc.and_(is_dated, pc.not_equal(catalogue["time_source"], "estimate"))
+    chosen = np.flatnonzero(flags(pc.and_(is_observed, catalogue["other_labels"].is_valid())))
+    answers = map(json.loads, catalogue["other_labels"].take(chosen).to_pylist())
+    found = [
+        (row, kind, *answer)
+        for row, by_kind in zip(chosen.tolist(), answers, strict=True)
+        for kind, answer in by_kind.items()
+        if answer
+    ]
+    rows, kinds, labels, confidences = ([each[part] for each in found] for part in range(4))
+    numbers, nothing = np.array(rows, np.int64), pa.nulls(len(rows), pa.string())
+    relabelled = with_columns(
+        catalogue.take(numbers),
+        kind=pa.array(kinds, pa.string()),
+        label=pa.array(labels, pa.string()),
+        confidence=pa.array(confidences, pa.float64()),
+        tag=nothing,
+        group=nothing,
+    )
+    return numbers, events_of(relabelled)
 
 
 def _local_time(microseconds: int | None, offset_seconds: int) -> datetime | None:

@@ -29,6 +29,7 @@ from lpami.store.media_catalogue import (
     events_of,
     flags,
     is_used,
+    other_events_of,
     row_keys,
 )
 
@@ -129,6 +130,9 @@ class _Stack:
         gives_event = np.concatenate([layer.gives_event for layer in self.layers])
         used = self._standing[gives_event[self._standing]]
         events = pa.concat_tables(layer.events for layer in self.layers).take(np.cumsum(gives_event)[used] - 1)
+        if self._rows["other_labels"].null_count < len(self._rows):
+            rows, others = other_events_of(self.catalogue)
+            events, used = pa.concat_tables([events, others]), np.append(used, self._standing[rows])
         is_event = flags(events["rejected"].is_null())
         events, used = events.drop_columns("rejected"), used[is_event]
         events = events if is_event.all() else events.filter(is_event)
