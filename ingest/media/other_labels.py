@@ -17,7 +17,7 @@ def other_labels(
     options: ImportOptions,
     progress: Progress,
 ) -> dict[str, str]:
-    """The `known` answers, with the recogniser's for each of the files that has none of its kind. All are by content."""
+    """The `known` answers, with the recogniser's for each file that has none of its kind. All are by content."""
     answers = {content: json.loads(known.get(content, "{}")) for content in files}
     due = [content for content in files if recogniser.kind not in answers[content]]
     if not due:

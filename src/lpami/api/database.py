@@ -210,13 +210,13 @@ class Database:
             if isinstance(error, DamageError):
                 dropped = set(before.batches) - set(ledger.batches)
                 if not all(is_whole(self._folder.batches / batch) for batch in dropped):
-                    raise DamageError(f"That is mended, but there is more damage. {error}") from error
+                    raise DamageError("That is mended, but there is more damage. ", error) from error
             elif not self._connections.is_answering():
                 raise
             self._folder.commit(before)
             with suppress(LpamiError):
                 self.sync()
-            raise type(error)(f"{error} The change was taken back.") from error
+            raise type(error)(error, " The change was taken back.") from error
 
     def check(self) -> GraphState:
         """Compare the graph with the store, and rebuild LPaMI's own if it differs. Call it while `writing`."""

@@ -9,7 +9,7 @@ from lpami.ingest.formats.registry import read_sensors, sensor_format_of
 from lpami.ingest.options import ImportOptions
 from lpami.ingest.reading.axes import read_axes
 from lpami.ingest.reading.source_file import SourceFile, readable
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Message
 from lpami.model.events import MotionMethod
 from lpami.model.labels import tidy_label
 from lpami.model.reports.imports import Evaluation, Training
@@ -35,10 +35,11 @@ class Recordings:
                 try:
                     self.labelled.append((tidy_label(parts[0]), _windows(path, options)))
                 except InputError as error:
-                    self.unreadable[str(path)] = str(error).rstrip(".")
+                    *first, last = Message(error).parts
+                    self.unreadable[str(path)] = Message(*first, last.rstrip(".") if isinstance(last, str) else last)
         if not self.labelled:
-            why = " Take {}: {}.".format(*next(iter(self.unreadable.items()))) if self.unreadable else ""
-            raise InputError(f"{folder} has no sub-folder of photos or recordings, named by its label.{why}")
+            whys = [Message(f" Take {path}: ", reason, ".") for path, reason in self.unreadable.items()]
+            raise InputError(f"{folder} has no sub-folder of photos or recordings, named by its label.", *whys[:1])
 
     def train(self, method: MotionMethod, file: Path) -> Training:
         from lpami.recognition.motion.fitting import fit

@@ -6,6 +6,7 @@ from pathlib import Path
 from click import argument, command, option
 
 import lpami
+from lpami.cli.flags import with_flags
 from lpami.cli.import_options import import_option
 from lpami.cli.options import PATH, choice, json_option
 from lpami.cli.terminal import note, opened_log, print_json, print_table, say, shown_progress
@@ -63,7 +64,7 @@ def train(
         training = lpami.train(folder, output, method=method, model=model, rate=rate, progress=progress)
     _note_unreadable(training.unreadable)
     if as_json:
-        print_json(asdict(training))
+        print_json(with_flags(asdict(training)))
     else:
         counts = training.examples.values()
         say(f"Trained on {counted(sum(counts), training.unit)} of {len(counts):,} labels.")
@@ -85,7 +86,7 @@ def evaluate(folder: Path, model: Path | None, labels: Path | None, rate: float 
         result = lpami.evaluate(folder, model=model, labels=labels, rate=rate, progress=progress)
     _note_unreadable(result.unreadable)
     if as_json:
-        print_json(asdict(result))
+        print_json(with_flags(asdict(result)))
         return
     scores = f"Accuracy {result.accuracy:.1%} and weighted F1 {result.weighted_f1:.3f}"
     say(f"{scores} on {counted(result.examples, result.unit)}, {result.recogniser}.")
@@ -97,4 +98,4 @@ def evaluate(folder: Path, model: Path | None, labels: Path | None, rate: float 
 
 def _note_unreadable(reasons: dict[str, str]) -> None:
     for path, reason in reasons.items():
-        note(f"Left out {path}: {reason}.")
+        note(f"Left out {path}: {with_flags(reason)}.")
