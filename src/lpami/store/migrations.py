@@ -21,6 +21,7 @@ from lpami.store.media_layers import TRAINED_MODEL, place_catalogue, place_model
 
 _DAMAGED = "damaged before it had a checksum"
 _OLD_CATALOGUE = "_photos.parquet"
+_OLD_SUMMARY = ("people", "labels", "period", "reasons", "examples")  # all that format 1 put in a summary
 
 
 def migrate_format_1(folder: FolderLayout, ledger: Ledger) -> Ledger:
@@ -84,5 +85,6 @@ def _can_be_read(file: Path) -> bool:
 def _fits_its_summary(batch: Path) -> bool:
     """That shows a lost part, and a changed label or person."""
     with suppress(DamageError, FileNotFoundError, ValueError):
-        return bool(json.loads((batch / SUMMARY).read_bytes()) == json.loads(json.dumps(asdict(summarise(batch)))))
+        found = json.loads(json.dumps(asdict(summarise(batch))))
+        return bool(json.loads((batch / SUMMARY).read_bytes()) == {name: found[name] for name in _OLD_SUMMARY})
     return False
