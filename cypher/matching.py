@@ -42,7 +42,7 @@ def _in_sequence(query: Query, directed: bool) -> str:
                 for at, node in zip(run, way, strict=True)
                 if query.nodes[node] is not None
             )
-            for way in [run, *[run[::-1]] * (not directed)]
+            for way in ([run] if directed else [run, run[::-1]])
         ]
         tests = [ways[0] if directed else f"({' OR '.join(ways)})", *(f"linked[{place[node]}]" for node in run[:-1])]
         tests += [f"lasts[{place[a]}] < times[{place[b]}]" for a, b, later in query.edges if later and b in run]

@@ -110,5 +110,5 @@ def _events_in(rows: list[Row], visits: Ints) -> VisitEvents:
     """Unpacks the rows of `packed/events`. `visits` has a number for each visit that they list."""
     events = [event for own in column_of(rows, "events") for event in own]
     at, end, offset = np.array([event[:3] for event in events], np.int64).reshape(-1, 3).T
-    position = np.array([event[3:] for event in events], float).reshape(-1, 2)
-    return VisitEvents(np.repeat(visits, as_ints(map(len, column_of(rows, "events")))), at, end, offset, position)
+    location = np.array([event[3:] for event in events], float).reshape(-1, 2)
+    return VisitEvents(np.repeat(visits, as_ints(map(len, column_of(rows, "events")))), at, end, offset, location)

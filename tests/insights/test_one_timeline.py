@@ -78,19 +78,19 @@ def test_the_graph_and_the_store_fill_the_same_timeline(log, kind):
     store = timeline_of_events(events.filter(pc.equal(events["kind"], kind)), folder.settings().merge_gap)
     assert (graph.people, graph.kinds, graph.labels) == (store.people, store.kinds, store.labels)
     columns = ("person", "kind", "label", "at", "offset", "end", "end_offset", "gap", "paused", "date_only")
-    for name in (*columns, "position", "spent"):
+    for name in (*columns, "location", "spent"):
         np.testing.assert_array_equal(getattr(graph, name), getattr(store, name), name)
     np.testing.assert_equal(graph.events._asdict(), store.events._asdict())
     assert [*map(store.spent_in, range(len(store)))] == store.spent.tolist()
     assert (graph.spent < graph.covered).any()
-    assert 0 < np.isnan(graph.position).mean() < 1
+    assert 0 < np.isnan(graph.location).mean() < 1
 
 
 def test_a_timeline_of_several_kinds_holds_the_view_of_each(log):
     whole = log.timeline("p07").timeline
     for kind in KINDS:
         view = log.view(kind=kind, people="p07").timeline
-        for name in ("at", "end", "gap", "position", "spent"):
+        for name in ("at", "end", "gap", "location", "spent"):
             np.testing.assert_array_equal(getattr(whole, name)[whole.is_of_kind(kind)], getattr(view, name), name)
 
 
@@ -134,7 +134,7 @@ def test_grouped_labels_count_each_minute_once(log):
 
 def test_a_pickled_timeline_keeps_its_positions(log):
     timeline = log.view(people="p07").timeline
-    np.testing.assert_array_equal(pickle.loads(pickle.dumps(timeline)).position, timeline.position)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(timeline)).location, timeline.location)
 
 
 def test_bands_and_time_spent_take_any_kind():
@@ -149,4 +149,4 @@ def test_positions_are_not_made_up_for_visits_that_have_gone(log):
     timeline = log.view(kind="place", people="odd0").timeline
     log.forget(person="odd0")
     with pytest.raises(InputError, match="has changed"):
-        _ = timeline.position
+        _ = timeline.location

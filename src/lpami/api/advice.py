@@ -1,4 +1,4 @@
-"""`log.advise()`."""
+"""`log.advise()`: what the user's rules make of one person's last four weeks."""
 
 from collections.abc import Callable
 from datetime import date
@@ -31,6 +31,7 @@ def advise(
     until: date | str | None,
     rules: str | PathLike[str] | None,
 ) -> AdviceReport:
+    """Applies a file of rules, by default the data folder's. `view` is `log.view`, for the changes in routines."""
     last = parse_date(until or life.logged_days[-1])
     path = folder.own_copy(folder.advice, BUILT_IN) if rules is None else user_path(rules)
 

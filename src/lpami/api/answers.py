@@ -26,7 +26,7 @@ from lpami.insights.search.searching import Listing, Searcher, SearchResult
 from lpami.insights.stories.periods import period_story
 from lpami.insights.suggestions import suggesting
 from lpami.miners.pattern import Pattern
-from lpami.model.errors import InputError
+from lpami.model.errors import InputError, Option
 from lpami.model.events import Kind
 from lpami.model.graphs import queries
 from lpami.model.graphs.queries import Query, QueryShape
@@ -73,6 +73,8 @@ class ViewContext(NamedTuple):
 
 
 class Answers:
+    """The part of a view that reads its timeline."""
+
     def __init__(self, selection: Selection, context: ViewContext) -> None:
         self.selection = selection
         self._context = context
@@ -83,7 +85,7 @@ class Answers:
 
     @cached_property
     def timeline(self) -> Timeline:
-        """The view's visits as arrays."""
+        """The view's visits in columns, read from Neo4j when first used."""
         return read_timeline(self._db, self.selection)
 
     def having(self, labels: Collection[str]) -> Self:
@@ -108,7 +110,7 @@ class Answers:
         return self._finder.routines(_checked(limit))
 
     def own_routines(self) -> list[Routine]:
-        """All of each person's own, whether or not others share them."""
+        """Every routine of every person, whether or not others share it."""
         return [own_routine(habit) for habits in self._finder.habits for habit in habits]
 
     def changes(self) -> Findings[Change]:
@@ -118,7 +120,10 @@ class Answers:
     def compare(
         self, first: str | Iterable[str] = "weekdays", second: str | Iterable[str] = "rest", limit: int = 15
     ) -> Findings[comparison.Difference]:
-        """Sides are weekdays (`sat-sun`), periods (`2024-03..2024-06`), lists of people, or `rest`."""
+        """How two sides differ.
+
+        Each is weekdays (`sat-sun`), a period (`2024-03..2024-06`), a list of people, or `rest`.
+        """
         sides = [parse_side(first), parse_side("weekends" if (first, second) == ("weekdays", "rest") else second)]
         everyone = self.timeline.logged_days
         sides = [replace(side, people=names(side.people, everyone) or ()) for side in sides]
@@ -187,23 +192,24 @@ class Answers:
         return Occasions(str(found.query), found.timeline, found.visits, steps=found.steps)
 
     def story(self, about: "Example | SearchResult | None" = None) -> Story:
-        """Of the view's period; or of the `occasions` of something."""
+        """The story of the view's period, or of the `occasions` of something."""
         return period_story(self._finder) if about is None else self.occasions(about).story()
 
     def story_page(self, story: Story) -> bytes:
-        """One HTML page, with thumbnails and no paths or metadata."""
+        """A story as one HTML page, with thumbnails and no paths or metadata."""
         paths = {picture.path for scene in story.scenes for picture in scene.pictures}
         thumbnails: Mapping[str, bytes | None] = self._photos().thumbnails(paths) if paths else {}
         return story_html(story, thumbnails.get).encode(errors="backslashreplace")
 
     def write_story(self, story: Story, path: str | PathLike[str]) -> None:
+        """Writes a story's page to a file."""
         with writing(user_path(path)) as file:
             file.write(self.story_page(story))
 
     def suggest(self, on: date | str | None = None, at: time | str | None = None) -> Findings[suggesting.Suggestion]:
         """What the view's one person is likely to do next and in the coming week; or on a date; or at a time on it."""
         if at is not None and on is None:
-            raise InputError("A time needs a date. Give both, as in --date 2024-03-09 --time 18:30.")
+            raise InputError("A time needs a date. Give both, such as 2024-03-09 and 18:30.")
         day = None if on is None else parse_date(on)
         return suggesting.suggest(self._one_persons(), day, None if at is None else _minute(at), date.today())
 
@@ -231,7 +237,7 @@ class Answers:
 
     @cached_property
     def _known_labels(self) -> list[str]:
-        """Those that the view filters out are no slip."""
+        """The labels that a query may name, including those that the view filters out."""
         if self.selection.group_by:
             return [*self.timeline.labels]
         [held] = (held for held in self._context.contents if held.kind == self.selection.kind)
@@ -239,7 +245,9 @@ class Answers:
 
     def _one_persons(self) -> Timeline:
         if len(self.timeline.people) > 1:
-            raise InputError(f"The view has {len(self.timeline.people):,} people. Choose one with --person.")
+            raise InputError(
+                f"The view has {len(self.timeline.people):,} people. Choose one with ", Option("people"), "."
+            )
         return self.timeline
 
     def _query(self, example: "Example", shape: QueryShape | None) -> Query:
@@ -250,6 +258,7 @@ class Answers:
         return query
 
     def _day_query(self, day: date, person: str | None, shape: QueryShape | None) -> Query:
+        """One person's visits on a day, as a query."""
         timeline = self.timeline
         person = None if person is None else as_known(str(person), timeline.people)
         require(names(person, timeline.people), timeline.people, "person")
@@ -258,7 +267,9 @@ class Answers:
         if not len(visits):
             raise InputError(f"The view has no visit on {long_date(day)}.")
         if len(np.unique(timeline.person[visits])) > 1:
-            raise InputError(f"Several people have visits on {long_date(day)}. Say whose day it is with --of.")
+            raise InputError(
+                f"Several people have visits on {long_date(day)}. Say whose day it is with ", Option("person"), "."
+            )
         steps = np.flatnonzero(timeline.is_linked[visits[:-1]] & (np.diff(visits) == 1)).tolist()
         return queries.make_query(
             [*map(timeline.name, visits.tolist())], [queries.QueryEdge(step, step + 1) for step in steps], shape
@@ -279,7 +290,7 @@ def _as_query(example: "Example", shape: QueryShape | None, known: list[str]) ->
 
 def _checked(limit: int) -> int:
     if limit < 1:
-        raise InputError("--limit must be at least 1.")
+        raise InputError(Option("limit"), " must be at least 1.")
     return limit
 
 

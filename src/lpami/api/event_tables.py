@@ -1,4 +1,4 @@
-"""Events and visits as the tables that are exported."""
+"""Reads the stored and derived events as the tables that are exported."""
 
 from collections.abc import Iterable, Iterator
 from datetime import date
@@ -28,7 +28,7 @@ def event_tables(
     since: date | str | None,
     until: date | str | None,
 ) -> Iterator[pa.Table]:
-    """Some people at a time, in the order of the graph's chains."""
+    """The chosen events, a group of people to a table, in order of person, kind and time."""
     everything = GraphEvents(folder)
     live = everything.live
     require(people := names(people, live.rows), live.rows, "person")
@@ -47,18 +47,21 @@ def event_tables(
 
 
 def _other_properties(folder: DataFolder, kinds: set[str]) -> set[str]:
+    """The names of all further properties that an event may have, so that every table has the same columns."""
     parts: Iterable[pa.Table] = (
         part for entry in folder.ledger().entries for part in scan(folder.batches / entry.batch, ["other"])
     )
     parts = chain(parts, [media_events(folder, folder.ledger())])
     stored = {name for part in parts for chunk in part["other"].chunks for name in chunk.keys.unique().to_pylist()}
-    derived = ["role"] * ("sensor" in stored) + ["origin"] * ({"activity", "place"} <= kinds)
+    derived = set()
+    if "sensor" in stored:
+        derived.add("role")
+    if {"activity", "place"} <= kinds:
+        derived.add("origin")
+    if folder.ledger().contexts:
+        derived |= {"origin", "group", "alongside", "confirmed"}
     for entry in folder.ledger().entries:
         if len(fixes := read_fixes(folder.batches / entry.batch, columns=["name", "battery"])):
             given = {"name": fixes["name"], "battery_log": fixes["battery"]}
-            derived += ["origin", "role", "sensor", *(name for name in given if given[name].null_count < len(fixes))]
-    return {
-        *stored - {FROM_FIXES},
-        *derived,
-        *(("origin", "group", "alongside", "confirmed") if folder.ledger().contexts else ()),
-    }
+            derived |= {"origin", "role", "sensor", *(name for name in given if given[name].null_count < len(fixes))}
+    return (stored - {FROM_FIXES}) | derived

@@ -20,6 +20,8 @@ from lpami.runtime.files import known_ending, user_path, writing
 from lpami.runtime.progress import Progress
 
 if TYPE_CHECKING:
+    import pyarrow as pa
+
     from lpami.api.answers import Findings, Routine
     from lpami.api.views import View
     from lpami.store.folder import DataFolder
@@ -53,7 +55,10 @@ class Exports:
         since: date | str | None = None,
         until: date | str | None = None,
     ) -> int:
-        """As .csv or .parquet, of every kind unless one is given. Importing the file gives the same graph."""
+        """Writes events as .csv or .parquet, of every kind unless one is given.
+
+        Importing the file gives the same graph.
+        """
         from lpami.api.event_tables import event_tables
 
         as_parquet = known_ending(file, _TABLES) == ".parquet"
@@ -63,7 +68,10 @@ class Exports:
             return save_timed(output, event_tables(self._folder, people, kind, since, until), as_parquet=as_parquet)
 
     def visits(self, file: File, **choices: Any) -> int:
-        """As .csv or .parquet. `choices` are those of `log.view`; unless they are about one kind, all kinds go."""
+        """Writes visits as .csv or .parquet.
+
+        `choices` are those of `log.view`; unless they imply a kind, all kinds go.
+        """
         from lpami.render.visit_tables import visit_table
 
         as_parquet, views = known_ending(file, _TABLES) == ".parquet", [self._view(**choices)]
@@ -74,7 +82,7 @@ class Exports:
             return save_timed(output, (visit_table(view.timeline) for view in views), as_parquet=as_parquet)
 
     def view(self, file: File, view: "View", shape: Shape = "merged") -> int:
-        """As .graphml; as gSpan's text in .gspan, .lg or .txt; or its strongest part, summed by label, as .svg."""
+        """Writes a view as .graphml or gSpan's text (.gspan, .lg, .txt), or draws its strongest part as .svg."""
         from lpami.render.graph_files import graphml, gspan_text
 
         ending = known_ending(file, (".graphml", ".gspan", ".lg", ".txt", ".svg"))
@@ -85,35 +93,34 @@ class Exports:
         return 1 if shape == "cumulated" else len(view.graphs(shape))
 
     def patterns(self, file: File, patterns: Sequence[Pattern] | Pattern, *, where: bool = False) -> int:
-        """As .csv, .json or .svg, or as gSpan's text in .txt. `where` adds the windows or graphs of each."""
+        """Writes patterns as .csv, .json, .svg or gSpan's text (.txt). `where` adds the windows or graphs of each."""
         return save_patterns(self.checked(file), patterns, where, self._progress)
 
     def routines(self, file: File, routines: "Findings[Routine]") -> int:
-        """As .csv or .json."""
+        """Writes routines as .csv or .json."""
         as_csv = known_ending(file, (".csv", ".json")) == ".csv"
         with self._opened(file) as output:
             output.write(routines.to_csv() if as_csv else json.dumps(routines.to_dict()).encode())
         return len(routines)
 
     def rdf(self, file: File, *, people: str | Iterable[str] | None = None) -> int:
-        """Every event, and each person's routines of each kind: as .ttl, .nt, .rdf or .jsonld. Returns the events."""
+        """Writes all events and routines as .ttl, .nt, .rdf or .jsonld, and returns the number of events."""
         from lpami.api.event_tables import event_tables
         from lpami.render import rdf
 
         ending, counts = known_ending(file, [*rdf.SYNTAXES]), []
         views = [self._view(kind=held.kind, people=people) for held in self._contents()] or [self._view()]
-        routines = [(view.selection.kind, each) for view in views for each in view.own_routines()]
+        routines = [(view.selection.kind, each.to_dict()) for view in views for each in view.own_routines()]
 
-        def statements() -> Iterator[str]:
-            yield rdf.PREFIXES
-            yield from map(rdf.person_statement, sorted({person for view in views for person in view.timeline.people}))
+        everyone = sorted({person for view in views for person in view.timeline.people})
+
+        def counted_tables() -> Iterator["pa.Table"]:
             for table in event_tables(self._folder, people, None, None, None):
                 counts.append(len(table))
-                yield from rdf.event_statements(table)
-            yield from (rdf.routine_statement(n, kind, each.to_dict()) for n, (kind, each) in enumerate(routines, 1))
+                yield table
 
         with self._folder.locked(self._progress):
-            self._save_text(file, rdf.in_syntax(statements(), ending))
+            self._save_text(file, rdf.in_syntax(rdf.turtle_of(everyone, counted_tables(), routines), ending))
         return sum(counts)
 
     def checked(self, file: File) -> Path:

@@ -30,7 +30,10 @@ __all__ = ["Pattern", "Patterns", "View", "ViewDiagram"]
 
 
 class View(Answers):
-    """Each shape is read from Neo4j once, when first used. Make a new view to see later imports."""
+    """Some visits, in windows.
+
+    Each shape is read from Neo4j when first used, so make a new view to see later imports.
+    """
 
     def __init__(self, selection: Selection, context: ViewContext) -> None:
         super().__init__(selection, context)
@@ -73,7 +76,7 @@ class View(Answers):
         return self._align(limits).alignments()
 
     def during(self, first: Window, last: Window | None = None) -> "View":
-        """Only one of its windows, or that person's from `first` to `last`."""
+        """A view of only one of its windows, or of that person's windows from `first` to `last`."""
         whole = self.selection
         since, until = max(first.start, whole.since or date.min), min((last or first).end, whole.until or date.max)
         period: dict[str, Any] = {} if first.granularity == "all" else {"since": since, "until": until}
@@ -132,7 +135,7 @@ class View(Answers):
 
     @property
     def _timed_selection(self) -> Selection:
-        """Days are aligned by the order within them, so visits with no time of day are left out."""
+        """The selection without the visits that have no time of day, which cannot be aligned."""
         return replace(self.selection, hours=self.selection.hours or tuple(range(24)))
 
     def _timed(self) -> "View":

@@ -84,7 +84,10 @@ def _print_days(days: "Days") -> None:
     for day in sorted({*(band.start.date() for band in days.bands), *(event.date for event in days.untimed)}):
         say(long_date(day, weekday=True))
         bands = (band for band in days.bands if band.start.date() == day)
-        rows = [(_hours(b.start, b.end) + f" ({b.start.tzname()})" * with_offsets, b.kind, b.label) for b in bands]
+        rows = [
+            (f"{_hours(start, end)} ({start.tzname()})" if with_offsets else _hours(start, end), kind, label)
+            for kind, label, start, end in bands
+        ]
         rows += [("no time", event.kind, event.label) for event in days.untimed if event.date == day]
         print_table(("time", "kind", "label"), rows)
         if levels := [level for at, level in days.battery if at.date() == day]:

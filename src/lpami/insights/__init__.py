@@ -1,1 +1,1 @@
-"""From patterns to answers that a person can read."""
+"""Works out answers from a timeline: routines, differences, searches, stories, suggestions, days and advice."""

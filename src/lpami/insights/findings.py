@@ -1,4 +1,4 @@
-"""A list of answers that says why it is empty."""
+"""The list in which answers are returned. It can be a table, and says why if it is empty."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
@@ -28,19 +28,25 @@ Item = TypeVar("Item", bound=Finding)
 
 
 class Findings(list[Item]):
+    """Answers of one sort. `hint` explains an empty list, and `has_more` says that a limit cut it short."""
+
     def __init__(self, name: str, items: Iterable[Item], if_none: str, *, has_more: bool = False) -> None:
+        """`name` is the list's key in JSON, and chooses its columns. `if_none` becomes the hint of an empty list."""
         super().__init__(items)
         self.name, self.columns, self.has_more = name, _COLUMNS[name], has_more
         self.hint = None if self else if_none
 
     def __repr__(self) -> str:
-        return self.hint or "\n".join([*map(str, self), *[f"These are the first {len(self):,}."] * self.has_more])
+        lines = [*map(str, self)]
+        if self.has_more:
+            lines.append(f"These are the first {len(self):,}.")
+        return self.hint or "\n".join(lines)
 
     def to_dict(self) -> dict[str, Any]:
         return {self.name: [item.to_dict() for item in self], "hint": self.hint, "has_more": self.has_more}
 
     def to_rows(self) -> list[list[Any]]:
-        """In the order of `columns`: from an item's own row if it has one, or else from its dict."""
+        """A row for each item, in the order of `columns`. It comes from `to_row`, or else from `to_dict`."""
         rows = (getattr(item, "to_row", item.to_dict)() for item in self)
         return [[row[name] for name in self.columns] for row in rows]
 
@@ -50,11 +56,12 @@ class Findings(list[Item]):
         return pd.DataFrame(self.to_rows(), columns=self.columns)
 
     def to_csv(self) -> bytes:
-        """As a file for a spreadsheet, in which text stays text."""
+        """The rows as a CSV file, in which a spreadsheet takes no text for a formula."""
         return csv_bytes(self.columns, self.to_rows())
 
 
 def not_enough(timeline: Timeline, needed: str) -> str:
+    """The hint for a timeline that is too short. `needed` is a sentence that says what it would take."""
     if not len(timeline):
         return "No visit passes the view's filters. Widen them."
     days = len(set(timeline.day.tolist()))

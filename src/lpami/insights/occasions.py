@@ -22,6 +22,8 @@ from lpami.model.timeline import Timeline
 
 @dataclass(frozen=True, eq=False)
 class Occasions:
+    """The times at which one thing happened, as visits of a timeline."""
+
     title: str
     timeline: Timeline = field(repr=False)
     visits: Ints = field(repr=False)  # a row for each occasion
@@ -33,17 +35,19 @@ class Occasions:
         return len(self.visits)
 
     def story(self) -> Story:
+        """A summary, and then some of the occasions told one by one."""
         return occurrence_story(self.timeline, self.title, self.visits, self.remarks, self.steps, self.directed)
 
     def per_day(self) -> dict[date, int]:
+        """How many occasions start on each date that has any."""
         return self.timeline.per_day(self.visits[:, 0])
 
     def pictures(self, most: int) -> tuple[Picture, ...]:
-        """Spread over the whole period."""
+        """Up to `most` of their photos, spread over the whole period."""
         return pictures(self.timeline, np.unique(self.visits).tolist(), most) if self.timeline.photos else ()
 
     def latest(self, most: int) -> list[dict[str, Any]]:
-        """The newest first, each with its `date`, `time`, `person`, `visits` and the `minutes` spent on them."""
+        """Up to `most`, the newest first, each with its `date`, `time`, `person`, `visits` and `minutes` spent."""
         timeline = self.timeline
         rows = self.visits[np.argsort(-timeline.at_second[self.visits[:, 0]], kind="stable")[:most]].tolist()
         return [
@@ -59,7 +63,7 @@ class Occasions:
 
 
 def pattern_occasions(pattern: Pattern, timeline: Timeline, alignments: Sequence[WindowAlignment] = ()) -> Occasions:
-    """Just where the miner finds it, so that the story and the card agree. An aligned pattern needs `alignments`."""
+    """A pattern's occasions, at exactly the places where the miner found it. An aligned pattern needs `alignments`."""
     graphs, images = pattern.locator.images()
     assert isinstance(graphs, ViewGraphs)
     timeline = timeline.by(graphs.names[0].granularity)
@@ -100,12 +104,13 @@ def _nodes_of_visits(graphs: ViewGraphs, timeline: Timeline, alignments: Sequenc
 
 
 def _positions(items: Sequence[object], among: Sequence[object]) -> Ints:
+    """The position of each item in `among`, or -1."""
     number = {item: position for position, item in enumerate(among)}
     return np.array([number.get(item, -1) for item in items], np.int64)
 
 
 def aligned_columns(timeline: Timeline, alignments: Sequence[WindowAlignment]) -> Ints:
-    """Each visit's column in its window."""
+    """For each visit, its column in the alignment of its window's days."""
     rows = (row for each in alignments for row in each.alignment.rows)
     columns = np.zeros(len(timeline), np.int64)
     columns[np.lexsort((timeline.day, timeline.person))] = [

@@ -17,14 +17,18 @@ from lpami.model.timeline import Timeline
 
 @dataclass(frozen=True, kw_only=True)
 class ViewDiagram(Diagram):
+    """A diagram of a view that knows which visits each node and edge stands for."""
+
     timeline: Timeline = field(repr=False, compare=False)
     node_of: Ints = field(repr=False, compare=False)  # for each visit; -1 if its node is hidden
     steps: Ints = field(repr=False, compare=False)  # the visits that are linked to the next
 
     def behind_node(self, node: int) -> Occasions:
+        """The visits that a node stands for."""
         return Occasions(str(self.nodes[node].label), self.timeline, np.flatnonzero(self.node_of == node)[:, None])
 
     def behind_edge(self, edge: int) -> Occasions:
+        """The pairs of linked visits that an edge stands for."""
         source, target = self.edges[edge][:2]
         first = self.steps[(self.node_of[self.steps] == source) & (self.node_of[self.steps + 1] == target)]
         title = chain_text([self.nodes[source].label, self.nodes[target].label])
@@ -34,7 +38,10 @@ class ViewDiagram(Diagram):
 def view_diagram(
     timeline: Timeline, shape: Shape, most_nodes: int, most_edges: int, alignments: Sequence[WindowAlignment] = ()
 ) -> ViewDiagram:
-    """The most visited nodes, or of a sequence the first. `merged` sums all the windows and people by label."""
+    """A diagram of the most visited nodes, or of a sequence's first ones, and the commonest links between them.
+
+    The shape `merged` sums all the windows and people by label. The shape `aligned` needs `alignments`.
+    """
     steps, visits = np.flatnonzero(timeline.is_linked), np.arange(len(timeline))
     slot = np.zeros_like(visits)  # visits with one slot and label are one node
     if shape == "cumulated":
@@ -60,24 +67,25 @@ def view_diagram(
 
 
 def _nodes(timeline: Timeline, shape: Shape, examples: list[int], counts: list[int], slots: Ints) -> list[Node]:
+    """The nodes to draw, given for each one of its visits, its number of visits and its slot."""
     nodes, filled = [], Counter[int]()
     for visit, count, column in zip(examples, counts, np.unique(slots, return_inverse=True)[1].tolist(), strict=True):
         node, row = Node(timeline.name(visit), count), filled[column]
         filled[column] += 1
         if shape == "sequence":
-            day = f"{timeline.date(visit):%a} {timeline.date(visit).day}, " * (timeline.granularity != "day")
+            day = "" if timeline.granularity == "day" else f"{timeline.date(visit):%a} {timeline.date(visit).day}, "
             node = node._replace(weight=0, note=day + (timeline.clock(visit) or "no time"), place=(column, 0))
         elif shape == "aligned":  # the commonest in the middle, and the rest above and below by turns
             node = node._replace(place=(column, (row + 1) // 2 * (-1) ** row))
         elif shape == "cumulated":
             window = timeline.windows[timeline.window[visit]]
-            node = node._replace(box=f"{window.person}, " * (len(timeline.people) > 1) + window.name)
+            node = node._replace(box=f"{window.person}, {window.name}" if len(timeline.people) > 1 else window.name)
         nodes.append(node)
     return nodes
 
 
 def _strongest_edges(sources: Ints, targets: Ints, counts: Ints, most: int) -> list[Link]:
-    """The commonest link of each node to another, and then the next commonest."""
+    """Up to `most` edges: first each shown node's commonest link to another, and then the commonest of the rest."""
     among_shown = np.flatnonzero((sources >= 0) & (targets >= 0))
     by_count = among_shown[np.argsort(-counts[among_shown], kind="stable")]
     between = by_count[sources[by_count] != targets[by_count]]

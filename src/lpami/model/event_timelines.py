@@ -32,8 +32,8 @@ def timeline_of_events(events: pa.Table, merge_gap: int) -> Timeline:
     offset = _shared_offsets(visits)
     end_offset = np.where(events["end"].is_valid(), ints(pc.coalesce(events["end_offset"], events["offset"])), offset)
     gap_seconds = np.roll(visits.gap_seconds, -1)  # they lead up to each visit, and the first is never linked
-    position = np.column_stack([np.asarray(events[name], float) for name in ("lat", "lon")])
-    own_events = VisitEvents(visit_of_event, visits.starts, visits.ends, offset, position)
+    location = np.column_stack([np.asarray(events[name], float) for name in ("lat", "lon")])
+    own_events = VisitEvents(visit_of_event, visits.starts, visits.ends, offset, location)
     return Timeline(
         people=people,
         kinds=kinds,

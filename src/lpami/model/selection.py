@@ -1,4 +1,4 @@
-"""Which visits a view takes, and how it links them."""
+"""Which visits a view takes and how it links them, and the ways of writing those choices."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -23,7 +23,7 @@ Choice = TypeVar("Choice")
 
 @dataclass(frozen=True)
 class Selection:
-    """A filter that is None keeps everything. Dates, weekdays and hours are local."""
+    """The options of `log.view`, checked and parsed. A filter that is None keeps everything. Times are local."""
 
     kind: Kind
     granularity: Granularity = "week"
@@ -50,11 +50,7 @@ class Selection:
 
 
 def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
-    """The choice that equals the value. Otherwise it raises InputError, which calls the value a `what`.
-
-    >>> one_of("merged", SHAPES, "shape")
-    'merged'
-    """
+    """The value, if it is among the choices. Otherwise an InputError lists them, and calls each a `what`."""
     for choice in choices:
         if choice == value:
             return choice
@@ -62,11 +58,7 @@ def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
 
 
 def parse_date(value: date | str) -> date:
-    """A date from its ISO text, or from a date or a datetime.
-
-    >>> parse_date("2024-03-09")
-    datetime.date(2024, 3, 9)
-    """
+    """Reads a date, the date of a datetime, or text such as 2024-03-09."""
     if isinstance(value, date):
         return date(value.year, value.month, value.day)
     try:
@@ -76,19 +68,15 @@ def parse_date(value: date | str) -> date:
 
 
 def parse_dates(since: date | str | None, until: date | str | None) -> Period:
-    """The period from one date to another, both included. An end that is None is open.
-
-    >>> print(parse_dates("2024-03-09", None))
-    2024-03-09..
-    """
+    """The period between two dates, both included. One that is None leaves that end open."""
     return period_between(parse_date(since) if since else None, parse_date(until) if until else None)
 
 
 def parse_duration(value: timedelta | str) -> timedelta:
-    """A length of time from a number and one of the units s, m, min, h and d.
+    """Reads a timedelta, or text such as 45m, 3h or 2d.
 
-    >>> parse_duration("1.5h").total_seconds()
-    5400.0
+    >>> str(parse_duration("1.5h"))
+    '1:30:00'
     """
     if isinstance(value, timedelta) and value >= timedelta(0):
         return value
@@ -99,7 +87,7 @@ def parse_duration(value: timedelta | str) -> timedelta:
 
 
 def parse_weekdays(value: str | Iterable[int | str]) -> tuple[int, ...]:
-    """Read `sat,sun`, `mon-fri`, `weekend`, or numbers with Monday as 1.
+    """Reads `sat,sun`, `mon-fri`, `weekend` or numbers. Monday is 1, both there and in the result.
 
     >>> parse_weekdays("fri-mon")
     (1, 5, 6, 7)
@@ -120,7 +108,7 @@ def parse_weekdays(value: str | Iterable[int | str]) -> tuple[int, ...]:
 
 
 def parse_hours(value: str | Iterable[int | str]) -> tuple[int, ...]:
-    """Read single hours, or spans such as `22-6`, which ends at 06:00.
+    """Reads single hours, or spans that end as their last hour begins.
 
     >>> parse_hours("22-2")
     (0, 1, 22, 23)

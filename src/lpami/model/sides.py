@@ -12,7 +12,7 @@ from lpami.model.time.periods import parse_period
 
 @dataclass(frozen=True)
 class Side:
-    """The days and people on one side of a comparison. An empty tuple keeps them all."""
+    """A set of people's days. A limit that is empty keeps everything."""
 
     name: str
     since: date = date.min
@@ -22,6 +22,7 @@ class Side:
     is_the_rest: bool = False  # all that the other side leaves
 
     def overlaps(self, other: "Side") -> bool:
+        """Whether one person's day could be on both sides."""
         shared = (
             not (a and b) or set(a) & set(b) for a, b in ((self.weekdays, other.weekdays), (self.people, other.people))
         )
@@ -34,7 +35,7 @@ class Side:
 
 
 def parse_side(side: str | Iterable[str]) -> Side:
-    """Read `weekends`, `mon-thu`, `2024`, `2024-03..2024-06-15`, `people:ann,bo` or `rest`. A list is of people.
+    """Reads `weekends`, `mon-thu`, `2024`, `2024-03..2024-06-15`, `people:ann,bo` or `rest`. A list is of people.
 
     >>> parse_side("weekends").weekdays
     (6, 7)

@@ -1,22 +1,26 @@
-"""A storyboard, as people and programs see it."""
+"""A story: a title, and frames that each have some sentences with photos or tiles."""
 
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 
 class Picture(NamedTuple):
+    """A photo in a story."""
+
     path: str
     caption: str
 
 
 class Tile(NamedTuple):
-    """Stands for a visit, or for a label's visits, whether or not there are photos."""
+    """A small box that stands for a visit, or for a label's visits, whether or not there are photos."""
 
     label: str
     note: str  # the time, or how many
 
 
 class StoryFrame(NamedTuple):
+    """One part of a story, such as a day, a month or an occasion."""
+
     heading: str
     sentences: tuple[str, ...]
     pictures: tuple[Picture, ...] = ()  # in order of time
@@ -29,6 +33,8 @@ class StoryFrame(NamedTuple):
 
 @dataclass(frozen=True)
 class Story:
+    """A title and its frames, which JSON calls `scenes`."""
+
     title: str
     scenes: tuple[StoryFrame, ...]
 

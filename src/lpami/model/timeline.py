@@ -31,11 +31,11 @@ class VisitEvents(NamedTuple):
     at: Ints
     end: Ints  # an event with no end ends when it starts
     offset: Ints
-    position: Doubles  # rows of a latitude and a longitude, which are NaN where there is none
+    location: Doubles  # rows of a latitude and a longitude, which are NaN where there is none
 
     def take(self, chosen: Ints | Flags) -> "VisitEvents":
         return VisitEvents(
-            self.visit[chosen], self.at[chosen], self.end[chosen], self.offset[chosen], self.position[chosen]
+            self.visit[chosen], self.at[chosen], self.end[chosen], self.offset[chosen], self.location[chosen]
         )
 
     def of(self, visits: Ints) -> "VisitEvents":
@@ -120,13 +120,13 @@ class Timeline:
         return self._windows[0]
 
     @cached_property
-    def position(self) -> Doubles:
+    def location(self) -> Doubles:
         """The latitude and longitude of its first event that has them, or NaN. The first use reads all the events."""
-        located = self.events.take(~np.isnan(self.events.position[:, 0]))
+        located = self.events.take(~np.isnan(self.events.location[:, 0]))
         visits, first = np.unique(located.visit, return_index=True)
-        position = np.full((len(self), 2), np.nan)
-        position[visits] = located.position[first]
-        return position
+        location = np.full((len(self), 2), np.nan)
+        location[visits] = located.location[first]
+        return location
 
     # Time spent. It is the time that events cover. A moment counts once for each person, kind and label, and belongs
     # to the first visit that covers it. Points and dates with no time take none. `time_spent.cypher` has the same rule.

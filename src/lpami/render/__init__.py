@@ -1,1 +1,1 @@
-"""Turns answers into tables, graph files and pages."""
+"""Turns answers into sentences, tables, graph files and pages."""

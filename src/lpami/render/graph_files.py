@@ -12,7 +12,10 @@ _EDGE_KEYS = {"count": "long", "median_gap": "double"}
 
 
 def graphml(graphs: ViewGraphs) -> Iterator[str]:
-    """One graph, since most programs read no more. Each node names its person and window."""
+    """The pieces of a GraphML file.
+
+    It has one graph, since most programs read no more, and each node names its window.
+    """
     yield '<?xml version="1.0" encoding="UTF-8"?>\n<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
     for owner, keys in (("node", _NODE_KEYS), ("edge", _EDGE_KEYS)):
         yield from (f'<key id="{k}" for="{owner}" attr.name="{k}" attr.type="{type}"/>\n' for k, type in keys.items())
@@ -33,7 +36,7 @@ def graphml(graphs: ViewGraphs) -> Iterator[str]:
 
 
 def gspan_text(graphs: ViewGraphs) -> Iterator[str]:
-    """A graph for each window, in order; or for the cumulated shape, one in all."""
+    """The lines of a file in gSpan's format: a graph for each window, or one in all for the cumulated shape."""
     words = list(map(gspan_word, graphs.labels))
     step = max(len(graphs), 1) if graphs.shape == "cumulated" else 1
     nodes, edges = graphs.node_start[::step].tolist(), graphs.edge_start[::step].tolist()

@@ -22,8 +22,20 @@ _TIMES = {"at": ":start", "end": ":end"}
 _NUMBERS = {"location.lat": "geo:lat", "location.lon": "geo:long", "confidence": ":confidence"}
 
 
+def turtle_of(
+    people: Iterable[str], events: Iterable[pa.Table], routines: Iterable[tuple[str, Mapping[str, Any]]]
+) -> Iterator[str]:
+    """The pieces of a whole Turtle file. Each routine is given by its kind and its `to_dict`."""
+    yield PREFIXES
+    yield from map(person_statement, people)
+    for table in events:
+        yield from event_statements(table)
+    for number, (kind, routine) in enumerate(routines, start=1):
+        yield routine_statement(number, kind, routine)
+
+
 def event_statements(events: pa.Table) -> Iterator[str]:
-    """From a table as `export events` has it. A context is also an instance of its class in the ontology."""
+    """Turtle for a table of exported events. An inferred context is also an instance of its class in the ontology."""
     for start in range(0, len(events), _AT_A_TIME):
         part = events[start : start + _AT_A_TIME]
         origin = (
@@ -48,7 +60,7 @@ def event_statements(events: pa.Table) -> Iterator[str]:
 
 
 def routine_statement(number: int, kind: str, routine: Mapping[str, Any]) -> str:
-    """From `Routine.to_dict`."""
+    """Turtle for a routine, as `Routine.to_dict` gives it."""
     rhythm = routine["rhythm"]
     facts = [
         ("a", ":Routine"),
@@ -66,10 +78,12 @@ def routine_statement(number: int, kind: str, routine: Mapping[str, Any]) -> str
 
 
 def person_statement(person: str) -> str:
+    """Turtle that names a person."""
     return _statement(_person(person), [("a", ":Person"), ("rdfs:label", _text(person))])
 
 
 def in_syntax(turtle: Iterable[str], ending: str) -> Iterable[str]:
+    """Pieces of Turtle, converted to the syntax that a file's ending asks for."""
     if ending == ".ttl":
         return turtle
     import rdflib
@@ -78,6 +92,7 @@ def in_syntax(turtle: Iterable[str], ending: str) -> Iterable[str]:
 
 
 def _times(events: pa.Table, name: str) -> pa.ChunkedArray:
+    """The column `at` or `end` as typed literals. An event with no time of day gets a date."""
     text = iso_text(events[name], events[f"{name}.offset"])
     if DATE_ONLY not in events.column_names:
         return _typed(text, "dateTime")
@@ -90,7 +105,7 @@ def _statement(subject: str, facts: Iterable[tuple[str, str]]) -> str:
 
 
 def _joined(*parts: str | pa.ChunkedArray) -> pa.ChunkedArray:
-    """Null wherever a part is."""
+    """Joins text and columns row by row. The result is null wherever a part is."""
     return pc.binary_join_element_wise(*parts, "")
 
 
@@ -99,6 +114,7 @@ def _typed(values: pa.ChunkedArray, datatype: str) -> pa.ChunkedArray:
 
 
 def _each(convert: Callable[[str], str], values: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Converts a column, calling `convert` once for each distinct value."""
     distinct = values.unique().drop_null()
     return pa.array(map(convert, distinct.to_pylist()), pa.string()).take(pc.index_in(values, distinct))
 
@@ -112,5 +128,5 @@ def _person(name: str) -> str:
 
 
 def _text(text: str) -> str:
-    """JSON's escapes are Turtle's too."""
+    """A string literal. JSON's escapes are also Turtle's."""
     return json.dumps(text, ensure_ascii=False)

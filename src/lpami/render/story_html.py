@@ -29,8 +29,8 @@ figcaption { font-size: 0.78rem; opacity: 0.75; }
 
 
 def story_html(story: Story, thumbnail: Callable[[str], bytes | None]) -> str:
-    """`thumbnail` gives the JPEG for a photo's path."""
-    sections = "\n".join(_section(scene, thumbnail) for scene in story.scenes)
+    """A story's whole page. `thumbnail` gives the JPEG for a photo's path, or None if there is none."""
+    sections = "\n".join(_section(frame, thumbnail) for frame in story.scenes)
     return f"""<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -44,13 +44,17 @@ def story_html(story: Story, thumbnail: Callable[[str], bytes | None]) -> str:
 """
 
 
-def _section(scene: StoryFrame, thumbnail: Callable[[str], bytes | None]) -> str:
+def _section(frame: StoryFrame, thumbnail: Callable[[str], bytes | None]) -> str:
     figures = "".join(
         f'<figure><img src="data:image/jpeg;base64,{b64encode(jpeg).decode()}" alt="{escape(caption)}">'
         f"<figcaption>{escape(caption)}</figcaption></figure>"
-        for path, caption in scene.pictures
+        for path, caption in frame.pictures
         if (jpeg := thumbnail(path))
     )
-    tiles = "".join(f"<li>{escape(label)} <small>{escape(note)}</small></li>" for label, note in scene.tiles)
-    gallery = f'<div class="pictures">{figures}</div>' if figures else f"<ul>{tiles}</ul>" * bool(tiles)
-    return f"<section><h2>{escape(scene.heading)}</h2><p>{escape(scene.text)}</p>{gallery}</section>"
+    tiles = "".join(f"<li>{escape(label)} <small>{escape(note)}</small></li>" for label, note in frame.tiles)
+    gallery = ""
+    if figures:
+        gallery = f'<div class="pictures">{figures}</div>'
+    elif tiles:
+        gallery = f"<ul>{tiles}</ul>"
+    return f"<section><h2>{escape(frame.heading)}</h2><p>{escape(frame.text)}</p>{gallery}</section>"

@@ -11,9 +11,10 @@ if TYPE_CHECKING:
 
 
 def save_timed(file: IO[bytes], parts: Iterable["pa.Table"], *, as_parquet: bool) -> int:
-    """Tables of one schema, with instants in `at` and `end` and their offsets in `at.offset` and `end.offset`.
+    """Writes tables of one schema as Parquet or CSV, and returns the number of rows.
 
-    CSV has each instant and its offset as one local time. Returns the number of rows.
+    The tables have instants in `at` and `end`, and their offsets in `at.offset` and `end.offset`. CSV has each instant
+    and its offset as one local time.
     """
     import pyarrow.csv
     import pyarrow.parquet
@@ -32,6 +33,7 @@ def save_timed(file: IO[bytes], parts: Iterable["pa.Table"], *, as_parquet: bool
 
 
 def _as_text(table: "pa.Table") -> "pa.Table":
+    """A table as CSV has it: with local times, and with text that a spreadsheet will not take for a formula."""
     import pyarrow as pa
     import pyarrow.compute as pc
 

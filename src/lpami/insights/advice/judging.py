@@ -19,8 +19,9 @@ from lpami.model.time.stretches import Stretches
 from lpami.model.timeline import Timeline
 from lpami.model.wording import clock, counted, duration, long_date, times
 
-DAYS = 28
-POINT_LASTS, DAY_ENDS = 2 * MINUTE, 4 * HOUR
+JUDGED_DAYS = 28
+POINT_LASTS = 2 * MINUTE  # how long an event with no end is taken to last, at most
+DAY_ENDS = 4 * HOUR  # a meal before 04:00 is a late one of the day before
 # Time use is left out: it is mostly a guess from the hour, and no evidence of what this person did.
 _KINDS: tuple[Kind, ...] = ("activity", "context", "place", "scene")
 _KINDS_OF_DOING: tuple[Kind, ...] = ("activity", "context")
@@ -28,6 +29,8 @@ _KINDS_OF_DOING: tuple[Kind, ...] = ("activity", "context")
 
 @dataclass(frozen=True)
 class Advice:
+    """What one rule has to say, the figures behind it, and a time at which to do better."""
+
     rule: str
     text: str
     evidence: str
@@ -40,6 +43,8 @@ class Advice:
 
 @dataclass(frozen=True)
 class AdviceReport:
+    """What all the rules make of one person's four weeks."""
+
     person: str
     since: date
     until: date
@@ -52,6 +57,8 @@ class AdviceReport:
 
 
 class Adviser:
+    """Applies rules to the four weeks of one person's timeline that end on `until`."""
+
     def __init__(
         self,
         timeline: Timeline,
@@ -59,19 +66,27 @@ class Adviser:
         until: date,
         changes: Callable[[], Sequence[Change]],
     ) -> None:
-        """`sources` has the labels of the activities in each of the person's sources."""
+        """`sources` has the labels of the activities in each of the person's sources.
+
+        `changes` gives the changes in their routines, and is called only if a rule needs them.
+        """
         self._sources = [{label.casefold() for label in labels} for labels in sources]
-        self.since, self._until, self._changes = date.fromordinal(max(until.toordinal() - DAYS + 1, 1)), until, changes
+        self.since, self._until, self._changes = (
+            date.fromordinal(max(until.toordinal() - JUDGED_DAYS + 1, 1)),
+            until,
+            changes,
+        )
         self._first, beyond = midnight_of(self.since), midnight_of(until) + DAY
         everything = {kind: timeline.stretches(kind) for kind in _KINDS}
         self._logged = {kind: events.take(events.local_start < beyond) for kind, events in everything.items()}
         self._lasting = {kind: stretches.held(POINT_LASTS) for kind, stretches in self._logged.items()}
 
     def judge(self, rule: Rule) -> Iterator[Advice | str]:
-        """Its advice, or why it cannot be judged."""
+        """A rule's pieces of advice, or a sentence that says why it cannot be judged."""
         return {"long": self._long, "weekly": self._weekly, "late": self._late, "lapsed": self._lapsed}[rule.type](rule)
 
     def _long(self, rule: Rule) -> Iterator[Advice | str]:
+        """Advice if a label went on unbroken for too long on several days."""
         spells = self._recent(_outside(self._spells(rule.labels), self._spells(rule.instead)))
         long = spells.take(spells.end - spells.start > rule.minutes * MINUTE)
         if not len(spells):
@@ -88,6 +103,7 @@ class Adviser:
             yield self._advice(rule, evidence, hours.repeat(60))
 
     def _weekly(self, rule: Rule) -> Iterator[Advice | str]:
+        """Advice if some labels come to too few minutes a week."""
         active = [*rule.labels, *rule.twice]
         doings = [self._spells(labels, _KINDS_OF_DOING) for labels in (active, rule.twice)]
         minutes = np.add(*map(self._by_day, doings))
@@ -101,14 +117,15 @@ class Adviser:
                 f"It takes {rule.days:g} days with {rule.hours:g} hours of activities from a log that also has "
                 f"labels such as {rule.labels[0]}, and found {known}."
             )
-        elif (weekly := max(minutes[is_known].mean() * 7, minutes.sum() * 7 / DAYS)) < rule.minutes:
+        elif (weekly := max(minutes[is_known].mean() * 7, minutes.sum() * 7 / JUDGED_DAYS)) < rule.minutes:
             twice = f", counting {rule.twice[0]} twice" if rule.twice else ""
-            others = " The rest are unknown, and do not count against you." * (known < DAYS)
+            others = " The rest are unknown, and do not count against you." if known < JUDGED_DAYS else ""
             yield self._advice(
                 rule, f"The {known} days that were recorded come to {int(weekly)} minutes a week{twice}.{others}"
             )
 
     def _late(self, rule: Rule) -> Iterator[Advice | str]:
+        """Advice if a label began too late on several days."""
         spells = self._recent(self._spells(rule.labels))
         day, minute = np.divmod((spells.local_start - DAY_ENDS) // MINUTE, 1440)
         is_late = minute >= (rule.minute - DAY_ENDS // MINUTE) % 1440
@@ -123,6 +140,7 @@ class Adviser:
             yield self._advice(rule, evidence, (rule.minute - 1 - np.arange(1440)) % 1440 < 270, anyway=False)
 
     def _lapsed(self, rule: Rule) -> Iterator[Advice | str]:
+        """Advice for each routine with one of the labels that has lately stopped."""
         words = re.compile(rf"(?i)(?<!\w)({'|'.join(map(re.escape, rule.labels))})(?!\w)")
         latest = {change.routine.nodes: change for change in sorted(self._changes(), key=lambda change: change.date)}
         for change in latest.values():
@@ -134,8 +152,14 @@ class Adviser:
                 )
 
     def _advice(self, rule: Rule, evidence: str, suits: np.ndarray | None = None, *, anyway: bool = True) -> Advice:
-        """It suggests when the better thing most often starts: at a minute that `suits`, or else `anyway`."""
-        for allowed in [*([] if suits is None else [suits]), *[np.ones(1440, bool)] * anyway]:
+        """A rule's advice, with the time at which one of its `instead` labels most often starts.
+
+        `suits` flags the minutes of the day to try first. If none of them will do, any other is taken only if `anyway`.
+        """
+        tries = [] if suits is None else [suits]
+        if anyway:
+            tries.append(np.ones(1440, bool))
+        for allowed in tries:
             for label in rule.instead:
                 spells = self._spells([label])
                 start = spells.local_start[
@@ -173,19 +197,22 @@ class Adviser:
         return stretches.take(stretches.local_start >= self._first)
 
     def _by_day(self, stretches: Stretches) -> np.ndarray:
-        """Minutes on each of the days."""
+        """The minutes that some stretches take on each day of the four weeks."""
         pieces = self._recent(stretches.cut())
-        return np.bincount((pieces.local_start - self._first) // DAY, (pieces.end - pieces.start) / MINUTE, DAYS)[:DAYS]
+        return np.bincount(
+            (pieces.local_start - self._first) // DAY, (pieces.end - pieces.start) / MINUTE, JUDGED_DAYS
+        )[:JUDGED_DAYS]
 
 
 def _outside(spells: Stretches, breaks: Stretches) -> Stretches:
+    """The parts of the spells that no break covers."""
     cuts, (spell, other) = aligned([(spells.start, spells.end), (breaks.start, breaks.end)])
     kept = np.flatnonzero((spell >= 0) & (other < 0))
     return replace(spells.take(spell[kept]), start=cuts[kept], end=cuts[kept + 1]).flat()
 
 
 def _usual_time(label: str, starts: np.ndarray) -> tuple[str, str]:
-    """The hour and a half in which most begin, with its weekday if one stands out."""
+    """A sentence, and its time, for the hour and a half in which most of these local times fall."""
     minute = starts % DAY // MINUTE
     near = np.convolve(np.bincount(minute, minlength=1440), np.ones(91), "same").argmax()
     own = starts[abs(minute - near) <= 45]
@@ -193,6 +220,6 @@ def _usual_time(label: str, starts: np.ndarray) -> tuple[str, str]:
         np.bincount(weekday_of(own // DAY + EPOCH_DAY), minlength=7),
         clock(5 * round(statistics.median_low((own % DAY // MINUTE).tolist()) / 5)),
     )
-    day = f" on {WEEKDAYS[by_weekday.argmax()].title()}s" * bool(2 * by_weekday.max() > len(own) > 2)
+    day = f" on {WEEKDAYS[by_weekday.argmax()].title()}s" if 2 * by_weekday.max() > len(own) > 2 else ""
     spoken = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()
     return f"A good time may be around {time}{day}, when {spoken} has begun {times(len(own))} in all.", time

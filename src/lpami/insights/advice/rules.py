@@ -1,4 +1,4 @@
-"""Reads the rules."""
+"""Reads and checks a file of advice rules."""
 
 import tomllib
 from dataclasses import dataclass, field
@@ -19,6 +19,8 @@ RuleType = Literal["long", "weekly", "late", "lapsed"]
 
 @dataclass(frozen=True)
 class Rule:
+    """One `[[rule]]` of the file. The comments in advice.toml explain each setting."""
+
     name: str = ""
     type: str = ""
     say: str = ""
@@ -33,10 +35,16 @@ class Rule:
 
     @property
     def minute(self) -> int:
+        """The setting `after`, as a minute of the day."""
         return 60 * (clock := time.fromisoformat(self.after.zfill(5))).hour + clock.minute
 
 
 def read_rules(path: Path) -> list[Rule]:
+    """The rules in a TOML file. A mistake in it is an InputError that names the rule.
+
+    >>> read_rules(BUILT_IN)[0].type
+    'long'
+    """
     try:
         document = tomllib.loads(decode_text(path.read_bytes())[0])
         if document.keys() - {"rule"} or not _are_tables(document.setdefault("rule", [])):

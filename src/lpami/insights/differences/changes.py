@@ -1,4 +1,4 @@
-"""Routines that started, stopped or shifted. Each is a yes-or-no series whose rate steps up or down."""
+"""Finds the routines that started, stopped or shifted, as steps in the rate of a series of yes and no."""
 
 import datetime
 from collections import defaultdict
@@ -27,11 +27,13 @@ from lpami.model.wording import long_date
 LEAST_DAYS = 28  # on each side of a change; anything shorter is a trip or an illness
 LEAST_RATIO = 4  # between the rates on the two sides
 LEAST_MINUTES = 40
-SAME_CHANGE = 42  # days within which a stop and a start are one shift
+SAME_CHANGE_DAYS = 42  # within which a stop and a start are one shift
 
 
 @dataclass(frozen=True)
 class Change:
+    """One person's routine that started, stopped, or shifted to another day or time."""
+
     change: Literal["started", "stopped", "shifted"]
     routine: Routine
     date: datetime.date  # the first on which the new way shows
@@ -66,7 +68,7 @@ class Change:
 
 
 class RateStep(NamedTuple):
-    """In a series: `at` is the first item of the new rate, which holds until `end`; the old one held from `start`."""
+    """A step in a series' rate. The old rate holds from item `start`, and the new one from `at` until `end`."""
 
     start: int
     at: int
@@ -75,7 +77,7 @@ class RateStep(NamedTuple):
 
 
 def find_changes(finder: RoutineFinder) -> Findings[Change]:
-    """In order of date."""
+    """Everyone's changes, in order of date."""
     searched, changes = log(2 * max(sum(map(len, finder.habits)), 1)), []
     for habits in finder.habits:
         alike: dict[tuple[int, ...], list[Habit]] = defaultdict(list)
@@ -84,7 +86,10 @@ def find_changes(finder: RoutineFinder) -> Findings[Change]:
         for same in alike.values():
             shifts = [*_shifts(same, searched)]
             others = (change for habit in same for change in _starts_and_stops(habit, searched))
-            changes += [*shifts, *(c for c in others if all(abs((c.date - s.date).days) > SAME_CHANGE for s in shifts))]
+            changes += [
+                *shifts,
+                *(c for c in others if all(abs((c.date - s.date).days) > SAME_CHANGE_DAYS for s in shifts)),
+            ]
     changes.sort(key=lambda change: (change.date, change.routine.people, change.routine.nodes))
     if finder.is_long_enough and any(np.ptp(diary.logged_days) >= 2 * LEAST_DAYS for diary in finder.diaries):
         return Findings("changes", changes, "No routine started, stopped or shifted.")
@@ -92,18 +97,23 @@ def find_changes(finder: RoutineFinder) -> Findings[Change]:
 
 
 def spell_in_force(habit: Habit) -> tuple[int, Ints, Ints]:
-    """The first day since which the habit has not changed, and the days and minutes at which it has been kept."""
+    """The day of a habit's last change, or 0; and the day and the minute of each of its occurrences."""
     changes = (*_starts_and_stops(habit, 0), *_shifts([habit], 0))
     days, minutes = _starts(habit)
     return max((change.date.toordinal() for change in changes), default=0), days, minutes
 
 
 def _starts_and_stops(habit: Habit, searched: float) -> Iterator[Change]:
-    """Those of the habit as a whole; and those of one step, without which the chain is no longer the same."""
+    """When a habit started or stopped, as a whole or in one step.
+
+    `searched` is the evidence that the search used up.
+    """
     found = [*_changes_in_rate(habit, _starts(habit)[0], "it", searched)]
     for name, days in step_days(habit) if len(habit.labels) > 1 else ():
         changes = _changes_in_rate(habit, days, name, searched + log(2 * len(habit.labels)))
-        found += [new for new in changes if all(abs((new.date - old.date).days) > 2 * SAME_CHANGE for old in found)]
+        found += [
+            new for new in changes if all(abs((new.date - old.date).days) > 2 * SAME_CHANGE_DAYS for old in found)
+        ]
     yield from found
 
 
@@ -115,7 +125,7 @@ def step_days(habit: Habit) -> Iterator[tuple[str, Ints]]:
 
 
 def _changes_in_rate(habit: Habit, days: Ints, subject: str, searched: float) -> Iterator[Change]:
-    """The series has an item for each week in which the habit was due."""
+    """The starts and stops in a series that says whether each week when the habit was due has one of `days`."""
     due = habit.diary.due_days(habit.calendar)
     kept_on = np.intersect1d(days, due)
     weeks, first = np.unique(week_of(due), return_index=True)
@@ -139,7 +149,10 @@ def _changes_in_rate(habit: Habit, days: Ints, subject: str, searched: float) ->
 
 
 def _shifts(habits: list[Habit], searched: float) -> Iterator[Change]:
-    """The series have an item for each occurrence: whether it is on some weekday, or later than some time."""
+    """When some habits with the same labels moved to another weekday or time.
+
+    Each series has an item for each occurrence: whether it is on some weekday, or later than some time.
+    """
     days, minutes = (np.concatenate(column) for column in zip(*map(_starts, habits), strict=True))
     order = np.lexsort((minutes, days))
     days, minutes, weekday = days[order], minutes[order], weekday_of(days[order])
@@ -150,7 +163,7 @@ def _shifts(habits: list[Habit], searched: float) -> Iterator[Change]:
     steps = [step for flags in series for step in _steps(flags, days, searched + log(len(series)))]
     dated: list[int] = []
     for start, at, end, evidence in sorted(steps, key=lambda step: -step.evidence):
-        if any(abs(days[at] - other) <= 2 * SAME_CHANGE for other in dated):
+        if any(abs(days[at] - other) <= 2 * SAME_CHANGE_DAYS for other in dated):
             continue
         start = max([start, *(int(np.searchsorted(days, other)) for other in dated if other < days[at])])
         end = min([end, *(int(np.searchsorted(days, other)) for other in dated if other > days[at])])
@@ -188,7 +201,7 @@ def _starts(habit: Habit) -> tuple[Ints, Ints]:
 
 
 def _steps(flags: Flags, days: Ints, searched: float) -> list[RateStep]:
-    """Split the series where its rate steps, again and again. A spell in the middle gives two steps at once."""
+    """The steps in a series' rate, found by splitting it again and again. A spell in the middle gives two at once."""
     cuts, pending = [0, len(flags)], [(0, len(flags))]
     evidence: dict[int, float] = {}
     while pending:
@@ -205,12 +218,13 @@ def _steps(flags: Flags, days: Ints, searched: float) -> list[RateStep]:
 
 
 def _differ(first: Flags, second: Flags) -> bool:
+    """Whether one series' rate is at least LEAST_RATIO times the other's."""
     low, high = sorted((first.mean(), second.mean()))
     return bool(high > low and high >= LEAST_RATIO * low)
 
 
 def _best_cuts(flags: Flags, days: Ints) -> tuple[list[int], float]:
-    """The ends of the spell that stands out most from the rest, without those that are the series' own."""
+    """Where to cut a series, once or twice, around the spell that differs most from the rest; and the evidence."""
     count, total = len(flags), int(flags.sum())
     if not 0 < total < count:
         return [], 0.0

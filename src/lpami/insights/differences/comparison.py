@@ -21,11 +21,13 @@ from lpami.model.timeline import Timeline
 from lpami.model.wording import clock, counted, duration
 
 ENOUGH_PEOPLE, LEAST_UNITS, LEAST_DAYS = 8, 3, 5
-LEAST_RATIO, LEAST_GAP, LEAST_MINUTES = 1.3, 0.01, 30
+LEAST_RATIO, LEAST_SHARE_APART, LEAST_MINUTES = 1.3, 0.01, 30
 
 
 @dataclass(frozen=True)
 class Difference:
+    """One way in which the two sides differ: how often a label or a step comes, or at what time."""
+
     nodes: tuple[str, ...]
     measure: Literal["share of days", "time of day"]
     sides: tuple[str, str]
@@ -40,6 +42,7 @@ class Difference:
 
     @property
     def detail(self) -> str:
+        """The two sides' figures, in a sentence."""
         order = sorted((0, 1), key=self.tested.__getitem__)
         (low, less), (high, more) = ((self.values[side], self.sides[side]) for side in order)
         if self.measure == "time of day":
@@ -85,7 +88,7 @@ class LoggedDays(NamedTuple):
 
 
 def compare(timeline: Timeline, first: Side, second: Side, limit: int) -> Findings[Difference]:
-    """The largest first."""
+    """Up to `limit` differences between two sides' days: the largest in share first, and then those in time of day."""
     if not len(timeline):
         return Findings("differences", [], not_enough(timeline, ""))
     days, names = _logged_days(timeline, first, second), (first.name, second.name)
@@ -130,6 +133,7 @@ def _follows_from(others: list[Difference], pair: Difference) -> bool:
 
 
 def _holds(side: Side, days: Ints, is_its_person: Flags) -> Flags:
+    """Whether a side has each logged day."""
     held = (days >= side.since.toordinal()) & (days <= side.until.toordinal())
     if side.weekdays:
         held &= np.isin(weekday_of(days) + 1, side.weekdays)
@@ -137,7 +141,7 @@ def _holds(side: Side, days: Ints, is_its_person: Flags) -> Flags:
 
 
 def _in_share(timeline: Timeline, logged: LoggedDays, names: tuple[str, str]) -> Iterator[Difference]:
-    """The items are labels, and steps from one label to another within a day."""
+    """The labels, and the steps from one label to another within a day, that come on more of one side's days."""
     labels, (sides, unit, by_person, day) = len(timeline.labels), logged
     steps = np.flatnonzero(
         timeline.is_linked[:-1]
@@ -179,11 +183,11 @@ def _in_share(timeline: Timeline, logged: LoggedDays, names: tuple[str, str]) ->
 
 
 def _far_apart(a: Doubles, b: Doubles) -> Flags:
-    return (np.maximum(a, b) >= LEAST_RATIO * np.minimum(a, b)) & (np.abs(a - b) >= LEAST_GAP)
+    return (np.maximum(a, b) >= LEAST_RATIO * np.minimum(a, b)) & (np.abs(a - b) >= LEAST_SHARE_APART)
 
 
 def _in_time(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[str, str]) -> Iterator[Difference]:
-    """For the labels that keep to a time of day on both sides."""
+    """The labels that keep to a time of day on both sides, but not to the same time."""
     sides = [side & ~timeline.date_only for side in sides]
     tested = np.flatnonzero(
         np.minimum(*(np.bincount(timeline.label[side], minlength=len(timeline.labels)) for side in sides)) >= LEAST_DAYS
@@ -209,7 +213,10 @@ def _in_time(timeline: Timeline, sides: list[Flags], unit: Ints, names: tuple[st
 
 
 def _paired(rates: list[tuple[Ints, Ints, Doubles]], both: Flags, items: int) -> list[Sample]:
-    """The differences within the units that are on both sides, against a sample of zeros."""
+    """Two samples for a paired test: the differences within the units that are on both sides, and zeros.
+
+    `rates` has, for each side, columns of an item, a unit and the item's rate in that unit.
+    """
     item, unit, rate = (np.concatenate(column) for column in zip(*rates, strict=True))
     rate[len(rates[0][2]) :] *= -1
     cells, cell = np.unique((item << 32 | unit)[both[unit]], return_inverse=True)
@@ -221,13 +228,16 @@ def _paired(rates: list[tuple[Ints, Ints, Doubles]], both: Flags, items: int) ->
 
 
 def _sample(item: Ints, values: Doubles, units: Ints) -> Sample:
-    """Units that have no value count as zero."""
+    """Each item's mean and its variance over so many `units`. A unit with no value for an item counts as zero."""
     mean, square = (np.bincount(item, power, len(units)) / units for power in (values, values**2))
     return Sample(mean, np.maximum(square - mean**2, 0) / np.maximum(units - 1, 1), units.astype(float))
 
 
 def _welch(samples: list[Sample], floor: Doubles, tests: Ints | int) -> Doubles:
-    """Two-sided evidence after allowing for all the tests. The variance is never below `floor`."""
+    """The two-sided evidence that two samples' means differ, allowing for so many `tests`.
+
+    The variance is at least `floor`.
+    """
     from scipy.special import stdtr
 
     a, b = samples

@@ -17,13 +17,15 @@ from lpami.model.timeline import NO_TIME
 from lpami.model.wording import clock, counted, long_date
 
 LEAST_DAYS = 14
-RARE = 0.05
-USUAL = 0.8
+RARE_SHARE = 0.05  # of the days
+USUAL_SHARE = 0.8  # of the days of one weekday
 MOST_REASONS = 4
 
 
 @dataclass(frozen=True)
 class UnusualDay:
+    """A day that stands out, with the reasons. The higher its score, the more surprising it is."""
+
     person: str
     date: datetime.date
     score: float
@@ -38,7 +40,7 @@ class UnusualDay:
 
 
 class Surprises(NamedTuple):
-    """Of one sort."""
+    """Surprises of one sort, in columns. `explain` words the one at a position."""
 
     day: Ints  # positions in the diary's logged days
     size: NDArray[np.float64]  # minus the logarithm of how often it happens
@@ -46,6 +48,7 @@ class Surprises(NamedTuple):
 
 
 def unusual_days(finder: RoutineFinder, limit: int) -> Findings[UnusualDay]:
+    """Up to `limit` days of anyone, the most unusual first."""
     diaries = [diary for diary in finder.diaries if len(diary.logged_days) >= LEAST_DAYS]
     days = sorted((day for diary in diaries for day in _most_unusual(diary, limit + 1)), key=lambda day: -day.score)
     if diaries:
@@ -69,7 +72,7 @@ def _most_unusual(diary: Diary, limit: int) -> Iterator[UnusualDay]:
             for index in np.flatnonzero(sort.day == best).tolist()
         ]
         reasons = [reason for _, reason in sorted(found, key=lambda pair: -pair[0])]
-        more = [f"and {len(reasons) - MOST_REASONS} more"] * (len(reasons) > MOST_REASONS)
+        more = [f"and {len(reasons) - MOST_REASONS} more"] if len(reasons) > MOST_REASONS else []
         timeline, date = diary.timeline, datetime.date.fromordinal(diary.logged_days[best])
         visits = np.arange(*timeline.person_start[diary.person : diary.person + 2]) if timeline.photos else diary.visit
         photos = timeline.photos_of(visits[timeline.day[visits] == diary.logged_days[best]].tolist())
@@ -79,8 +82,9 @@ def _most_unusual(diary: Diary, limit: int) -> Iterator[UnusualDay]:
 
 
 def _rare_labels(had: NDArray[np.bool_], names: list[str]) -> Surprises:
+    """Labels on a day that hardly any other day has. `had` says, by day and label, whether there was a visit."""
     others = had.sum(axis=0) - 1
-    day, label = np.nonzero(had & (others <= RARE * (len(had) - 1)))
+    day, label = np.nonzero(had & (others <= RARE_SHARE * (len(had) - 1)))
 
     def explain(index: int) -> str:
         count = others[label[index]]
@@ -90,7 +94,7 @@ def _rare_labels(had: NDArray[np.bool_], names: list[str]) -> Surprises:
 
 
 def _odd_times(diary: Diary, day: Ints, names: list[str]) -> Surprises:
-    """A visit is near another if their hours are at most two apart."""
+    """Visits that have hardly any other of their label within two hours of their time of day."""
     hour, is_timed = diary.minute // 60, diary.minute != NO_TIME
     by_hour = np.bincount((diary.label * 24 + hour)[is_timed], minlength=24 * len(names)).reshape(-1, 24)
     near = np.sum([np.roll(by_hour, shift, axis=1) for shift in range(-2, 3)], axis=0)[diary.label, hour] - 1
@@ -110,11 +114,14 @@ def _odd_times(diary: Diary, day: Ints, names: list[str]) -> Surprises:
 
 
 def _absences(diary: Diary, had: NDArray[np.bool_], names: list[str]) -> Surprises:
-    """The log's first and last days may be cut short, and are passed over."""
+    """Labels missing on a weekday that nearly always has them.
+
+    The first and last days may be partial, and are skipped.
+    """
     weekday = weekday_of(diary.logged_days)
     kept = np.array([had[weekday == each].sum(axis=0) for each in range(7)])
     others = np.bincount(weekday, minlength=7) - 1
-    absent = ~had & ((kept >= USUAL * others[:, None]) & (others[:, None] >= 4))[weekday]
+    absent = ~had & ((kept >= USUAL_SHARE * others[:, None]) & (others[:, None] >= 4))[weekday]
     absent[[0, -1]] = False
     day, label = np.nonzero(absent)
     count, of = kept[weekday[day], label], others[weekday[day]]
@@ -128,11 +135,12 @@ def _absences(diary: Diary, had: NDArray[np.bool_], names: list[str]) -> Surpris
 
 
 def _busy_days(diary: Diary) -> Surprises:
+    """Days with far more visits than the median."""
     timeline = diary.timeline
     days = timeline.day[slice(*timeline.person_start[diary.person : diary.person + 2])]
     visits = np.bincount(np.searchsorted(diary.logged_days, days), minlength=len(diary.logged_days))
     median, as_busy = float(np.median(visits)), len(visits) - np.searchsorted(np.sort(visits), visits) - 1
-    day = np.flatnonzero((visits >= 2 * median + 3) & (as_busy <= RARE * len(visits)))
+    day = np.flatnonzero((visits >= 2 * median + 3) & (as_busy <= RARE_SHARE * len(visits)))
     return Surprises(
         day,
         -np.log((as_busy[day] + 0.5) / len(visits)),

@@ -19,7 +19,11 @@ _ORDINALS = {1: "first", 2: "second", 3: "third", 4: "fourth", 5: "fifth", LAST:
 
 
 class Calendar(NamedTuple):
-    """A weekend's place in the month is that of its Saturday."""
+    """A set of days that comes round again. A weekend's place in the month is that of its Saturday.
+
+    >>> str(Calendar(weekdays=(5,), weeks=(1,)))
+    'on the first Saturday of the month'
+    """
 
     weekdays: tuple[int, ...] = ALL_WEEK  # Monday is 0
     weeks: tuple[int, ...] = ()  # of the month: 1 for days 1 to 7, and so on; or LAST for the last seven
@@ -31,6 +35,7 @@ class Calendar(NamedTuple):
         return not self.weeks and self.cycle == 1
 
     def holds(self, days: Ints) -> Flags:
+        """Whether each of these day numbers is in the set."""
         held = np.isin(ALL_WEEK, self.weekdays)[weekday_of(days)]
         held &= week_of(days) % self.cycle == self.phase
         if self.weeks:
@@ -43,7 +48,8 @@ class Calendar(NamedTuple):
         names = [WEEKDAYS[day].title() for day in self.weekdays]
         unit = {WEEKEND: "weekend", ALL_WEEK: "week"}.get(self.weekdays, names[0])
         if self.weeks:
-            which = f"{listed(map(_ORDINALS.__getitem__, self.weeks))} {unit}{'s' * (len(self.weeks) > 1)}"
+            units = f"{unit}s" if len(self.weeks) > 1 else unit
+            which = f"{listed(map(_ORDINALS.__getitem__, self.weeks))} {units}"
             return f"{'in' if unit == 'week' else 'on'} the {which} of the month"
         if self.cycle > 1:
             return f"every other {unit}" if self.cycle == 2 else f"on one {unit} in every three"
@@ -54,18 +60,19 @@ class Calendar(NamedTuple):
 
 
 def saturday_for_sunday(days: Ints) -> Ints:
+    """The same day numbers, with each Sunday moved to the day before."""
     return np.asarray(days - (weekday_of(days) == 6))
 
 
 def place_in_month(days: Ints) -> tuple[Ints, Flags]:
-    """Which of the month's sevens each day is in, and whether it is among its last seven days."""
+    """For each day: its week of the month (1 for days 1 to 7, and so on), and whether it is among the last seven."""
     dates = (days - EPOCH_DAY).astype("datetime64[D]")
     months = dates.astype("datetime64[M]")
     return (dates - months).astype(np.int64) // 7 + 1, (dates + np.timedelta64(7)).astype("datetime64[M]") > months
 
 
 class CalendarTable(NamedTuple):
-    """Every calendar that is searched. Days that no calendar tells apart are of one class."""
+    """Every calendar that is searched. Days that no calendar tells apart form a *class*, and are counted together."""
 
     calendars: list[Calendar]
     prior: NDArray[np.float64]  # sums to 1; simpler calendars need less evidence
@@ -75,14 +82,17 @@ class CalendarTable(NamedTuple):
     by_weekday: NDArray[np.float64]  # [calendars, weekdays]: its share of each
 
     def share_among(self, weekdays: tuple[int, ...]) -> NDArray[np.float64]:
+        """The share of the days that each calendar holds, counting only these weekdays."""
         return np.asarray(self.by_weekday[:, weekdays].mean(axis=1))
 
     def classes(self, days: Ints) -> Ints:
+        """The class of each day number."""
         return np.searchsorted(self.signatures, _signature(days))
 
 
 @cache
 def calendar_table() -> CalendarTable:
+    """The table of all calendars, which is built once."""
     units = [*((day,) for day in ALL_WEEK), WEEKEND]
     others = (days for size in range(2, 7) for days in combinations(ALL_WEEK, size) if days not in (WORKDAYS, WEEKEND))
     families = [
@@ -107,6 +117,7 @@ def calendar_table() -> CalendarTable:
 
 
 def _signature(days: Ints) -> Ints:
+    """A number for each day, which is equal for days of one class."""
     signature = weekday_of(days) * 6 + week_of(days) % 6
     for nth, last in (place_in_month(days), place_in_month(saturday_for_sunday(days))):
         signature = (signature * 6 + nth) * 2 + last

@@ -9,17 +9,17 @@ from lpami.model.arrays import Ints
 from lpami.model.timeline import Timeline
 
 LEAST_OCCASIONS = 3
-PAUSE = 6  # days from one occurrence to the next that make it a new occasion
+PAUSE_DAYS = 6  # from one occurrence to the next that make it a new occasion
 
 
 class Diary:
-    """A visit that repeats the one before it on the same day is left out, as merging would have with a longer gap.
+    """One person's visits, without those that repeat the label of the visit just before on the same day.
 
-    A *stretch* is a run of linked visits within one day.
+    A *stretch* is a run of linked visits within one day. Days are numbered as by `date.toordinal`.
     """
 
     def __init__(self, timeline: Timeline, person: int, before: int | None = None) -> None:
-        """With `before`, a day, only the earlier days are taken."""
+        """Takes a person by their position in the timeline. If `before` is a day, only earlier days are taken."""
         visits = np.arange(timeline.person_start[person], timeline.person_start[person + 1])
         visits = visits if before is None else visits[timeline.day[visits] < before]
         day, label = timeline.day[visits], timeline.label[visits]
@@ -40,12 +40,12 @@ class Diary:
 
     @cached_property
     def days(self) -> Ints:
-        """Those with a visit."""
+        """The days that have a visit, in order."""
         return np.unique(self.day)
 
     @cached_property
     def covered_days(self) -> Ints:
-        """From the first to the last, but for silences that are long for this person. Of those nothing is known."""
+        """All days from the first logged one to the last, except in silences that are long for this person."""
         logged = self.logged_days
         days, pauses = np.arange(logged[0], logged[-1] + 1), np.diff(logged)
         longest = max(7, 2.5 * np.quantile(pauses, 0.8)) if len(pauses) else 0
@@ -53,19 +53,20 @@ class Diary:
         return days[(pause_around <= longest) | np.isin(days, logged)]
 
     def due_days(self, calendar: Calendar) -> Ints:
+        """The covered days that are in a calendar."""
         return self.covered_days[calendar.holds(self.covered_days)]
 
     @cached_property
     def longest_occasion(self) -> int:
-        """In days. A trip is short beside the rest of the log; what goes on for longer is no trip."""
+        """The most days that one occasion, such as a trip, may last: a quarter of the log, from 7 to 28."""
         return int(np.clip((self.days[-1] - self.days[0]) // 4, 7, 28))
 
     def occasions(self, days: Ints) -> list[int]:
-        """How many of these distinct, sorted days each separate occasion has."""
+        """Groups distinct, sorted days into separate occasions, and returns how many days each has."""
         sizes: list[int] = []
-        first = last = -PAUSE
+        first = last = -PAUSE_DAYS
         for day in days.tolist():
-            if day - last >= PAUSE or day - first >= self.longest_occasion:
+            if day - last >= PAUSE_DAYS or day - first >= self.longest_occasion:
                 sizes.append(0)
                 first = day
             sizes[-1], last = sizes[-1] + 1, day

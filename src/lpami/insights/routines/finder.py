@@ -12,10 +12,12 @@ from lpami.insights.routines.sharing import own_routine, shared_routines
 from lpami.model.timeline import Timeline
 from lpami.runtime.progress import Progress, silent
 
-ENOUGH_DAYS, ENOUGH_SPAN = 20, 42  # below either, finding nothing says little
+ENOUGH_DAYS, ENOUGH_DAYS_SPANNED = 20, 42  # below either, finding nothing says little
 
 
 class RoutineFinder:
+    """Finds each person's habits in a timeline when they are first needed, and keeps them."""
+
     def __init__(self, timeline: Timeline, progress: Progress = silent) -> None:
         self.timeline = timeline
         self._progress = progress
@@ -26,7 +28,7 @@ class RoutineFinder:
 
     @cached_property
     def habits(self) -> list[list[Habit]]:
-        """By person."""
+        """Each person's habits, in the order of the timeline's people."""
         found: list[list[Habit]] = []
         for diary in self.diaries:
             if len(self.diaries) > 50:
@@ -36,11 +38,14 @@ class RoutineFinder:
 
     @property
     def is_long_enough(self) -> bool:
+        """Whether anyone has logged enough days for finding nothing to mean something."""
         return any(
-            len(days) >= ENOUGH_DAYS and np.ptp(days) >= ENOUGH_SPAN for days in self.timeline.logged_days.values()
+            len(days) >= ENOUGH_DAYS and np.ptp(days) >= ENOUGH_DAYS_SPANNED
+            for days in self.timeline.logged_days.values()
         )
 
     def routines(self, limit: int = 10) -> Findings[Routine]:
+        """One person's most telling routines, or the most widely shared ones of several people."""
         if len(self.habits) == 1:
             routines = [*map(own_routine, self.habits[0][: limit + 1])]
         else:

@@ -18,13 +18,13 @@ LEAST_SHARE_IF_FAR, FAR = 0.65, 3 * HOUR
 LEAST_WHOLE = 0.27  # of the occurrences, that must have every step
 
 
-def grow(diary: Diary, steps: Ints, taken: Flags, company: Ints) -> Ints:
-    """[occurrences, steps]: positions in the diary, or MISSING.
+def grow(diary: Diary, steps: Ints, taken: Flags, rhythm_size: Ints) -> Ints:
+    """Adds steps before and after a seed's. The result has a row of diary positions, or MISSING, per occurrence.
 
-    `company` is the size of the rhythm that each visit is part of. Visits in none show what comes by chance; those in a
-    far larger one are no steps, nor are those that other habits have `taken`.
+    `rhythm_size` gives each visit the number of occurrences of the rhythm that it is part of, or 0. Visits in no rhythm
+    show what comes by chance. A visit cannot be a step if its rhythm is far larger, or if another habit has `taken` it.
     """
-    open_ends, taken, rhythmic = [1, -1], taken | (company > 2.5 * len(steps)), company > 0
+    open_ends, taken, rhythmic = [1, -1], taken | (rhythm_size > 2.5 * len(steps)), rhythm_size > 0
     while open_ends and steps.shape[1] < MOST_STEPS:
         direction = open_ends.pop(0)
         step = _next_step(diary, steps, direction, taken, rhythmic)
@@ -38,6 +38,7 @@ def grow(diary: Diary, steps: Ints, taken: Flags, company: Ints) -> Ints:
 
 
 def _next_step(diary: Diary, steps: Ints, direction: int, taken: Flags, rhythmic: Flags) -> Ints | None:
+    """The nearest usual step after the chain (`direction` 1) or before it (-1), as a position for each occurrence."""
     edge = steps.max(axis=1) if direction > 0 else np.where(steps == MISSING, len(diary), steps).min(axis=1)
     near = np.clip(edge[:, None] + direction * np.arange(1, REACH + 1), 0, len(diary) - 1)
     usable = (diary.stretch[near] == diary.stretch[edge, None]) & (diary.at_second[near] != diary.at_second[edge, None])
@@ -61,7 +62,7 @@ def _next_step(diary: Diary, steps: Ints, direction: int, taken: Flags, rhythmic
 
 
 def _belongs(diary: Diary, edge: Ints, step: Ints) -> bool:
-    """A step must be usual, on each of the habit's weekdays, and more so if it comes hours later."""
+    """Whether a step is usual enough, also on each of the habit's weekdays. One that is hours away must be more so."""
     found = step != MISSING
     hits = len(np.unique(step[found]))
     earlier, later = (diary.visit[pick(edge[found], step[found])] for pick in (np.minimum, np.maximum))

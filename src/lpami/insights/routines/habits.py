@@ -1,4 +1,4 @@
-"""One person's habits. The strongest seed grows first, and the visits that it explains start no other."""
+"""Finds one person's habits. The strongest seed grows first, and the visits that it explains start no other habit."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,22 +24,25 @@ from lpami.model.arrays import Flags, Ints
 
 @dataclass(frozen=True, eq=False)
 class Habit:
+    """One label, or a chain of them, that one person repeats more than chance would have it."""
+
     diary: Diary
     seed: Seed
     steps: Ints  # the seed's occurrences, grown; some steps may be MISSING
 
     @cached_property
     def own_labels(self) -> Ints:
-        """As the diary numbers them."""
+        """Each step's label, as the diary numbers it."""
         return np.asarray(self.diary.label[self.steps.max(axis=0)])
 
     @cached_property
     def labels(self) -> tuple[int, ...]:
+        """Each step's label, as the timeline numbers it."""
         return tuple(self.diary.labels[self.own_labels].tolist())
 
     @cached_property
     def whole(self) -> Ints:
-        """The rows of `steps` that lack none."""
+        """The rows of `steps` in which no step is missing."""
         return np.asarray(self.steps[(self.steps != MISSING).all(axis=1)])
 
     @cached_property
@@ -51,6 +54,7 @@ class Habit:
 
     @cached_property
     def calendar(self) -> Calendar:
+        """The days on which it is due."""
         days = np.unique(self.diary.day[self.seed.steps[:, 0]])
         if self.seed.calendar is None or self.seed.calendar == Calendar():  # its days played no part in finding it
             return likeliest_calendar(days)
@@ -58,12 +62,13 @@ class Habit:
 
     @cached_property
     def visits(self) -> Flags:
-        """Those that it explains, including what is left of it on days when some steps were not logged."""
+        """Whether it explains each of the diary's visits, also on days when some of its steps were not logged."""
         explained = self._beside_other_steps() if self.seed.calendar is None else self._on_time()
         explained[self.steps[self.steps != MISSING]] = True
         return explained
 
     def _on_time(self) -> Flags:
+        """The visits that have a step's label, near that step's usual time, on a day when the habit is due."""
         diary, found = self.diary, np.zeros(len(self.diary), bool)
         for label, step in zip(self.own_labels, self.steps.T, strict=True):
             time = usual_time(diary.minute[step[step != MISSING]])
@@ -71,6 +76,7 @@ class Habit:
         return found & self.calendar.holds(diary.day)
 
     def _beside_other_steps(self) -> Flags:
+        """The visits that have a step's label, and are close to a visit with another step's."""
         diary, found = self.diary, np.zeros(len(self.diary), bool)
         in_chain = np.isin(diary.label, self.own_labels)
         for distance in range(1, REACH + 1):
@@ -82,29 +88,32 @@ class Habit:
 
     @property
     def interest(self) -> float:
-        """A chain tells more than one label does."""
+        """The score by which habits are ranked. It grows with the evidence and with the number of steps."""
         return self.seed.evidence * len(self.labels)
 
 
 def find_habits(diary: Diary) -> list[Habit]:
-    """The most telling first."""
+    """A diary's habits, the most telling first."""
     if len(diary) < LEAST_OCCASIONS:
         return []
     habits, taken, seeds = [], np.zeros(len(diary), bool), []
-    company = np.zeros(len(diary), np.int64)
+    rhythm_size = np.zeros(len(diary), np.int64)
     for seed in sorted(rhythmic_seeds(diary), key=lambda seed: -seed.evidence):
-        if stands_out_among(diary, seed, company == 0):
+        if stands_out_among(diary, seed, rhythm_size == 0):
             seeds.append(seed)
-            company[seed.steps] = len(seed.steps)
+            rhythm_size[seed.steps] = len(seed.steps)
     for seed in sorted([*seeds, *ordered_seeds(diary)], key=lambda seed: (seed.calendar is None, -seed.evidence)):
         if _is_new(diary, seed, taken):
-            habits.append(Habit(diary, seed, grow(diary, seed.steps, taken, company)))
+            habits.append(Habit(diary, seed, grow(diary, seed.steps, taken, rhythm_size)))
             taken |= habits[-1].visits
     return sorted((habit for habit in habits if not _is_absorbed(habit, habits)), key=lambda habit: -habit.interest)
 
 
 def _is_new(diary: Diary, seed: Seed, taken: Flags) -> bool:
-    """A pair may share a step with another habit, if its other label is there more than other stray ones are."""
+    """Whether a seed adds to the habits that have `taken` some visits.
+
+    A pair may share one step with another habit, if its other label comes beside that step more than by chance.
+    """
     fresh = taken[seed.steps].mean(axis=0) < 0.5
     if fresh.all() or not fresh.any():
         return bool(fresh.all())

@@ -19,6 +19,7 @@ LEAST_SHARE = 0.2  # of the visits to the rarer of the two
 
 
 def ordered_seeds(diary: Diary) -> Iterator[Seed]:
+    """A seed for each pair of labels whose order beats chance."""
     labels = len(diary.labels)
     firsts = np.flatnonzero((np.diff(diary.stretch) == 0) & (np.diff(diary.at_second) > 0))
     pairs, pair_of_step, counts = np.unique(
@@ -46,7 +47,10 @@ def ordered_seeds(diary: Diary) -> Iterator[Seed]:
 
 
 def _beats_the_clock(diary: Diary, firsts: Ints, found: Ints) -> bool:
-    """Whether the second label follows the first more than it follows others at those hours, if it ever does."""
+    """Whether the pair is at least twice as common as the time of day alone would make it.
+
+    `firsts` has the first visit of every step in the diary, and `found` those of this pair's.
+    """
     hour, is_target = diary.minute[firsts + 1] // 120, diary.label[firsts + 1] == diary.label[found[0] + 1]
     after_source = diary.label[firsts] == diary.label[found[0]]
     after_others = ~after_source & (diary.label[firsts] != diary.label[found[0] + 1])

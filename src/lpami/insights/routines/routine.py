@@ -1,4 +1,4 @@
-"""A routine, as people and programs see it."""
+"""The routine that users get: a habit of one or more people, with its rhythm and its evidence."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -22,11 +22,14 @@ from lpami.model.wording import clock, counted, short_duration
 
 
 class Rhythm(NamedTuple):
+    """The days on which something happens, and its usual time."""
+
     calendar: Calendar
     time: UsualTime  # at which it starts
 
     @property
     def is_set(self) -> bool:
+        """Whether it keeps to some days or to some time."""
         return any(map(str, self))
 
     def __str__(self) -> str:
@@ -59,7 +62,7 @@ class Routine:
     basis: Literal["rhythm", "order"]  # which of these beats chance
     p_value: float  # allowing for everything that was searched
     timeline: Timeline = field(repr=False)
-    visits: Ints = field(repr=False)  # [occurrences, steps]
+    visits: Ints = field(repr=False)  # a row for each occurrence, with a visit for each step
 
     @property
     def edges(self) -> tuple[tuple[int, int], ...]:
@@ -67,23 +70,26 @@ class Routine:
 
     @cached_property
     def windows(self) -> tuple[Window, ...]:
+        """The windows in which it starts."""
         return tuple(
             map(self.timeline.windows.__getitem__, np.unique(self.timeline.window[self.visits[:, 0]]).tolist())
         )
 
     @property
     def support(self) -> int:
+        """The number of its windows."""
         return len(self.windows)
 
     @cached_property
     def days(self) -> tuple[Window, ...]:
+        """Each person's days on which it starts."""
         timeline, firsts = self.timeline, self.visits[:, 0]
         keys = np.unique(timeline.person[firsts] << 32 | timeline.day[firsts]).tolist()
         return tuple(Window(timeline.people[key >> 32], date.fromordinal(key & 0xFFFFFFFF), "day") for key in keys)
 
     @property
     def by_weekday(self) -> list[int]:
-        """How often it starts on each, from Monday."""
+        """How often it starts on each weekday, from Monday."""
         return [*np.bincount(weekday_of(self.timeline.day[self.visits[:, 0]]), minlength=7).tolist()]
 
     @property
@@ -92,9 +98,11 @@ class Routine:
 
     @property
     def chain(self) -> str:
+        """Its labels as a query, as in `gym → restaurant`."""
         return chain_text(self.nodes, self.is_loose)
 
     def diagram(self) -> Diagram:
+        """Its steps in a row, with the median gap on each edge."""
         gaps = np.median(self.timeline.at[self.visits[:, 1:]] - self.timeline.end[self.visits[:, :-1]], axis=0)
         edges = [
             Link(*ends, note=short_duration(max(gap, 0) / SECOND), later=self.is_loose)
@@ -104,7 +112,7 @@ class Routine:
 
     def __str__(self) -> str:
         is_choice = self.rhythm.calendar not in (Calendar(), Calendar(self.timeline.weekdays))
-        mostly = "mostly " * (len(self.people) > 1 and is_choice)
+        mostly = "mostly " if len(self.people) > 1 and is_choice else ""
         return f"{self.chain}, {mostly}{self.rhythm}"
 
     def __repr__(self) -> str:
@@ -116,18 +124,22 @@ class Routine:
 
     @property
     def against_chance(self) -> str:
+        """A sentence that says how far it beats chance."""
         when = "at those times" if any(self.rhythm.time) else "on those days"
         what = f"It falls {when}" if self.basis == "rhythm" else "That order comes"
         significance = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.3f}"
         return f"{what} {self.lift:.1f} times as often as by chance ({significance})."
 
     def evidence(self) -> str:
-        """Who has it, when, and how far it beats chance."""
-        who = f"A habit of {counted(len(self.people), 'person', 'people')}. " * (len(self.timeline.people) > 1)
+        """Sentences that say who has it, when it was seen, and how far it beats chance."""
         first, last = min(day.start for day in self.days), max(day.start for day in self.days)
         period = f"in {first:%B %Y}" if f"{first:%Y%m}" == f"{last:%Y%m}" else f"from {first:%B %Y} to {last:%B %Y}"
-        others = " Other days of the week were not looked at." * (len(self.timeline.weekdays) < 7)
-        return f"{who}Seen on {self.days_in_words} {period}. {self.against_chance}{others}"
+        sentences = [f"Seen on {self.days_in_words} {period}.", self.against_chance]
+        if len(self.timeline.people) > 1:
+            sentences.insert(0, f"A habit of {counted(len(self.people), 'person', 'people')}.")
+        if len(self.timeline.weekdays) < 7:
+            sentences.append("Other days of the week were not looked at.")
+        return " ".join(sentences)
 
     def to_row(self) -> dict[str, Any]:
         rhythm = self.rhythm.to_dict()

@@ -20,14 +20,14 @@ SAMPLE = 12  # occurrences per person, from which a shared rhythm is described
 
 
 class HabitPart(NamedTuple):
-    """Some neighbouring steps of a habit."""
+    """The steps of a habit from `first` up to, but not including, `last`."""
 
     habit: Habit
     first: int
     last: int
 
     def positions(self) -> Ints:
-        """In the diary: [occurrences, steps]."""
+        """A row of diary positions for each occurrence that has all of these steps."""
         steps = self.habit.steps[:, self.first : self.last]
         steps = steps[(steps >= 0).all(axis=1)]
         return np.asarray(
@@ -36,11 +36,12 @@ class HabitPart(NamedTuple):
 
 
 def own_routine(habit: Habit) -> Routine:
+    """One person's habit as a routine."""
     return _routine([HabitPart(habit, 0, len(habit.labels))], habit.seed.evidence)
 
 
 def shared_routines(timeline: Timeline, habits: Sequence[Sequence[Habit]], limit: int) -> list[Routine]:
-    """By how many people have each. `habits` has each person's, the most telling first."""
+    """The routines that most people have, first. `habits` has each person's, the most telling first."""
     holders: dict[tuple[int, ...], dict[int, HabitPart]] = defaultdict(dict)
     for habit in (habit for own in habits for habit in own):
         length = len(habit.labels)
@@ -69,7 +70,7 @@ def shared_routines(timeline: Timeline, habits: Sequence[Sequence[Habit]], limit
 
 
 def _at_like_times(parts: dict[int, HabitPart]) -> dict[int, HabitPart]:
-    """One label is a shared routine only among people who keep it on like weekdays, and within three hours of one."""
+    """Of the people who have one label as a habit, those who keep it on like weekdays and at like hours."""
     times = [usual_time(part.habit.diary.minute[part.habit.steps[:, 0]]) for part in parts.values()]
     middles, untimed = np.array([time.middle for time in times]), np.array([time.spread > 180 for time in times])
     alike = max(
@@ -83,11 +84,12 @@ def _at_like_times(parts: dict[int, HabitPart]) -> dict[int, HabitPart]:
 
 
 def _spread_over(occurrences: Ints) -> Ints:
+    """The positions of up to SAMPLE evenly spaced occurrences."""
     return np.linspace(0, len(occurrences) - 1, min(SAMPLE, len(occurrences)), dtype=int)
 
 
 def _common_calendar(calendars: list[Calendar], days: Ints) -> Calendar:
-    """That of most of the people; or else a plain one that holds nearly all the days."""
+    """The calendar that most of the people have, or else a plain one that holds nearly all the days."""
     [(commonest, people)] = Counter(calendars).most_common(1)
     if 2 * people > len(calendars):
         return commonest
@@ -96,13 +98,17 @@ def _common_calendar(calendars: list[Calendar], days: Ints) -> Calendar:
 
 
 def _joint_evidence(evidences: list[float], people: int) -> float:
-    """That any so many of all the people would each show this much, at the number for which that is least likely."""
+    """The evidence for a shared routine, from that of each person who has it among so many `people`.
+
+    For each k, it bounds the chance that any k people would all show as much as the k-th best, and takes the smallest.
+    """
     ordered = sorted(evidences, reverse=True)
     best = max(count * evidence - log_choose(people, count) for count, evidence in enumerate(ordered, start=1))
     return best - float(np.log(len(ordered)))
 
 
 def _routine(parts: list[HabitPart], evidence: float) -> Routine:
+    """The routine that these parts of habits, one for each person, have in common."""
     habits, positions = [part.habit for part in parts], [part.positions() for part in parts]
     timeline, visits = (
         habits[0].diary.timeline,

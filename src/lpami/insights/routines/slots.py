@@ -34,7 +34,7 @@ _BAND_PRIOR = np.array([{24: 0.3, 2: 0.25 / 24, 3: 0.25 / 24, 6: 0.2 / 12}[lengt
 class Seed(NamedTuple):
     """Something that beats chance, and from which a habit may grow."""
 
-    steps: Ints  # [occurrences, steps]: positions in the diary
+    steps: Ints  # a row for each occurrence, with a position in the diary for each step
     evidence: float  # after allowing for all that was searched
     expected: float  # occurrences, by chance
     calendar: Calendar | None  # None if it is the order of its steps that beats chance
@@ -43,9 +43,9 @@ class Seed(NamedTuple):
 
 
 def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
-    """Each label's best slot; then the best for its remaining visits, and so on."""
+    """A seed for each label's best slot, then for the best slot of its remaining visits, and so on."""
     table, hour = calendar_table(), np.where(diary.minute == NO_TIME, _NO_HOUR, diary.minute // 60)
-    kind, everything = table.classes(diary.day), np.zeros(len(diary), np.int64)
+    day_class, everything = table.classes(diary.day), np.zeros(len(diary), np.int64)
     waking = (
         max(LEAST_WAKING_HOURS, int((np.bincount(hour)[:24] > len(diary) / 100).sum())) if diary.minute.any() else 1
     )
@@ -53,7 +53,7 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
     waking, penalty = min(waking, len(kept_hours)), -np.log(np.outer(table.prior, _BAND_PRIOR))
     clock = np.outer(share, np.minimum(_IN_BAND[kept_hours].sum(axis=0, dtype=float) / waking, 1))
     labels, clock = np.flatnonzero(diary.counts >= LEAST_VISITS), clock.astype(np.float32)
-    all_visits, searched = _slot_counts(everything, kind, hour, 1)[0], log(2 * max(len(labels), 1))
+    all_visits, searched = _slot_counts(everything, day_class, hour, 1)[0], log(2 * max(len(labels), 1))
     free, room, chance = np.ones(len(diary), bool), np.ones(len(diary.labels)), None
     for _ in range(SLOTS_PER_LABEL):
         if not len(labels):
@@ -61,7 +61,7 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
         chosen = free & np.isin(diary.label, labels)
         row = np.searchsorted(labels, diary.label[chosen])
         hits, visits = (
-            _slot_counts(row, kind[chosen], hour[chosen], len(labels)),
+            _slot_counts(row, day_class[chosen], hour[chosen], len(labels)),
             np.bincount(row, minlength=len(labels)),
         )
         if chance is None:
@@ -72,7 +72,7 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
         for index, (calendar, band) in _best_slots(hits, visits, chances, penalty + searched):
             own = free & (diary.label == labels[index])
             calendar = _with_like_weekdays(calendar, diary.day[own & (_IN_BAND[hour, band] > 0)])
-            on_its_days = table.holds[calendar, kind] > 0
+            on_its_days = table.holds[calendar, day_class] > 0
             slot, its_chance = on_its_days & (_IN_BAND[hour, band] > 0), float(chances[index, calendar, band])
             found, cost = np.flatnonzero(own & slot), penalty[calendar, band] + searched
             evidence = _evidence(diary, found, int(visits[index]), its_chance, table.calendars[calendar]) - cost
@@ -87,7 +87,7 @@ def rhythmic_seeds(diary: Diary) -> Iterator[Seed]:
 
 
 def stands_out_among(diary: Diary, seed: Seed, remaining: Flags) -> bool:
-    """Whether a rhythm is still one beside the visits that stronger habits leave, which show the norm best."""
+    """Whether a rhythm still beats chance, judged by the visits that stronger habits leave `remaining`."""
     if seed.slot is None or seed.calendar is None:
         return True
     own = diary.label == diary.label[seed.steps[0, 0]]
@@ -100,7 +100,7 @@ def stands_out_among(diary: Diary, seed: Seed, remaining: Flags) -> bool:
 
 
 def likeliest_calendar(days: Ints) -> Calendar:
-    """The calendar that best describes these days, if it holds most of them."""
+    """The calendar that best describes these days and holds most of them, or else that of every day."""
     table = calendar_table()
     hits = table.holds @ np.bincount(table.classes(days), minlength=len(table.signatures))
     fit = _log_likelihood_ratio(hits, len(days), np.minimum(table.share, 0.999)) + np.log(table.prior)
@@ -110,7 +110,10 @@ def likeliest_calendar(days: Ints) -> Calendar:
 
 
 def without_idle_weekdays(calendar: Calendar, days: Ints) -> Calendar:
-    """In a sparse log, a habit's own steps can crowd its weekdays, so that only a wider calendar beats chance."""
+    """A weekly calendar without the weekdays on which few of the `days` fall, if that is no accident.
+
+    In a sparse log a habit's own steps can crowd its weekdays, so that the search finds only a wider calendar.
+    """
     counts = np.bincount(weekday_of(days), minlength=7)
     busy = [weekday for weekday in calendar.weekdays if 4 * counts[weekday] > counts.max()]
     evidence = binomial_evidence(counts[busy].sum(), len(days), len(busy) / len(calendar.weekdays))
@@ -118,7 +121,10 @@ def without_idle_weekdays(calendar: Calendar, days: Ints) -> Calendar:
 
 
 def _with_like_weekdays(calendar: int, days: Ints) -> int:
-    """A weekday that is crowded with other visits may have been left out, though the label comes as often on it."""
+    """Adds to a weekly calendar, given by its number, the weekdays on which as many of the `days` fall.
+
+    The search may have left one out because it is crowded with other visits.
+    """
     calendars, counts = calendar_table().calendars, np.bincount(weekday_of(days), minlength=7)
     if not calendars[calendar].is_weekly:
         return calendar
@@ -128,19 +134,19 @@ def _with_like_weekdays(calendar: int, days: Ints) -> int:
     )
 
 
-def _slot_counts(row: Ints, kind: Ints, hour: Ints, rows: int) -> NDArray[np.float32]:
-    """[rows, calendars, bands]"""
-    present, kind = np.unique(kind, return_inverse=True)
+def _slot_counts(row: Ints, day_class: Ints, hour: Ints, rows: int) -> NDArray[np.float32]:
+    """Counts visits by row, calendar and band of hours, given each one's row, class of day and hour."""
+    present, day_class = np.unique(day_class, return_inverse=True)
     holds = calendar_table().holds[:, present]
     hours = len(_IN_BAND)
-    cells = np.bincount((row * holds.shape[1] + kind) * hours + hour, minlength=rows * holds.shape[1] * hours)
+    cells = np.bincount((row * holds.shape[1] + day_class) * hours + hour, minlength=rows * holds.shape[1] * hours)
     return np.asarray(holds @ (cells.astype(np.float32).reshape(-1, hours) @ _IN_BAND).reshape(rows, -1, len(_BANDS)))
 
 
 def _best_slots(
     hits: NDArray[np.float32], visits: Ints, chance: NDArray[np.float32], penalty: NDArray[np.float64]
 ) -> Iterator[tuple[int, tuple[int, int]]]:
-    """For each row that has a promising slot, its best one."""
+    """Each row that has a promising slot, with the calendar and the band of its best one."""
     totals = visits.astype(np.float32)[:, None, None]
     cells = np.flatnonzero((hits >= 3) & (hits * (1 - chance) >= LEAST_ODDS * chance * (totals - hits)))
     rows, slots = np.divmod(cells, penalty.size)
@@ -152,15 +158,17 @@ def _best_slots(
 
 
 def _log_likelihood_ratio(hits: NDArray[Any], trials: Ints | int, chance: NDArray[Any]) -> NDArray[np.float64]:
+    """How much better the observed rate explains the hits than `chance` does, as a natural logarithm."""
     misses = trials - hits
     gain = hits * np.log(np.maximum(hits, 0.5) / (trials * chance))
     return np.asarray(gain + misses * np.log(np.maximum(misses, 0.5) / (trials * (1 - chance))), np.float64)
 
 
 def _evidence(diary: Diary, in_slot: Ints, visits: int, chance: float, calendar: Calendar) -> float:
-    """Visits come in clusters, so a day counts once; under a calendar that is not weekly, a week does.
+    """The evidence that a label keeps to a slot, which has the positions `in_slot` out of its so many `visits`.
 
-    Where only the hour is in question, a day's further visits count in part.
+    Visits come in clusters, so a day counts once, and under a calendar that is not weekly a week does. Where only the
+    hour is in question, a day's further visits count in part.
     """
     days = np.unique(diary.day[in_slot])
     weeks, due = len(np.unique(week_of(days))), diary.due_days(calendar)

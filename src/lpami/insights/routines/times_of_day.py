@@ -13,7 +13,7 @@ MINUTES_PER_DAY = 1440
 
 
 class UsualTime(NamedTuple):
-    """The quartiles of some times. They may lie outside 0 to 1440."""
+    """The quartiles of some times of day, in minutes. They may lie outside 0 to 1440, and are all 0 if unknown."""
 
     early: int
     middle: int
@@ -21,6 +21,7 @@ class UsualTime(NamedTuple):
 
     @property
     def spread(self) -> int:
+        """The minutes from the lower quartile to the upper."""
         return self.late - self.early
 
     @property
@@ -28,7 +29,7 @@ class UsualTime(NamedTuple):
         return PARTS[int(part_of(self.middle % MINUTES_PER_DAY))]
 
     def __str__(self) -> str:
-        """Empty if the times are all over the day, or if there are none."""
+        """As in `around 08:15`. It is empty if the times are all over the day, or if there are none."""
         if not any(self):
             return ""
         if self.spread <= 90:
@@ -39,7 +40,11 @@ class UsualTime(NamedTuple):
 
 
 def usual_time(minutes: Ints) -> UsualTime:
-    """All zeros if most of the visits have no time of day."""
+    """The quartiles of some minutes of the day. They are all 0 if most of the minutes are NO_TIME.
+
+    >>> str(usual_time(np.array([1430, 5, 20])))
+    'around 00:05'
+    """
     if 2 * len(timed := minutes[minutes != NO_TIME]) <= len(minutes):
         return UsualTime(0, 0, 0)
     ordered = np.sort(unwound(timed))
@@ -48,7 +53,7 @@ def usual_time(minutes: Ints) -> UsualTime:
 
 
 def unwound(minutes: Ints) -> Ints:
-    """On a line, with the circle cut opposite the times' mean."""
+    """Minutes of the day, each moved by whole days to lie within half a day of their mean."""
     angles = minutes * (2 * np.pi / MINUTES_PER_DAY)
     centre = (
         round(float(np.arctan2(np.sin(angles).sum(), np.cos(angles).sum())) * MINUTES_PER_DAY / (2 * np.pi))
@@ -58,5 +63,9 @@ def unwound(minutes: Ints) -> Ints:
 
 
 def apart(minutes: Ints, centre: int) -> Ints:
-    """From -720 to 719."""
+    """How many minutes each time of day lies after `centre`, the shorter way round: from -720 to 719.
+
+    >>> apart(np.array([10]), 1430).tolist()
+    [20]
+    """
     return (minutes - centre + MINUTES_PER_DAY // 2) % MINUTES_PER_DAY - MINUTES_PER_DAY // 2

@@ -1,4 +1,4 @@
-"""The exact occurrences of a query, as places in the index, in the order of their windows."""
+"""Finds the exact occurrences of a query. They are given as positions in the index, in the order of their windows."""
 
 import numpy as np
 
@@ -21,9 +21,10 @@ def occurrences(index: SearchIndex, query: Query) -> Occurrences:
 
 
 def _in_sequence(index: SearchIndex, query: Query) -> Ints:
-    """A column for each node. Of the matches that end together only the tightest counts: `a a b b` has one `a ~> b`.
+    """A row for each match of a sequence query, with a column for each node.
 
-    From each place at which a match could open, each run goes to its first match after those that it must follow.
+    From each position at which a match could open, each run goes to its first match after those that it must follow. Of
+    the matches that end together only the tightest counts, so `a a b b` has one `a ~> b`.
     """
     starts = [_run_starts(index, query, run) for run in query.runs]
     openings = _by_moment(index, np.unique(joined(starts)))
@@ -35,6 +36,7 @@ def _in_sequence(index: SearchIndex, query: Query) -> Ints:
 
 
 def _run_starts(index: SearchIndex, query: Query, run: list[int]) -> Ints:
+    """The positions at which one of the query's runs of neighbouring nodes matches, in order of time."""
     starts = np.flatnonzero(index.has(query.nodes[run[0]], slice(None)))
     for step, node in enumerate(run[1:], start=1):
         starts = starts[index.linked[starts + step - 1]]
@@ -47,12 +49,12 @@ def _run_starts(index: SearchIndex, query: Query, run: list[int]) -> Ints:
     return _by_moment(index, starts)
 
 
-def _by_moment(index: SearchIndex, places: Ints) -> Ints:
-    return places[np.argsort(index.moment[places], kind="stable")]
+def _by_moment(index: SearchIndex, positions: Ints) -> Ints:
+    return positions[np.argsort(index.moment[positions], kind="stable")]
 
 
 def _with_run(index: SearchIndex, query: Query, run: list[int], starts: Ints, found: Ints) -> Ints:
-    """The rows in whose window the run fits, with its places filled in."""
+    """The rows of `found` in whose window the run fits, with its positions filled in."""
     window, earliest = index.window[found[:, -1]], index.at_second.min(initial=0)
     choice = np.searchsorted(index.moment[starts], index.moment[found[:, -1]])
     for source, target, later in query.edges:
@@ -69,7 +71,10 @@ def _with_run(index: SearchIndex, query: Query, run: list[int], starts: Ints, fo
 
 
 def _in_merged(index: SearchIndex, query: Query) -> Ints:
-    """A table of nodes, one column per query node, that each further node joins and each edge filters."""
+    """A row for each match of a merged query, with the index's node for each of the query's.
+
+    The table is built a column at a time, and each edge filters it as soon as both of its ends are there.
+    """
     window, table = np.arange(index.windows), np.empty((index.windows, 0), np.int64)
     placed: list[int] = []
     for node in _joining_order(query):
@@ -98,7 +103,7 @@ def comes_later(index: SearchIndex, first: Ints, second: Ints) -> Flags:
 
 
 def _joining_order(query: Query) -> list[int]:
-    """Named nodes first, and then always the node with most edges to those placed."""
+    """The order in which to match the nodes: the named ones, and then always that with most edges to those before."""
     order = [node for node, label in enumerate(query.nodes) if label is not None]
     while rest := [node for node in range(len(query.nodes)) if node not in order]:
         ends = [{source, target} for source, target, later in query.edges if not later]
@@ -107,10 +112,13 @@ def _joining_order(query: Query) -> list[int]:
 
 
 def _of_network(index: SearchIndex, query: Query, matches: Ints) -> Occurrences:
-    """`matches` has a column for each of the query's nodes. A node with no edge is a step from a visit to itself."""
-    node, steps, places = index.node, np.flatnonzero(index.linked), np.arange(len(index.node))
+    """The occurrences behind the matches of a merged query.
+
+    A node with no edge counts as a step from a visit to itself.
+    """
+    node, steps, positions = index.node, np.flatnonzero(index.linked), np.arange(len(index.node))
     linked = EdgeSteps.of(steps[:0], node[steps] << 32 | node[steps + 1], steps, steps + 1)
-    visits = EdgeSteps.of(steps[:0], node, places, places)
+    visits = EdgeSteps.of(steps[:0], node, positions, positions)
     parts = []
     for source, target, later in query.edges:
         pairs = matches[:, source] << 32 | matches[:, target]
@@ -121,15 +129,20 @@ def _of_network(index: SearchIndex, query: Query, matches: Ints) -> Occurrences:
 
 
 def _later_steps(index: SearchIndex, pairs: Ints) -> EdgeSteps:
-    """For these pairs of nodes: each visit to the second that has one to the first before it, since its own last."""
-    keys, places, times = np.unique(pairs), np.lexsort((index.at_second, index.node)), np.unique(index.at_second)
-    visits = EdgeSteps(keys, index.node[places], places[:, None])
+    """The steps for a `~>` edge between pairs of nodes.
+
+    Each visit to the second node is paired with the latest visit to the first, if there was one since its own last.
+    """
+    keys, positions, times = np.unique(pairs), np.lexsort((index.at_second, index.node)), np.unique(index.at_second)
+    visits = EdgeSteps(keys, index.node[positions], positions[:, None])
     first, count = visits.ranges(keys >> 32)
     if count.sum() > MOST_CELLS // 8:
         raise LimitError(_TOO_OPEN)
     key, earlier = np.repeat(keys, count), np.lexsort((index.latest_at_second, index.node))[spans(first, count)]
     target, after = key & 0xFFFFFFFF, times.searchsorted(index.latest_at_second[earlier], "right")
-    following = np.searchsorted(visits.keys << 32 | times.searchsorted(index.at_second[places]), target << 32 | after)
+    following = np.searchsorted(
+        visits.keys << 32 | times.searchsorted(index.at_second[positions]), target << 32 | after
+    )
     is_last = (np.diff(key, append=-1) != 0) | (np.diff(following, append=-1) != 0)
     kept = is_last & (np.append(visits.keys, ABSENT)[following] == target)
-    return EdgeSteps.of(pairs, key[kept], earlier[kept], places[following[kept]])
+    return EdgeSteps.of(pairs, key[kept], earlier[kept], positions[following[kept]])

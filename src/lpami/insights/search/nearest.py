@@ -26,6 +26,8 @@ LabelPair = tuple[str | None, str | None]
 
 
 class NearWindow(NamedTuple):
+    """A window that nearly matches a query. Its similarity is from 0 to 1."""
+
     window: Window
     similarity: float
     differences: tuple[str, ...]
@@ -36,6 +38,8 @@ class NearWindow(NamedTuple):
 
 
 class NearPattern(NamedTuple):
+    """A pattern that nearly contains a query, with the steps that it lacks and those that it has besides."""
+
     pattern: Pattern
     similarity: float
     differences: tuple[str, ...]
@@ -60,7 +64,10 @@ class NearPattern(NamedTuple):
 
 
 def nearest_windows(index: SearchIndex, query: Query, exact: Ints, count: int, extras_matter: bool) -> list[NearWindow]:
-    """Among those that are not `exact`. Where the query is a whole day, `extras_matter`."""
+    """The `count` windows most like a query, apart from the `exact` ones.
+
+    Where `extras_matter`, as when the query is a whole day, a window's other labels count more against it.
+    """
     everywhere = np.arange(index.windows)
     node = {label: index.node_of(everywhere, label) for label in query.nodes if label is not None}
     edges = {(query.nodes[a], query.nodes[b], later): 0 * everywhere for a, b, later in query.edges}
@@ -90,7 +97,7 @@ def nearest_windows(index: SearchIndex, query: Query, exact: Ints, count: int, e
         ]
         notes = notes or ["every step is there, but they do not join up"]
         own = map(index.timeline.labels.__getitem__, index.label[slice(*index.window_start[window : window + 2])])
-        return *notes, *_also([label for label in dict.fromkeys(own) if label not in node] * extras_matter)
+        return *notes, *_also([label for label in dict.fromkeys(own) if extras_matter and label not in node])
 
     plain = query_diagram(query)
 
@@ -109,6 +116,7 @@ def nearest_windows(index: SearchIndex, query: Query, exact: Ints, count: int, e
 
 
 def _edge_difference(index: SearchIndex, window: int, a: str | None, b: str | None, later: bool, credit: int) -> str:
+    """Says how a window fails the edge from `a` to `b`. `credit` is 1 if they at least come in that order."""
     if a is None or b is None:
         return f"nothing comes {'before' if a is None else 'after'} {a or b or 'anything'}"
     if credit:
@@ -124,6 +132,7 @@ def _edge_difference(index: SearchIndex, window: int, a: str | None, b: str | No
 
 
 def compare_pattern(query: Query, pattern: Pattern) -> NearPattern:
+    """How alike a pattern and a query are, and how they differ."""
     labels = [*dict.fromkeys(label for label in query.nodes if label is not None)]
     wanted = [*dict.fromkeys((query.nodes[a], query.nodes[b]) for a, b, _ in query.edges)]
     steps = [*dict.fromkeys((pattern.nodes[a], pattern.nodes[b]) for a, b in pattern.edges)]
@@ -148,6 +157,7 @@ def compare_pattern(query: Query, pattern: Pattern) -> NearPattern:
 
 
 def _similarity(shared: Any, wanted: int, held: Ints, weight_of_extras: float) -> Any:
+    """The share of `wanted` that is `shared`, lowered by up to `weight_of_extras` for all else that is `held`."""
     precision = np.minimum(shared / np.maximum(held, 1), 1)
     return shared / max(wanted, 1) * (1 - weight_of_extras + weight_of_extras * precision)
 

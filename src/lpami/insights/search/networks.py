@@ -14,7 +14,7 @@ from lpami.model.arrays import Ints, spans
 
 
 class Occurrences(NamedTuple):
-    """Visits are given by their positions in order of time."""
+    """The occurrences of a query, whose visits are given by their positions in the index."""
 
     rows: Ints  # the visits of each occasion
     steps: Sequence[Ints]  # for each edge, a row for every step that it stands for: the earlier visit and the later
@@ -29,7 +29,7 @@ class EdgeSteps(NamedTuple):
 
     @classmethod
     def of(cls, wanted: Ints, keys: Ints, earlier: Ints, later: Ints) -> "EdgeSteps":
-        """From steps in any order."""
+        """Sorts steps that come in any order, each given by its key and its two visits."""
         order = np.lexsort((earlier, keys))
         return cls(wanted, keys[order], np.column_stack((earlier, later))[order])
 
@@ -39,10 +39,11 @@ class EdgeSteps(NamedTuple):
         return first, np.searchsorted(self.keys, keys, "right") - first
 
     def steps_with(self, keys: Ints) -> Ints:
+        """All the steps that have one of these keys."""
         return self.steps[spans(*self.ranges(keys))]
 
     def nearest(self, keys: Ints, visits: Ints) -> Ints:
-        """For each key, its step that starts nearest to that visit."""
+        """For each key and visit, the step with that key which starts nearest to the visit."""
         first, count = self.ranges(keys)
         ordered = np.searchsorted(self.keys, self.keys) << 32 | self.steps[:, 0]
         after = np.searchsorted(ordered, first << 32 | visits)
@@ -52,7 +53,7 @@ class EdgeSteps(NamedTuple):
 
 
 def occasions_of(parts: Sequence[EdgeSteps]) -> Ints:
-    """A row for each occasion, with two visits for each part, in order of time."""
+    """A row for each occasion of a network, with two visits for each edge, in order of time."""
     rarest = np.argmin([part.ranges(part.wanted)[1] for part in parts], axis=0)
     matches, anchors = [], []
     for number, part in enumerate(parts):

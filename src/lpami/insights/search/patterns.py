@@ -19,7 +19,7 @@ MOST_LOOKED_AT = 6400
 
 
 def containing(index: SearchIndex, query: Query, exact: Ints, count: int) -> list[Pattern]:
-    """The commonest. They occur only where the query does, so only those windows are mined."""
+    """The `count` commonest closed patterns that contain a query. Only its `exact` windows need to be mined."""
     if len(exact) < 2:
         return []
     miner, pool = index.miner(query.shape, exact), POOL
@@ -33,7 +33,10 @@ def containing(index: SearchIndex, query: Query, exact: Ints, count: int) -> lis
 
 
 def nearest_patterns(miner: "Miner", index: SearchIndex, query: Query, count: int) -> list[NearPattern]:
-    """From the commonest patterns with each of the query's rarest labels. `miner` has all the windows."""
+    """The `count` patterns most like a query, among the commonest with each of its three rarest labels.
+
+    `miner` has all the windows.
+    """
     visits = np.bincount(index.label)
     labels = sorted(
         {label for label in query.nodes if label and label in index.number},
@@ -47,7 +50,10 @@ def nearest_patterns(miner: "Miner", index: SearchIndex, query: Query, count: in
 
 
 def contains(pattern: Pattern, query: Query) -> bool:
-    """A `later` edge needs a path."""
+    """Whether a query's nodes can be placed on a pattern's.
+
+    A `later` edge needs a path there, and any other an edge.
+    """
     steps = set(pattern.edges)
     reach = set(steps)
     while any(edge.later for edge in query.edges) and (

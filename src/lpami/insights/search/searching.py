@@ -1,4 +1,4 @@
-"""A search, and its result."""
+"""The result of a search: its exact matches, the patterns that contain it, and what comes nearest."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -33,6 +33,7 @@ class Searcher:
         self._miners: dict[QueryShape, Miner] = {}
 
     def miner(self, shape: QueryShape) -> "Miner":
+        """A miner of all the windows, in this shape."""
         if shape not in self._miners:
             self._miners[shape] = self.index.miner(shape, np.arange(self.index.windows))
         return self._miners[shape]
@@ -40,7 +41,7 @@ class Searcher:
 
 @dataclass(frozen=True, eq=False)
 class SearchResult:
-    """Each part is worked out when it is first looked at."""
+    """What a search found. Each part is worked out when it is first looked at."""
 
     query: Query
     searcher: Searcher = field(repr=False)
@@ -61,7 +62,7 @@ class SearchResult:
 
     @cached_property
     def visits(self) -> Ints:
-        """In the timeline, a row per occurrence, in order of time."""
+        """A row for each occurrence, with its visits of the timeline in order of time."""
         index, rows = self.searcher.index, self._occurrences.rows
         return index.visit[np.take_along_axis(rows, np.argsort(index.moment[rows], axis=1), axis=1)]
 
@@ -72,11 +73,12 @@ class SearchResult:
 
     @cached_property
     def exact(self) -> tuple[Window, ...]:
+        """The windows that match."""
         return tuple(map(self.timeline.windows.__getitem__, self._exact.tolist()))
 
     @property
     def patterns(self) -> list[Pattern]:
-        """Those that contain the query."""
+        """The commonest closed patterns that contain the query."""
         return self._patterns[: self.limit]
 
     @property
@@ -93,6 +95,7 @@ class SearchResult:
 
     @property
     def cypher(self) -> str:
+        """A Cypher query that returns the same windows as `exact`."""
         return self.write_cypher()
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Tells some visits one after another. A label is never bent to fit a sentence, and never opens one."""
+"""Tells some visits one after another. A label is written exactly as it is, and never opens a sentence."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -12,8 +12,8 @@ from lpami.model.wording import counted, duration, long_date, some_of
 
 STRAIGHT_AFTER = 15 * MINUTE
 MOST_PICTURES = 8
-MOST_TOLD = 14
-SHORTEST_TOLD = 5 * MINUTE
+MOST_TOLD = 14  # visits in one frame
+SHORTEST_TOLD = 5 * MINUTE  # the length of a shorter visit is not given
 
 _OPENINGS = ("It began with {what} at {when}.", "First came {what}, at {when}.", "At {when} there was {what}.")
 _ALONE = ("At {when} there was {what}.", "There was {what} at {when}.", "At {when} came {what}.")
@@ -29,14 +29,15 @@ _OTHER_DAY = ("{days} came {what}, at {when}.", "{days} there was {what}, at {wh
 
 
 def frame_of(timeline: Timeline, heading: str, visits: Sequence[int], variety: int) -> StoryFrame:
+    """A story's frame for some visits, with their sentences, photos and tiles."""
     tiles = tuple(Tile(timeline.name(visit), timeline.clock(visit) or "no time") for visit in visits[: MOST_TOLD + 1])
     return StoryFrame(heading, narrate(timeline, visits, variety), pictures(timeline, visits), tiles)
 
 
 def narrate(timeline: Timeline, visits: Sequence[int], variety: int = 0) -> tuple[str, ...]:
-    """`visits` are one person's, in order. `variety` chooses among the ways of saying each thing.
+    """Sentences that tell one person's visits, which are in order. `variety` chooses among the wordings.
 
-    Those that have a date and no time are named apart, in no order within their day.
+    Visits that have a date and no time are named apart, in no order within their day.
     """
     timed = [visit for visit in visits if not timeline.date_only[visit]]
     sentences = _in_order(timeline, timed, variety, is_all=len(timed) == len(visits))
@@ -47,20 +48,22 @@ def narrate(timeline: Timeline, visits: Sequence[int], variety: int = 0) -> tupl
     for day, own in groupby((visit for visit in visits if timeline.date_only[visit]), key=timeline.date):
         what = some_of(sorted(map(timeline.name, own)), MOST_TOLD)
         when = "That day" if is_one_day else long_date(day, weekday=True)
-        sentences.append(f"{when} {'also ' * bool(timed and is_one_day)}had {what}, with no time given.")
+        had = "also had" if timed and is_one_day else "had"
+        sentences.append(f"{when} {had} {what}, with no time given.")
     return tuple(sentences)
 
 
 def _in_order(timeline: Timeline, visits: Sequence[int], variety: int, *, is_all: bool) -> list[str]:
-    """Unless these are all, there is no saying that the first of them came first."""
+    """A sentence for each timed visit. The first is said to come first only if these visits are all (`is_all`)."""
     sentences, seen = [], set()
     openings = _OPENINGS if is_all and len(visits) > 1 else _ALONE
     for place, visit in enumerate(visits[:MOST_TOLD] if len(visits) > MOST_TOLD + 1 else visits):
-        what = timeline.name(visit) + " again" * (timeline.name(visit) in seen) + _how_long(timeline, visit)
+        name = timeline.name(visit)
+        what = (f"{name} again" if name in seen else name) + _how_long(timeline, visit)
         forms, gap, days = _way_on(timeline, visits[place - 1], visit) if place else (openings, "", "")
         form = forms[(variety + place) % len(forms)]
         sentences.append(form.format(what=what, when=timeline.clock(visit), gap=gap, days=days))
-        seen.add(timeline.name(visit))
+        seen.add(name)
     if len(sentences) < len(visits):
         last = visits[-1]
         more = counted(len(visits) - len(sentences), "more visit")
@@ -86,7 +89,7 @@ def _how_long(timeline: Timeline, visit: int) -> str:
 
 
 def _way_on(timeline: Timeline, earlier: int, later: int) -> tuple[tuple[str, ...], str, str]:
-    """The sentences that fit the step between two visits, and the gap in words."""
+    """The templates that fit the step between two visits, and the words for their `gap` and `days`."""
     gap, days = timeline.at[later] - timeline.end[earlier], timeline.day[later] - timeline.day[earlier]
     neighbours = later == earlier + 1 and timeline.is_linked[earlier]
     if timeline.at_second[later] == timeline.at_second[earlier]:
@@ -105,7 +108,7 @@ def _way_on(timeline: Timeline, earlier: int, later: int) -> tuple[tuple[str, ..
 
 
 def pictures(timeline: Timeline, visits: Sequence[int], most: int = MOST_PICTURES) -> tuple[Picture, ...]:
-    """Spread evenly over the visits that have any, and then over each one's photos."""
+    """Up to `most` photos, spread evenly over the visits that have any, and then over each one's photos."""
     with_photos = spread([visit for visit in visits if visit in timeline.photos], most)
     return tuple(
         Picture(timeline.photos[visit][number], f"{timeline.name(visit)}, {long_date(timeline.date(visit))}")
@@ -115,5 +118,9 @@ def pictures(timeline: Timeline, visits: Sequence[int], most: int = MOST_PICTURE
 
 
 def spread(items: Sequence[int], count: int) -> list[int]:
-    """At most so many, evenly spaced, with the first and the last."""
+    """At most `count` items, evenly spaced, with the first and the last.
+
+    >>> spread(range(9), 3)
+    [0, 4, 8]
+    """
     return [items[place] for place in np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)]

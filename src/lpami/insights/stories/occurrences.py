@@ -25,30 +25,33 @@ def occurrence_story(
     steps: Sequence[Ints] | None = None,
     directed: bool = True,
 ) -> Story:
-    """`rows` has each occurrence's visits, in order. `remarks` follow the summary.
+    """A summary followed by `remarks`, and then a frame for each of some occasions.
 
-    `steps` has the pairs of visits behind each edge. By default they are the neighbours in `rows`.
+    `rows` has each occasion's visits, in order. `steps` has the pairs of visits behind each edge, which by default are
+    the neighbours in `rows`.
     """
     if not len(rows):
         return Story(title, (StoryFrame("In brief", ("It does not occur in this view.",)),))
     rows = rows[np.argsort(timeline.at_second[rows[:, 0]], kind="stable")]
-    scenes, told = [], spread(range(len(rows)), MOST_OCCASIONS)
+    frames, told = [], spread(range(len(rows)), MOST_OCCASIONS)
     for number, row in enumerate(told):
         visits = [*dict.fromkeys(rows[row].tolist())]
-        whose = f", person {timeline.people[timeline.person[visits[0]]]}" * (len(timeline.logged_days) > 1)
-        heading = long_date(timeline.date(visits[0]), weekday=True) + whose
-        scenes.append(frame_of(timeline, heading, visits, number))
-    sample = [f"Here are {len(told)} of the {len(rows):,} occasions, from the first to the last."] * (
-        len(told) < len(rows)
-    )
+        heading = long_date(timeline.date(visits[0]), weekday=True)
+        if len(timeline.logged_days) > 1:
+            heading += f", person {timeline.people[timeline.person[visits[0]]]}"
+        frames.append(frame_of(timeline, heading, visits, number))
+    sample = []
+    if len(told) < len(rows):
+        sample.append(f"Here are {len(told)} of the {len(rows):,} occasions, from the first to the last.")
     touched = joined([rows[:, 0], *(pairs.ravel() for pairs in steps or ())])
     steps = [rows[:, column : column + 2] for column in range(rows.shape[1] - 1)] if steps is None else steps
     summary = _summary(timeline, rows, windows=len(np.unique(timeline.window[touched])))
     paces = dict.fromkeys(pace for pairs in steps for pace in _pace(timeline, pairs, directed))
-    return Story(title, (StoryFrame("In brief", (*summary, *remarks, *paces, *sample)), *scenes))
+    return Story(title, (StoryFrame("In brief", (*summary, *remarks, *paces, *sample)), *frames))
 
 
 def _summary(timeline: Timeline, rows: Ints, windows: int) -> Iterator[str]:
+    """Sentences on how many windows and people have it, on its first and last time, and on its weekday."""
     starts = rows[:, 0]
     yield f"It occurs in {share_of_windows(windows, timeline.logged_windows, timeline.granularity)}."
     if len(timeline.logged_days) > 1:
@@ -63,7 +66,10 @@ def _summary(timeline: Timeline, rows: Ints, windows: int) -> Iterator[str]:
 
 
 def _pace(timeline: Timeline, pairs: Ints, directed: bool) -> Iterator[str]:
-    """How long one edge takes, if all its steps have the same two labels. A time and a date have no gap."""
+    """A sentence on how long an edge takes, if all its steps have the same labels.
+
+    Steps from a time to a date are skipped.
+    """
     pairs = pairs[timeline.date_only[pairs[:, 0]] == timeline.date_only[pairs[:, 1]]]
     earlier, later = pairs.T
     labels = timeline.label[pairs] if directed else np.sort(timeline.label[pairs], axis=1)

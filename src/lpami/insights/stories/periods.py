@@ -25,29 +25,31 @@ _FIRSTS = ("For the first time in this story, there {was} {labels}.", "New in th
 
 
 def period_story(finder: RoutineFinder) -> Story:
+    """The story of a whole timeline: a summary, its strongest routines, and then its days, months or years."""
     timeline = finder.timeline
     if not len(timeline):
         return Story("Nothing to tell", (StoryFrame("In brief", ("No visit passes the view's filters.",)),))
     first, last = (timeline.date(int(pick(timeline.day))) for pick in (np.argmin, np.argmax))
     title = long_date(first, weekday=True) if first == last else f"From {long_date(first)} to {long_date(last)}"
-    scenes = [StoryFrame("In brief", (*_who(timeline), *_summary(timeline, np.arange(len(timeline)), 2)))]
+    frames = [StoryFrame("In brief", (*_who(timeline), *_summary(timeline, np.arange(len(timeline)), 2)))]
     if routines := finder.routines(3):
         openings = ("The strongest routine is", "Next comes", "There is also")
         told = (
             f"{opening} {routine}, seen on {routine.days_in_words}."
             for opening, routine in zip(openings, routines, strict=False)
         )
-        others = ["There are more routines than these three."] * routines.has_more
-        scenes.append(StoryFrame("Routines", (*told, *others), pictures(timeline, routines[0].visits[-1].tolist())))
+        others = ["There are more routines than these three."] if routines.has_more else []
+        frames.append(StoryFrame("Routines", (*told, *others), pictures(timeline, routines[0].visits[-1].tolist())))
     by_day = len(timeline.people) == 1 and len(np.unique(timeline.day)) <= MOST_DAYS
-    return Story(title, (*scenes, *(_days(timeline) if by_day else _chapters(timeline))))
+    return Story(title, (*frames, *(_days(timeline) if by_day else _chapters(timeline))))
 
 
 def _who(timeline: Timeline) -> list[str]:
     if len(timeline.people) > 1:
         return [f"This story covers {len(timeline.people):,} people."]
     [person] = timeline.people
-    return [] if person == "me" else [f"This is the log of {'person ' * person.isdigit()}{person}."]
+    name = f"person {person}" if person.isdigit() else person
+    return [] if person == "me" else [f"This is the log of {name}."]
 
 
 def _days(timeline: Timeline) -> Iterator[StoryFrame]:
@@ -58,6 +60,7 @@ def _days(timeline: Timeline) -> Iterator[StoryFrame]:
 
 
 def _chapters(timeline: Timeline) -> Iterator[StoryFrame]:
+    """A frame for each month, or for each year of a long period, that says what is new or has risen."""
     dates = (timeline.day - EPOCH_DAY).astype("datetime64[D]")
     by_year = len(np.unique(dates.astype("datetime64[M]"))) > MOST_MONTHS
     chapter = dates.astype("datetime64[Y]" if by_year else "datetime64[M]").astype(np.int64)
@@ -83,20 +86,22 @@ def _chapters(timeline: Timeline) -> Iterator[StoryFrame]:
 
 
 def _summary(timeline: Timeline, visits: Ints, variety: int) -> Iterator[str]:
+    """Sentences on how many these visits are, on their commonest labels, and on their busiest day."""
     days, by_day = np.unique(timeline.day[visits], return_counts=True)
     were, counts = "were" if len(visits) > 1 else "was", np.bincount(timeline.label[visits])
     yield _TOTALS[variety % 3].format(visits=counted(len(visits), "visit"), days=counted(len(days), "day"), were=were)
     if leaders := _leaders(counts * (counts > 1)):
         named = [f"{timeline.labels[label]} ({counts[label]:,})" for label in leaders[:MOST_NAMED]]
-        tied = [f"{len(leaders) - MOST_NAMED:,} more with {counts[leaders[-1]]:,}"] * (len(leaders) > MOST_NAMED)
-        yield _LEADERS[variety % 3].format(labels=listed(named + tied), was="were" if len(leaders) > 1 else "was")
+        if len(leaders) > MOST_NAMED:
+            named.append(f"{len(leaders) - MOST_NAMED:,} more with {counts[leaders[-1]]:,}")
+        yield _LEADERS[variety % 3].format(labels=listed(named), was="were" if len(leaders) > 1 else "was")
     if len(days) > 2 and (by_day == by_day.max()).sum() == 1:
         busiest = timeline.date(visits[timeline.day[visits] == days[by_day.argmax()]][0])
         yield f"The busiest day was {long_date(busiest, weekday=True)}, with {counted(by_day.max(), 'visit')}."
 
 
 def _rise(timeline: Timeline, before: Ints, counts: Ints, variety: int) -> list[str]:
-    """Only one that is the largest, and large."""
+    """A sentence on the label whose visits rose most, if that rise is large and no other equals it."""
     rise = counts - before
     label = int(rise.argmax())
     if before[label] == 0 or rise[label] < max(3, before[label] / 2) or (rise == rise[label]).sum() > 1:
@@ -117,11 +122,11 @@ def _tiles(timeline: Timeline, counts: Ints) -> tuple[Tile, ...]:
 
 
 def _leaders(counts: Ints) -> list[int]:
-    """The commonest few, with all that tie with the last of them."""
+    """The few commonest labels, with all that tie with the last of them."""
     labels = _by_count(counts)
     return [label for label in labels if counts[label] >= counts[labels[:LEADERS][-1]]]
 
 
 def _by_count(counts: Ints) -> list[int]:
-    """The labels that have any, the commonest first."""
+    """The labels whose count is above zero, the commonest first."""
     return [*np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)].tolist()]

@@ -17,6 +17,8 @@ _TRUST_IN_WEEKDAYS = (0.5, 2, 8, 1000)  # how many days of one week of the month
 
 
 class CommonLabel(NamedTuple):
+    """A label that is likely on some date, with its usual time and a sentence that says why."""
+
     label: str
     chance: float
     time: UsualTime
@@ -24,9 +26,13 @@ class CommonLabel(NamedTuple):
 
 
 class CommonLabels:
-    """The week of the month counts for as much as it has helped to foretell this person's days."""
+    """Estimates which labels a date will have, from the same weekday and the same week of the month.
+
+    The week of the month is given as much weight as has best predicted this person's days.
+    """
 
     def __init__(self, diary: Diary, considered: Flags) -> None:
+        """Only the diary's visits that are `considered` can be offered."""
         self._days = diary.covered_days[diary.covered_days > diary.logged_days[-1] - 366]
         recent = diary.day >= self._days[0]
         self._diary, self._considered = diary, considered & recent
@@ -34,6 +40,7 @@ class CommonLabels:
         self._trust = max(_TRUST_IN_WEEKDAYS, key=partial(self._fit, self._presence(recent)))
 
     def on(self, day: date, least_chance: float) -> Iterator[CommonLabel]:
+        """The labels whose chance on a date is at least `least_chance`."""
         diary, ordinal = self._diary, np.array([day.toordinal()])
         weekdays = self._had[weekday_of(self._days) == day.weekday()]
         weeks = self._by_week(_week_class(self._days) == _week_class(ordinal))
@@ -56,19 +63,19 @@ class CommonLabels:
             yield CommonLabel(name, float(chances[label]), usual_time(diary.minute[visits]), reason)
 
     def _presence(self, visits: Flags) -> Doubles:
-        """[days, labels]"""
+        """A table by day and label, with 1 where one of these visits falls."""
         had = np.zeros((len(self._days), len(self._diary.labels)))
         had[np.searchsorted(self._days, self._diary.day[visits]), self._diary.label[visits]] = 1
         return had
 
     def _by_week(self, days: Flags) -> Doubles:
-        """[weeks, labels]: a weekend counts once, whichever of its days had the label."""
+        """The same table by week and label, for these days. A weekend counts once, whichever day had the label."""
         week = week_of(self._days)
         rows = [self._had[days & (week == each)].max(axis=0) for each in np.unique(week[days])]
         return np.reshape(rows, (len(rows), self._had.shape[1]))
 
     def _fit(self, had: Doubles, trust: float) -> float:
-        """How well each day is foretold by the other weeks."""
+        """Minus the squared error of predicting each day from the other weeks, with this weight for the weekday."""
         rates, weekday = 0 * had, weekday_of(self._days)
         for classes, prior in ((weekday, 1.0), (_week_class(self._days) * 7 + weekday, trust)):
             same = (classes[:, None] == classes) & ~np.eye(len(classes), dtype=bool)
@@ -77,6 +84,6 @@ class CommonLabels:
 
 
 def _week_class(days: Ints) -> Ints:
-    """The same for the days of one weekday, or one weekend, in one week of the month."""
+    """A number for each day, which is equal for days of one weekday, or weekend, in one week of the month."""
     days = saturday_for_sunday(days)
     return weekday_of(days) * 6 + place_in_month(days)[0]

@@ -26,14 +26,14 @@ class History(NamedTuple):
 
 
 def predict(history: History, labels: int, clock: int | None = None) -> Doubles:
-    """The probability of each label for the next visit, which starts at `clock` if that is known."""
+    """The probability of each of so many `labels` for the next visit, which starts at `clock` if that is known."""
     history = History(history.label[-MEMORY:], history.clock[-MEMORY:])
     votes = np.exp(features(history, clock) @ _weights()["untimed" if clock is None else "timed"]).sum(axis=1)
     return np.asarray(np.bincount(history.label, votes, labels) / votes.sum())
 
 
 def features(history: History, clock: int | None) -> Doubles:
-    """A row for each past visit."""
+    """A row for each past visit, with the ways in which its moment was like that of the next visit."""
     label, at = history
     before, before_that = np.append(-1, label[:-1]), np.append([-1, -1], label)[: len(label)]
     at_before, today = np.append(at[0] - 720, at[:-1]), (at[-1] if clock is None else clock) // 1440
@@ -62,6 +62,7 @@ def features(history: History, clock: int | None) -> Doubles:
 
 
 def _likeness_in_time(times: Ints, now: int) -> list[Doubles]:
+    """Columns that compare local times with `now`, all in minutes: by time of day, weekday and weekend."""
     minutes, weekday, today = np.abs(apart(times, now)), weekday_of(times // 1440), (now // 1440 - 1) % 7
     return [np.log1p(minutes / 20), minutes / 360, 1.0 * (weekday == today), 1.0 * ((weekday >= 5) == (today >= 5))]
 

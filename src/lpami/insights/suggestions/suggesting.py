@@ -24,12 +24,14 @@ from lpami.model.timeline import NO_TIME, Timeline
 from lpami.model.wording import clock, counted, long_date, times
 
 LEAST_CHANCE = 0.25
-LEAST_HISTORY = 5  # days
+LEAST_EARLIER_DAYS = 5
 LEAST_NEXT_CHANCE = 0.05
 
 
 @dataclass(frozen=True)
 class Suggestion:
+    """Something that is likely to come next or on a date, with a sentence that says why."""
+
     nodes: tuple[str, ...]
     date: datetime.date | None  # None for the very next visit
     time: str | None  # at which it usually starts
@@ -58,14 +60,14 @@ class Suggestion:
 
 
 def suggest(timeline: Timeline, on: datetime.date | None, at: int | None, today: datetime.date) -> Findings[Suggestion]:
-    """For one person. Only what came before `on`, or before minute `at` of it, is used.
+    """Suggestions for a timeline's one person, from what came before the date `on`, or before minute `at` of it.
 
-    With no date: the next visit if the last day is likely to go on, and then the coming week. That week starts today,
-    unless the log ends more than a month ago.
+    With no date, it gives the next visit if the last day is likely to go on, and then the coming week. That week starts
+    today, unless the log ends more than a month ago.
     """
     diary = Diary(timeline, 0, None if on is None else on.toordinal()) if len(timeline) else None
-    if diary is None or len(diary.days) < LEAST_HISTORY:
-        needed = f"Suggestions need {LEAST_HISTORY} earlier days."
+    if diary is None or len(diary.days) < LEAST_EARLIER_DAYS:
+        needed = f"Suggestions need {LEAST_EARLIER_DAYS} earlier days."
         return Findings("suggestions", [], not_enough(timeline, needed))
     habits, last, now = find_habits(diary), int(diary.logged_days[-1]), today.toordinal()
     if on and at is not None:
@@ -81,7 +83,10 @@ def suggest(timeline: Timeline, on: datetime.date | None, at: int | None, today:
 
 
 def next_label_chances(timeline: Timeline, when: int | None) -> dict[str, float]:
-    """The likeliest first. `when` is local time in minutes from day 0; visits from then on are left out."""
+    """Each label's probability for the next visit, the likeliest first.
+
+    `when` is that visit's local time, in minutes from the start of day number 0. Visits from then on are left out.
+    """
     history = _history(timeline, when)
     chances = predict(history, len(timeline.labels), when) if len(history.label) else np.zeros(0)
     return {
@@ -90,7 +95,7 @@ def next_label_chances(timeline: Timeline, when: int | None) -> dict[str, float]
 
 
 def _history(timeline: Timeline, when: int | None) -> History:
-    """Visits with a time of day and those with none are in no order together, so the commoner sort stands for all."""
+    """The visits before `when`: the timed ones or those with a date alone, whichever are more."""
     times, date_only = timeline.day * 1440 + np.maximum(timeline.minute, 0), timeline.date_only
     earlier = np.ones(len(times), bool) if when is None else times + 1439 * date_only < when
     earlier &= date_only == (2 * date_only[earlier].sum() > earlier.sum())
@@ -106,6 +111,7 @@ def _day_goes_on(diary: Diary) -> bool:
 
 
 def _next_visits(diary: Diary, habits: list[Habit], when: int | None) -> Iterator[Suggestion]:
+    """The likely labels of the very next visit."""
     timeline, history = diary.timeline, _history(diary.timeline, when)
     last, day = int(history.label[-1]), np.array([(history.clock[-1] if when is None else when) // 1440])
     followers = history.label[1:][history.label[:-1] == last]
@@ -126,12 +132,13 @@ def _next_visits(diary: Diary, habits: list[Habit], when: int | None) -> Iterato
 
 
 def _is_about_then(habit: Habit, label: int, minute: int) -> bool:
+    """Whether a habit's step with this label usually comes near this minute of the day."""
     time = usual_time(habit.diary.minute[habit.whole[:, habit.labels.index(label)]])
     return any(time) and (minute - time.early + 90) % 1440 <= time.spread + 180
 
 
 def _for_days(diary: Diary, habits: list[Habit], days: list[int]) -> list[Suggestion]:
-    """Day by day, the likeliest first. Something that comes on several of the days is offered for the first."""
+    """Suggestions day by day, the likeliest first. Something that comes on several days is offered for the first."""
     explained = np.any([np.zeros(len(diary), bool), *(habit.visits for habit in habits)], axis=0)
     spells, usual = [spell_in_force(habit) for habit in habits], CommonLabels(diary, ~explained)
     offered: dict[tuple[object, ...], Suggestion] = {}
@@ -149,7 +156,7 @@ def _for_days(diary: Diary, habits: list[Habit], days: list[int]) -> list[Sugges
 
 
 def _if_due(habit: Habit, since: int, kept_on: Ints, minutes: Ints, day: int) -> Suggestion | None:
-    """By how it has been kept `since` it last changed, on this weekday."""
+    """A suggestion if the habit is due on `day`, and has been kept on that weekday `since` it last changed."""
     due = habit.diary.due_days(habit.calendar)
     due = due[(due >= since) & (weekday_of(due) == (day - 1) % 7)]
     kept = np.isin(kept_on, due)
@@ -172,4 +179,5 @@ def _if_due(habit: Habit, since: int, kept_on: Ints, minutes: Ints, day: int) ->
 
 
 def _time(time: UsualTime) -> str | None:
+    """The usual time to five minutes, or None if there is no clear one."""
     return clock(5 * round(time.middle / 5)) if time.spread <= 180 and str(time) else None

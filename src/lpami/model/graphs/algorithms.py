@@ -14,7 +14,7 @@ Support = int | str  # a count, or a share such as "5%"
 
 
 def algorithm_named(name: str) -> Algorithm:
-    """The algorithm of this name, which may also be the one that the paper uses, in any letter case.
+    """The algorithm that has this name, or that a paper calls so.
 
     >>> algorithm_named("gSpan")
     'frequent'
@@ -24,7 +24,9 @@ def algorithm_named(name: str) -> Algorithm:
 
 
 def shape_and_algorithm(shape: Shape | None, name: str | None) -> tuple[Shape, Algorithm]:
-    """Fill in whichever is missing. The cumulated shape, being one graph, goes with `single` alone.
+    """Checks a shape and an algorithm, and fills in either if it is None.
+
+    The cumulated shape is one graph, and so goes only with `single`.
 
     >>> shape_and_algorithm("cumulated", None)
     ('cumulated', 'single')

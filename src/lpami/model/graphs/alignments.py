@@ -1,4 +1,4 @@
-"""Sequences of labels set out in columns, so that like stands under like."""
+"""Sequences of labels set out in columns, so that equal labels stand under one another."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from lpami.model.time.windows import Window
 
 
 class TypicalStep(NamedTuple):
-    """A label that most of the rows of an alignment have in one column."""
+    """A label that most rows of an alignment have in one column."""
 
     label: Any
     column: int
@@ -20,19 +20,24 @@ class TypicalStep(NamedTuple):
 
 @dataclass(frozen=True)
 class Alignment:
-    """Some sequences as rows of one length."""
+    """Sequences as rows of one length."""
 
     rows: tuple[tuple[Any, ...], ...]  # all of one length, with None for a gap
 
     @classmethod
     def of(cls, sequences: Sequence[Sequence[Any]], columns: Sequence[Sequence[int]]) -> "Alignment":
+        """Sets out sequences, given the column of each of their items.
+
+        >>> Alignment.of(["ab", "b"], [[0, 1], [1]]).rows
+        (('a', 'b'), (None, 'b'))
+        """
         width = max((its_columns[-1] + 1 for its_columns in columns if its_columns), default=0)
         rows = (dict(zip(*pair, strict=True)) for pair in zip(columns, sequences, strict=True))
         return cls(tuple(tuple(map(row.get, range(width))) for row in rows))
 
     @cached_property
     def consensus(self) -> tuple[TypicalStep, ...]:
-        """Each column's commonest label, where at least half of the rows have it, and two if there are several."""
+        """Each column's commonest label, if half of the rows have it. Among several rows, at least two must."""
         steps, least = [], max(len(self.rows) / 2, min(len(self.rows), 2))
         for column, cells in enumerate(zip(*self.rows, strict=True)):
             counts = Counter(sorted((cell for cell in cells if cell is not None), key=str))
@@ -41,7 +46,7 @@ class Alignment:
 
 
 class WindowAlignment(NamedTuple):
-    """The alignment of the days of one window."""
+    """The days of one window, aligned."""
 
     window: Window
     days: tuple[date, ...]  # one per row

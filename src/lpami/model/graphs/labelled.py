@@ -13,21 +13,17 @@ Label = Any  # text, except where the caller's networkx graphs have other values
 
 
 def number_alphabetically(labels: Iterable[Label]) -> dict[Label, int]:
-    """A number for each different label, in the order of their texts.
+    """A number for each distinct label, in the order of their text.
 
-    >>> number_alphabetically(["work", "home", "work"])
-    {'home': 0, 'work': 1}
+    >>> number_alphabetically("cab")
+    {'a': 0, 'b': 1, 'c': 2}
     """
     ordered = sorted(set(labels), key=lambda label: (str(label), type(label).__name__))
     return {label: number for number, label in enumerate(ordered)}
 
 
 def gspan_word(label: Label) -> str:
-    """In gSpan's text, a label that is not one plain word is written as a JSON string.
-
-    >>> print(gspan_word("gym"), gspan_word("city park"))
-    gym "city park"
-    """
+    """A label as gSpan's text format has it: as it is if it is one plain word, and otherwise as a JSON string."""
     text = "" if label is None else str(label)
     is_plain = re.fullmatch(r'[^\s"#%][^\s"]*', text) and text.isprintable()
     return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())
@@ -58,9 +54,11 @@ class Graphs:
 
     @cached_property
     def node_graph(self) -> Ids:
+        """For each node, the number of its graph."""
         return run_numbers(self.node_start)
 
     def node_name(self, node: int) -> Any:
+        """What the caller calls a node, or else its position in its graph."""
         if self.node_names is None:
             return node - int(self.node_start[self.node_graph[node]])
         return self.node_names[node]

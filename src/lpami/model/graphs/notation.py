@@ -10,20 +10,16 @@ _SIGNS = re.compile(rf'{ARROWS}|[;"]|#\d+$|^\*?$|[-~]$')
 
 
 def written(label: str | None) -> str:
-    """A label as a query writes it: in double quotes if any of it could be taken for a sign. None is any label.
-
-    >>> print(written("gym"), written("a -> b"), written(None))
-    gym "a -> b" *
-    """
+    """A label as a query has it: in double quotes if any of it could be taken for a sign, and `*` for None."""
     if label is None:
         return "*"
     return label if label == tidied(label) and not _SIGNS.search(label) else '"' + label.replace('"', '""') + '"'
 
 
 def chain_text(labels: Iterable[str | None], later: bool = False) -> str:
-    """Some labels with arrows between them. With `later`, the arrows allow other visits between.
+    """Labels joined by arrows, which are `~>` if each only comes `later` than the last.
 
-    >>> print(chain_text(["home", "work; late"]))
-    home → "work; late"
+    >>> chain_text(["home", "work; late", None])
+    'home → "work; late" → *'
     """
     return (" ~> " if later else " → ").join(map(written, labels))

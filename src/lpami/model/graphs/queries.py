@@ -24,7 +24,7 @@ _TOKEN = re.compile(rf'\s*(?:({ARROWS}|[;\n])|"((?:[^"]|"")*)"(#\d+)?|((?:(?!{AR
 
 
 class QueryEdge(NamedTuple):
-    """A step from one of a query's nodes to another, each given by its position."""
+    """An arrow between two of a query's nodes, which are given by their positions."""
 
     source: int
     target: int
@@ -33,9 +33,10 @@ class QueryEdge(NamedTuple):
 
 @dataclass(frozen=True)
 class Query:
-    """In `sequence`, nodes are visits, and those that only `later` edges join may be the same visit.
+    """A graph to search for.
 
-    In `merged`, they are different labels, and each edge may come from anywhere in the window.
+    In the shape `sequence`, nodes are visits, and those that only `later` edges join may be the same visit. In
+    `merged`, they are different labels, and each edge may come from anywhere in the window.
     """
 
     nodes: tuple[str | None, ...]  # None is any label
@@ -55,14 +56,17 @@ class Query:
 
     @cached_property
     def runs(self) -> list[list[int]]:
+        """The groups of nodes that must be neighbouring visits, as `runs_in_order` gives them."""
         return runs_in_order(len(self.nodes), self.edges)
 
     def __str__(self) -> str:
-        """It parses back to the same query."""
+        """The query as text that parses back to it."""
         pieces, last, mentions = [], None, [0] * len(self.nodes)
         steps: list[tuple[str, int]] = []
         for source, target, later in self.edges:
-            steps += [("; ", source)] * (source != last) + [(" ~> " if later else " → ", target)]
+            if source != last:
+                steps.append(("; ", source))
+            steps.append((" ~> " if later else " → ", target))
             last = target
         steps += [("; ", node) for node in range(len(self.nodes)) if all(node != each for _, each in steps)]
         for _, node in steps:
@@ -71,7 +75,9 @@ class Query:
         for joint, node in steps:
             label = self.nodes[node]
             unclear = mentions[node] > 1 if label is None else self.nodes.count(label) > 1 and chains > 1
-            pieces += [joint, written(label), f"#{self.nodes[: node + 1].count(label)}" * unclear]
+            pieces += [joint, written(label)]
+            if unclear:
+                pieces.append(f"#{self.nodes[: node + 1].count(label)}")
         return "".join(pieces)[2:]
 
     def to_dict(self) -> dict[str, Any]:
@@ -85,10 +91,9 @@ class Query:
 
 
 def make_query(nodes: Sequence[str | None], edges: Sequence[QueryEdge], shape: QueryShape | None) -> Query:
-    """The query of these labels and steps. The shape is by default `sequence` if they could be visits, else `merged`.
+    """A query with no repeated edge.
 
-    >>> print(make_query(["home", "gym"], [QueryEdge(0, 1)], None))
-    home → gym
+    If `shape` is None, it is `sequence` where the nodes could be visits, or else `merged`.
     """
     if (shape or ("sequence" if runs_in_order(len(nodes), edges) else "merged")) == "sequence":
         return Query(tuple(nodes), tuple(dict.fromkeys(edges)), "sequence")
@@ -99,11 +104,7 @@ def make_query(nodes: Sequence[str | None], edges: Sequence[QueryEdge], shape: Q
 
 
 def chain_query(labels: Sequence[str], later: bool, shape: QueryShape | None) -> Query:
-    """The query for some labels in a row. With `later`, other visits may come between them.
-
-    >>> print(chain_query(["home", "gym"], later=True, shape=None))
-    home ~> gym
-    """
+    """A query for labels in a row, each straight after the last or else at any `later` time."""
     return make_query(labels, [QueryEdge(*pair, later) for pair in pairwise(range(len(labels)))], shape)
 
 
@@ -134,13 +135,15 @@ def runs_in_order(nodes: int, edges: Sequence[QueryEdge]) -> list[list[int]]:
 
 
 def parse_query(text: str, shape: QueryShape | None = None, known: Sequence[str] = ()) -> Query:
-    """Within a chain, each label is a new visit. A later chain's labels mean the first such visit of earlier ones.
+    """Reads a query's text, and spells its labels as the `known` ones are spelt.
 
-    `a#2` names one node wherever it stands, unless that is itself a `known` label. Text that is just as LPaMI
-    prints a query always reads as that query.
+    Within a chain, each label is a new visit. In a later chain, it means the first such visit of the earlier ones.
+    `a#2` names one node wherever it stands, unless that is itself a known label. Text that is just as LPaMI prints a
+    query always reads as that query.
 
-    >>> parse_query("home -> * -> home").nodes
-    ('home', None, 'home')
+    >>> query = parse_query("beach -> cafe; beach -> *")
+    >>> query.nodes, query.shape
+    (('beach', 'cafe', None), 'merged')
     """
     with suppress(InputError):
         printed = _parsed(text, shape, ())
@@ -169,7 +172,8 @@ def _parsed(text: str, shape: QueryShape | None, known: Sequence[str]) -> Query:
             node = named.setdefault((label, number), len(nodes))
         else:
             node = nodes.index(label) if label is not None and label in nodes[:earlier] else len(nodes)
-        nodes += [label] * (node == len(nodes))
+        if node == len(nodes):
+            nodes.append(label)
         if last is not None and arrow:
             edges.append(QueryEdge(last, node, later=arrow[0] in "~⇝"))
         last, arrow = node, None
@@ -190,12 +194,7 @@ def _quoted_label(text: str, known: Sequence[str]) -> str:
 
 
 def query_from_networkx(graph: "nx.Graph[Any]", shape: QueryShape | None, known: Sequence[str] = ()) -> Query:
-    """A node's label is its attribute `label`, or else the node itself. An edge may have `later=True`.
-
-    >>> import networkx as nx
-    >>> print(query_from_networkx(nx.DiGraph([("home", "gym")]), None))
-    home → gym
-    """
+    """A DiGraph as a query. A node's label is its `label`, or else the node itself. An edge may have `later=True`."""
     if not (hasattr(graph, "is_directed") and graph.is_directed()):
         raise InputError("Search by text such as 'beach -> restaurant', a networkx DiGraph, a pattern or a routine.")
     number = {node: position for position, node in enumerate(graph)}

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ViewGraphs(Graphs):
-    """Edges are sorted by source and then target. Only in a cumulated view do they cross windows.
+    """A graph for each window. Edges are sorted by source and target, and cross windows only in a cumulated view.
 
     Edge `e` stands for the transitions whose gaps, in seconds, are `gaps[gap_start[e]:gap_start[e + 1]]`.
     """
@@ -33,16 +33,18 @@ class ViewGraphs(Graphs):
 
     @cached_property
     def edge_count(self) -> Ints:
+        """How many transitions each edge stands for."""
         return np.diff(self.gap_start)
 
     @cached_property
     def edge_median_gap(self) -> NDArray[np.float64]:
+        """Each edge's median gap, in seconds."""
         ordered = self.gaps[np.lexsort((self.gaps, run_numbers(self.gap_start)))]
         first, count = self.gap_start[:-1], self.edge_count
         return np.asarray((ordered[first + (count - 1) // 2] + ordered[first + count // 2]) / 2)
 
     def undirected(self) -> "ViewGraphs":
-        """The edges a → b and b → a become one, with the gaps of both."""
+        """The same graphs, in which the edges a → b and b → a are one, with the gaps of both."""
         low, high = np.repeat(np.sort((self.edge_source, self.edge_target), axis=0), self.edge_count, axis=1)
         graphs = view_graphs(
             self.shape,
@@ -92,7 +94,10 @@ def view_graphs(
     targets: NDArray[Any],
     gaps: Ints,
 ) -> ViewGraphs:
-    """From nodes in the order of their windows, and transitions in any order."""
+    """Builds a view's graphs from nodes in the order of their windows, and transitions in any order.
+
+    Each transition has a source node, a target node and a gap in seconds. Those between the same nodes become one edge.
+    """
     pairs = sources.astype(np.int64) << 32 | targets
     order = np.argsort(pairs, kind="stable")
     gap_start = np.flatnonzero(np.diff(pairs[order], prepend=-1, append=-2))
@@ -116,7 +121,7 @@ def view_graphs(
 
 
 def to_networkx(graph: dict[str, Any]) -> "nx.DiGraph[int]":
-    """Convert what `ViewGraphs.to_dict` gives."""
+    """A graph that `ViewGraphs.to_dict` gave, as a networkx DiGraph."""
     import networkx as nx
 
     result: nx.DiGraph[int] = nx.DiGraph(**{key: graph[key] for key in ("person", "window") if key in graph})

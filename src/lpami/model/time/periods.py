@@ -9,37 +9,33 @@ from lpami.model.errors import InputError
 
 
 class Period(NamedTuple):
-    """The days from one date to another, both included."""
+    """The days from `since` to `until`."""
 
     since: date = date.min
     until: date = date.max  # included
 
     def __str__(self) -> str:
-        """As `parse_period` reads it."""
-        ends = ("" if day in (date.min, date.max) else day.isoformat() for day in self)
-        return (
-            self.since.isoformat()
-            if self.since == self.until
-            else "..".join(ends)
-            if self != Period()
-            else "0001..9999"
-        )
+        """The period as `parse_period` reads it."""
+        if self.since == self.until:
+            return self.since.isoformat()
+        if self == Period():
+            return "0001..9999"
+        return "..".join("" if day in (date.min, date.max) else day.isoformat() for day in self)
 
     def holds(self, day: date) -> bool:
         return self.since <= day <= self.until
 
     def without(self, other: "Period") -> list["Period"]:
-        """What is left of it outside the other: none, one or two periods."""
+        """What is left of this period before another, and after it."""
         before = [Period(self.since, min(self.until, other.since - timedelta(1)))] if self.since < other.since else []
         after = [Period(max(self.since, other.until + timedelta(1)), self.until)] if other.until < self.until else []
         return before + after
 
 
 def period_between(since: date | None, until: date | None) -> Period:
-    """The period between two dates, either of which may be open. It raises InputError if they are swapped.
+    """The period between two dates, either of which may be None.
 
-    >>> print(period_between(None, date(2024, 3, 9)))
-    ..2024-03-09
+    It is an InputError if they are the wrong way round.
     """
     period = Period(since or date.min, until or date.max)
     if period.since > period.until:
@@ -48,10 +44,10 @@ def period_between(since: date | None, until: date | None) -> Period:
 
 
 def parse_period(text: str) -> Period:
-    """Read 2024, 2024-03, 2024-W10 or 2024-03-09; or FIRST..LAST, where either end may be left out.
+    """Reads 2024, 2024-03, 2024-W10 or 2024-03-09; or FIRST..LAST, where either end may be left out.
 
-    >>> print(parse_period("2024-02"))
-    2024-02-01..2024-02-29
+    >>> str(parse_period("2024-02"))
+    '2024-02-01..2024-02-29'
     """
     first, is_range, last = map(str.strip, text.partition(".."))
     if not (is_range and (first or last)):

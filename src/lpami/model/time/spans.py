@@ -14,7 +14,7 @@ STAY, IN_VEHICLE = "stay", "in vehicle"  # a stay's place is worked out later, f
 
 
 class Span(NamedTuple):
-    """An event to be. Times are microseconds since 1970."""
+    """An event that has been found, and has no person or id yet. Times are microseconds since 1970."""
 
     kind: Kind
     label: str

@@ -10,6 +10,12 @@ GRANULARITIES: tuple[Granularity, ...] = get_args(Granularity)
 
 
 class Window(NamedTuple):
+    """One person's stretch of the calendar, given by its first day.
+
+    >>> Window("me", date(2024, 3, 9), "day").widened("week").name
+    '2024-W10'
+    """
+
     person: str
     start: date
     granularity: Granularity
@@ -52,7 +58,7 @@ class Window(NamedTuple):
         return phrases.get(self.granularity, self.name)
 
     def widened(self, granularity: Granularity) -> "Window":
-        """The window that holds this one's first day."""
+        """The window of another granularity that holds this one's first day."""
         day = self.start
         starts = {
             "day": day,
