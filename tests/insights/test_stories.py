@@ -33,7 +33,7 @@ def says(seconds, count, unit):
     return abs(seconds - int(count) * SECONDS[unit]) <= SECONDS[unit] / 2
 
 
-def check_narration(sentences, told):
+def check_narration(sentences, told, chain):
     if "more visits" in sentences[-1]:
         more = len(told) - len(sentences) + 1
         assert sentences[-1] == f"There were {more} more visits, ending with {told[-1].label} at {told[-1].at:%H:%M}."
@@ -41,6 +41,15 @@ def check_narration(sentences, told):
     for place, (sentence, visit) in enumerate(zip(sentences, told, strict=True)):
         assert re.findall(LABEL, sentence) == [visit.label]
         assert ("again" in sentence) == any(other.label == visit.label for other in told[:place])
+        overlap = re.search(r" \((?:(\d+) (\w+?)s? more, )?until (\d\d:\d\d).*?\)", sentence)
+        earlier_ends = [other.end for other in chain[: chain.index(visit)] if other.label == visit.label]
+        counted_until = max([visit.at, *earlier_ends])
+        assert bool(overlap) == (counted_until > visit.at and visit.end - visit.at >= timedelta(minutes=5))
+        if overlap:
+            more = (visit.end - counted_until).total_seconds()
+            assert says(more, overlap[1], overlap[2]) if overlap[1] else more <= 0
+            assert overlap[3] == f"{visit.end:%H:%M}"
+            sentence = sentence.replace(overlap[0], "")
         assert re.findall(r"\d\d:\d\d", sentence) in ([], [f"{visit.at:%H:%M}"])
         if length := re.search(r"\((\d+) (\w+?)s?\)", sentence):
             assert says((visit.end - visit.at).total_seconds(), *length.groups())
@@ -119,7 +128,7 @@ def test_the_figures_of_a_few_days(seed):
     days = [scene for scene in story.scenes if re.search(DATE, scene.heading)]
     assert [day_of(scene.heading) for scene in days] == sorted({visit.at.date() for visit in chain})
     for scene in days:
-        check_narration(scene.sentences, [visit for visit in chain if visit.at.date() == day_of(scene.heading)])
+        check_narration(scene.sentences, [visit for visit in chain if visit.at.date() == day_of(scene.heading)], chain)
 
 
 @pytest.mark.parametrize("pair", list(pairwise(LABELS)))
@@ -140,4 +149,4 @@ def test_the_figures_of_a_search(pair):
     assert numbers(brief.sentences[-1]) == [len(scenes), len(steps)]
     for scene, place in zip(scenes, (round(n * (len(steps) - 1) / 7) for n in range(8)), strict=True):
         assert day_of(scene.heading) == steps[place][0].at.date()
-        check_narration(scene.sentences, steps[place])
+        check_narration(scene.sentences, steps[place], chain)
