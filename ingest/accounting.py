@@ -18,7 +18,7 @@ from lpami.model.event_tables import id_numbers
 from lpami.model.events import DATE_ONLY
 from lpami.model.reports.imports import Counts, ImportReport, PhotoReport, RejectedRow, SourceReport
 from lpami.model.sensed_tables import FROM_FIXES
-from lpami.store.batches import EXAMPLES, IS_EVENT, read_summary, scan
+from lpami.store.batches import EXAMPLES, IS_EVENT, in_few_batches, read_summary, scan
 from lpami.store.folder import DataFolder
 from lpami.store.media_layers import media_events, media_summary
 
@@ -29,7 +29,7 @@ def account(
     """Count each source against the store and the sources before it. Call it before they are committed."""
     changed = [each for each in placed if each.outcome != "unchanged"]
     new = {each.entry.content: folder.batches / each.entry.batch for each in changed}
-    earlier = [folder.batches / entry.batch for entry in folder.ledger().entries if entry.content not in new]
+    earlier = in_few_batches(folder, (entry for entry in folder.ledger().entries if entry.content not in new))
     people_in = {batch: _people(batch) for batch in (*earlier, *new.values())}
     known_before = set[str]().union(*map(people_in.__getitem__, earlier))
     known_before |= _people_with_photos(folder)
@@ -83,7 +83,7 @@ def unseen_events(seen: Sequence[Path], batches: Sequence[Path], *, also_seen: I
 
 def with_photos(logs: ImportReport, photos: PhotoReport, folder: DataFolder) -> ImportReport:
     """Add the photos to the totals. Call it before they are committed."""
-    batches = (folder.batches / entry.batch for entry in folder.ledger().entries)
+    batches = in_few_batches(folder, folder.ledger().entries)
     known = _people_with_photos(folder).union(*map(_people, batches)).intersection(photos.people)
     return replace(
         logs,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import date, timedelta
 
 import numpy as np
 
@@ -43,8 +44,8 @@ class Removal:
 
 def removal_of_imports(folder: DataFolder, logs: list[Entry], root: str | None) -> Removal:
     """Of some logs, and of the photos under `root`. An event lives on while another import holds it."""
-    gone = [folder.batches / entry.batch for entry in logs]
-    others = [folder.batches / entry.batch for entry in folder.ledger().entries if entry not in logs]
+    gone = batches.in_few_batches(folder, logs)
+    others = batches.in_few_batches(folder, folder.ledger().without(logs).entries)
     library = read_library(folder) if root else []
     photos = [photo for photo in library if is_under(photo.path, root or "")]
     elsewhere = {photo.capture_key for photo in set(library).difference(photos)}
@@ -83,6 +84,7 @@ def removal_of_life(folder: DataFolder, person: str | None, period: Period | Non
     )
     eraser = Eraser(person=person)
     logs = {folder.batches / entry.batch: entry for entry in folder.ledger().entries}
+    logs = {batch: entry for batch, entry in logs.items() if _may_concern(batches.read_summary(batch), person, period)}
     if period:
         copies = sorted({photo.content for photo in photos if not (photo.day and period.holds(photo.day))})
         eraser = Eraser([Gap(str(period), None if person is None else digest(person), copies)])
@@ -91,12 +93,17 @@ def removal_of_life(folder: DataFolder, person: str | None, period: Period | Non
     # An emptied log stays if only its options say whose it is. Else its rows could come back as somebody else's.
     named = {"person", "person_prefix"} if period and person else set()
     dropped = [entry for entry, finding in found if not finding.left and named.isdisjoint(entry.options)]
+    gone = {entry.content for entry in dropped}
     events = len(np.unique(joined(finding.ids for _, finding in found)))
     rejected = sum(finding.rejected + finding.blanked for _, finding in found)
     report = ForgetReport(events + sum(photo.status == "used" for photo in photos), rejected, len(photos), len(dropped))
     report = replace(report, fixes=sum(finding.fixes for _, finding in found))
     return Removal(
-        report, dropped, [entry for entry, finding in found if finding.changes and entry not in dropped], eraser, photos
+        report,
+        dropped,
+        [entry for entry, finding in found if finding.changes and entry.content not in gone],
+        eraser,
+        photos,
     )
 
 
@@ -105,7 +112,7 @@ def ledger_after(removal: Removal, folder: DataFolder, progress: Progress) -> Le
     before = folder.ledger()
     before = before.without(removal.damaged)
     after = before.changed(gaps=(*before.gaps, *(gap for gap in removal.eraser.gaps if gap not in before.gaps)))
-    entries = {entry.content: entry for entry in before.entries if entry not in removal.dropped}
+    entries = {entry.content: entry for entry in before.without(removal.dropped).entries}
     for entry in removal.cut:
         name = new_name()
         batches.place(removal.eraser.copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
@@ -135,6 +142,16 @@ def lifted(ledger: Ledger, person: str | None, period: Period) -> tuple[Gap, ...
         for gap in ledger.gaps
         for left in (gap.period.without(period) if person is None or gap.person == digest(person) else [gap.period])
     )
+
+
+def _may_concern(summary: batches.Summary, person: str | None, period: Period | None) -> bool:
+    """Whether a batch must be read to tell. A rejected row may be anybody's, and of any time."""
+    if summary.rejected or summary.is_empty:
+        return True
+    first, last = map(date.fromisoformat, summary.period)
+    margin = timedelta(2)  # another source may give the same event another local date
+    is_then = period is None or (period.since <= last + margin and first - margin <= period.until)
+    return is_then and person in (None, *summary.people)
 
 
 def _with_copies(library: list[Photo], goes: Callable[[Photo], bool]) -> list[Photo]:

@@ -33,8 +33,9 @@ def lessons_left(after: Ledger, before: Ledger, folder: DataFolder) -> Iterator[
 
 
 def _logged_days(person: str, ledger: Ledger, folder: DataFolder) -> set[date]:
-    found = (batches.read_events(folder.batches / e.batch, ["at", "offset"], person=[person]) for e in ledger.entries)
-    fixes = (read_fixes(folder.batches / e.batch, person=person, columns=["at", "offset"]) for e in ledger.entries)
+    logs = batches.in_few_batches(folder, ledger.entries)
+    found = (batches.read_events(batch, ["at", "offset"], person=[person]) for batch in logs)
+    fixes = (read_fixes(batch, person=person, columns=["at", "offset"]) for batch in logs)
     photos = media_events(folder, ledger)
     own_photos = photos.filter(pc.equal(photos["person"], person))
     return {day for events in chain(found, fixes, [own_photos]) for day in local_days(events).unique().to_pylist()}

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from lpami.ingest.media.library import Library
 from lpami.ingest.sync.graph_events import GraphEvents
-from lpami.store.batches import read_summary
+from lpami.store.batches import in_few_batches, read_summary
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Entry, Ledger
 from lpami.store.media_catalogue import flags, with_columns
@@ -16,7 +16,7 @@ from lpami.store.media_catalogue import flags, with_columns
 
 def used_by_logs(renames: Mapping[str, str], entries: Iterable[Entry], folder: DataFolder) -> dict[str, str]:
     """A rename covers every spelling of its label. If the one that it names is gone, it passes to the others."""
-    logs = (folder.batches / entry.batch for entry in entries)
+    logs = in_few_batches(folder, entries)
     labels = {label for batch in logs for _, label in read_summary(batch).labels}
     used = {old: new for old, new in renames.items() if old in labels}
     covered = {old.casefold() for old in used}

@@ -25,10 +25,9 @@ def ledger_without_fixes(folder: DataFolder) -> Ledger:
     summaries = {entry.batch: batches.read_summary(folder.batches / entry.batch) for entry in ledger.entries}
     gone, added = defaultdict[str, list[int]](list), defaultdict[str, list[pa.Table]](list)
     for person in sorted({person for summary in summaries.values() for person in summary.fixes}):
-        names = live.sensor_batches(person)
-        findings = stored_findings(folder, person, names)
+        findings = stored_findings(folder, person, live.sensor_batches(person))
         found = found_events(findings, stored := from_events(live.sensed(person)))
-        for name in names:
+        for name in (name for name, summary in summaries.items() if person in summary.sensed):
             rows = batches.read_events(folder.batches / name, ["row", *EVENT_SCHEMA.names], person=[person])
             rows = rows.filter(is_sensed(rows))
             sensed = from_events(rows)

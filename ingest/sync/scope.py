@@ -70,4 +70,5 @@ def _changes(before: GraphEvents, after: GraphEvents, people: set[str]) -> Itera
 
 def _sensors_rest_on(events: GraphEvents, person: str) -> object:
     live = events.live
-    return live.sensor_batches(person), events.sensed.depends_on(person), live.shown_labels, events.ledger.renames
+    stored = live.sensor_batches(person), live.precedence_version
+    return stored, events.sensed.depends_on(person), live.shown_labels, events.ledger.renames

@@ -40,7 +40,7 @@ class SensedEvents:
         batches, cache = live.sensor_batches(person), SensorCache(live.folder, person, "account")
         ride_label = live.shown_labels.get(("activity", IN_VEHICLE), self._ledger.renames.get(IN_VEHICLE, IN_VEHICLE))
         shown = sorted(each for each in live.shown_labels.items() if each[0][0] in ("activity", "place"))
-        made_from = repr((batches, ride_label, shown))
+        made_from = repr((batches, live.precedence_version, ride_label, shown))
         if (cached := cache.read()) and cached.made_from == made_from:
             return Account(*cached.tables)
         from lpami.derive.sensed import account_of  # which loads compiled code, and a new name needs none of it

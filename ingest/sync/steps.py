@@ -24,6 +24,7 @@ from lpami.runtime.progress import Progress
 from lpami.store.checksums import is_part, verified
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger, digest
+from lpami.store.media_layers import media_events
 
 UNFINISHED = "unfinished"
 
@@ -50,14 +51,13 @@ class _Sync:
         self._events = GraphEvents(folder)
         self._live = self._events.live
         self._merge_gap = folder.settings().merge_gap
-        self._rules = digest(repr((self._merge_gap, sorted(self._live.shown_labels.items()))))
         self._number = 0
 
     def run(self, earlier: Ledger | None, *, is_import: bool) -> None:
         stale = self._stale(self._held())
-        for batch in {batch for person in stale for batch in self._live.batches_of.get(person, ())}:
+        for batch in {batch for person in stale for batch in self._live.batches_of(person)}:
             verified(self._folder.batches / batch, is_part)  # damage must show while the graph is still whole
-        self._live.media_events()
+        media_events(self._folder, self._events.ledger)
         self._number = begin_sync(self._client, self._folder.settings().id, list(self._live.rows))
         if not (stale := self._stale(held := self._held())):  # beginning may have emptied the graph
             return
@@ -90,8 +90,7 @@ class _Sync:
 
     def _revision(self, person: str) -> str:
         """A digest of all that the person's part of the graph is built from."""
-        stored = [*self._live.batches_of.get(person, ()), self._live.media.versions.get(person, "")]
-        return digest(" ".join([self._rules, repr(self._events.rules_for(person)), *stored]))[:32]
+        return digest(repr((self._live.version(person), self._events.rules_for(person))))[:32]
 
     def _open(self, people: list[str]) -> None:
         if taken := self._client.write("upkeep/open_people", people=people)[0]["taken"]:

@@ -81,13 +81,13 @@ class _ClueCache:
         if self._is_used:
             labels, tables = as_tables(tracks)
             media = self._events.ledger.media
-            batches = [*self._events.live.batches_of.get(self._person, ()), *(media.layers if media else ())]
+            batches = [*self._events.live.batches_of(self._person), *(media.layers if media else ())]
             self._file(kind).write(Cached({"version": self._version(kind), "labels": labels}, tables), batches)
 
     def _version(self, kind: str) -> str:
         """A text that changes whenever the person's logged or sensed events of this kind do."""
         sensed = of_kinds(self._events.sensed_of(self._person).select(["kind", "digest"]), [kind])
-        logged = self._events.live.version_of(self._person, kind)
+        logged = self._events.live.version(self._person, kind)
         return digest(repr((_CLUE_RULES, logged, digest(ints(sensed["digest"]).tobytes()))))
 
     def _file(self, kind: str) -> SensorCache:

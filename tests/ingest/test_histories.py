@@ -14,11 +14,10 @@ from lpami.model.observations import checked_events
 from lpami.model.time.local_time import midnight_of, wall_clock
 from lpami.model.time.spans import DAY, HOUR, MINUTE
 from lpami.runtime.progress import silent
-from lpami.store import batches
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import new_entry
 from tests.graphs import snapshot
 from tests.sensors import made_up
+from tests.stores import with_rows
 
 FIRST_DAY = midnight_of(date(2024, 3, 1))
 STEPS = 16
@@ -52,12 +51,8 @@ def some_rows(chance, *, count, days):
 
 
 def commit_rows(log, rows, content):
-    """As an import does, but with no file to be cleaned."""
     with (folder := DataFolder(log.path)).writing(silent):
-        entry = new_entry(content, content, {}, [])
-        batches.write_rows(folder.scratch / entry.batch, rows)
-        batches.place(folder.scratch / entry.batch, entry.batch, folder)
-        log.db.commit(folder.ledger().changed(entries=(*folder.ledger().entries, entry)))
+        log.db.commit(with_rows(folder, rows, content))
 
 
 def live_through(log, seed, track, check):

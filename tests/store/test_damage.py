@@ -107,7 +107,7 @@ def test_two_damaged_sources_are_mended_in_turn_even_if_a_file_has_grown(log, wr
 def test_a_file_that_may_lack_the_damaged_rows_takes_their_place_only_if_told_to(log, write):
     log.imports.add(write(ANN))
     cut(*batch_of(log, "log.csv").glob("part*"))
-    with pytest.raises(LpamiError, match="Add --replace"):
+    with pytest.raises(LpamiError, match="Add `replace=True`"):
         log.imports.add(other := write(BO))
     assert labels(log) == ["cinema", "office"]
     log.imports.add(other, replace=True)

@@ -21,7 +21,7 @@ def check(folder: DataFolder, db: Database, progress: Progress, *, remove_prose:
         progress("Checking the stored files")
         ledger = folder.ledger()
         damaged = damaged_holdings(folder, ledger)
-        prose = [found for entry in ledger.entries if entry not in damaged and (found := stored_prose(entry, folder))]
+        prose = [found for entry in ledger.without(damaged).entries if (found := stored_prose(entry, folder))]
         damage = [Damage(entry.id, entry.source, damage_message(entry)) for entry in damaged] + _cache_damage(folder)
         report = CheckReport(len(ledger.holdings), damage, "unchecked", prose)
         if remove_prose and prose:

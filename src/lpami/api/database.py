@@ -208,7 +208,8 @@ class Database:
             self.sync(held=held, is_import=is_import)
         except LpamiError as error:
             if isinstance(error, DamageError):
-                dropped = set(before.batches) - set(ledger.batches)
+                old, new = ({*each.batches, *(entry.batch for entry in each.entries)} for each in (before, ledger))
+                dropped = old - new
                 if not all(is_whole(self._folder.batches / batch) for batch in dropped):
                     raise DamageError("That is mended, but there is more damage. ", error) from error
             elif not self._connections.is_answering():

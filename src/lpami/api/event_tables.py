@@ -13,7 +13,7 @@ from lpami.model.event_tables import local_days
 from lpami.model.events import EXPORTED_COLUMNS, EXPORTED_OFFSETS, Kind
 from lpami.model.selection import parse_dates
 from lpami.model.sensed_tables import FROM_FIXES
-from lpami.store.batches import scan
+from lpami.store.batches import in_few_batches, scan
 from lpami.store.fixes import read_fixes
 from lpami.store.folder import DataFolder
 from lpami.store.media_layers import media_events
@@ -48,10 +48,8 @@ def event_tables(
 
 def _other_properties(folder: DataFolder, kinds: set[str]) -> set[str]:
     """The names of all further properties that an event may have, so that every table has the same columns."""
-    parts: Iterable[pa.Table] = (
-        part for entry in folder.ledger().entries for part in scan(folder.batches / entry.batch, ["other"])
-    )
-    parts = chain(parts, [media_events(folder, folder.ledger())])
+    logs = in_few_batches(folder, folder.ledger().entries)
+    parts = chain((part for batch in logs for part in scan(batch, ["other"])), [media_events(folder, folder.ledger())])
     stored = {name for part in parts for chunk in part["other"].chunks for name in chunk.keys.unique().to_pylist()}
     derived = set()
     if "sensor" in stored:
@@ -60,8 +58,8 @@ def _other_properties(folder: DataFolder, kinds: set[str]) -> set[str]:
         derived.add("origin")
     if folder.ledger().contexts:
         derived |= {"origin", "group", "alongside", "confirmed"}
-    for entry in folder.ledger().entries:
-        if len(fixes := read_fixes(folder.batches / entry.batch, columns=["name", "battery"])):
+    for batch in logs:
+        if len(fixes := read_fixes(batch, columns=["name", "battery"])):
             given = {"name": fixes["name"], "battery_log": fixes["battery"]}
             derived |= {"origin", "role", "sensor", *(name for name in given if given[name].null_count < len(fixes))}
     return (stored - {FROM_FIXES}) | derived

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lpami.api.database import Database
 from lpami.model.fixes import FixStatus
 from lpami.runtime.progress import Progress
-from lpami.store.batches import read_summary
+from lpami.store.batches import in_few_batches, read_summary
 from lpami.store.folder import DataFolder
 from lpami.store.sensor_cache import clear_sensor_cache
 
@@ -43,7 +43,7 @@ class Fixes:
 
     def _status(self) -> FixStatus:
         stored = Counter[str]()
-        for entry in self._folder.ledger().entries:
-            held = read_summary(self._folder.batches / entry.batch).fixes
+        for batch in in_few_batches(self._folder, self._folder.ledger().entries):
+            held = read_summary(batch).fixes
             stored.update({person: each.fixes for person, each in held.items()})
         return FixStatus(not self._folder.exists or self._folder.settings().keep_fixes, dict(sorted(stored.items())))

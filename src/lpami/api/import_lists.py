@@ -45,8 +45,8 @@ class ImportLists:
         """Every row that an import rejected, with the reason."""
 
         def rows() -> list[RejectedRow]:
-            entries = self._folder.ledger().entries
-            return [row for entry in entries for row in read_rejected(self._folder.batches / entry.batch, entry.source)]
+            logs = ((self._folder.batches / entry.batch, entry.source) for entry in self._folder.ledger().entries)
+            return [row for log, name in logs if read_summary(log).rejected for row in read_rejected(log, name)]
 
         return self._folder.read(rows)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from lpami.model.errors import DamageError, InputError
 from lpami.runtime.files import flush_to_disk, private_folder, writing
-from lpami.store.checksums import CHECKSUMS, damage_message, damaged_holdings, move_into_store, verified
+from lpami.store.checksums import CHECKSUMS, damage_summary, damaged_holdings, move_into_store, verified
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import Ledger, new_name
 from lpami.store.photo_cache import CACHE_FILE, photo_cache
@@ -23,7 +23,7 @@ _MEMBER = re.compile(
 def write_backup(folder: DataFolder, target: Path) -> None:
     """Call it while `folder.writing`. The photo cache goes too, as it cannot be made again for photos that are gone."""
     if damaged := damaged_holdings(folder, folder.ledger()):
-        raise DamageError(f"No backup was written. {' '.join(map(damage_message, damaged))}")
+        raise DamageError(f"No backup was written. {damage_summary(damaged)}")
     files = [folder.settings_file, folder.ledger_file, *folder.procedures.glob("[!.]*.cypher")]
     files += filter(Path.exists, (folder.ontology, folder.advice))
     for batch in folder.ledger().batches:

@@ -2,10 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,12 +15,15 @@ import pyarrow.compute as pc
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 
-from lpami.model.event_tables import EVENT_SCHEMA, local_days
+from lpami.model.errors import DamageError
+from lpami.model.event_tables import EVENT_SCHEMA, is_sensed, local_days
 from lpami.model.reports.imports import RejectedRow
 from lpami.runtime.files import private_folder
 from lpami.store.checksums import is_part, move_into_store, reading, seal, verified, verified_file
 from lpami.store.fixes import read_fixes
 from lpami.store.layout import FolderLayout
+from lpami.store.ledger import Entry, by_folder, key_of
+from lpami.store.packs import MEMBER, MEMBER_SUMMARIES, is_member, rows_of_member
 
 # `rejected` is the reason, or null for an event; `text` is what a rejected row held.
 BATCH_SCHEMA = pa.schema([("row", pa.int64()), *EVENT_SCHEMA, ("rejected", pa.string()), ("text", pa.string())])
@@ -45,6 +50,12 @@ class Summary:
     reasons: dict[str, int]  # of the rejected rows
     examples: list[tuple[int, str, str]]  # the first few of those
     fixes: dict[str, HeldFixes] = field(default_factory=dict)  # by person
+    sensed: list[str] = field(default_factory=list)  # the people of whom it holds anything from a sensor
+    members: int = 0  # if it is a pack
+
+    @cached_property
+    def kinds(self) -> set[str]:
+        return {kind for kind, _ in self.labels}
 
     @property
     def events(self) -> int:
@@ -96,19 +107,30 @@ def finish(draft: Path) -> None:
     seal(draft)
 
 
-def place(draft: Path, name: str, folder: FolderLayout) -> Path:
+def place(draft: Path, name: str, folder: FolderLayout, *, members: int = 0) -> Path:
     """Move a draft into the store. It counts once a ledger lists it."""
     finish(draft)
-    (draft / SUMMARY).write_text(json.dumps(asdict(summarise(draft))))
+    (draft / SUMMARY).write_text(json.dumps(asdict(replace(summarise(draft), members=members))))
     return move_into_store(draft, name, folder)
 
 
 def read_summary(batch: Path) -> Summary:
     """It raises DamageError if the file is missing or has changed."""
     with reading(batch):
-        stored = json.loads(verified_file(batch, SUMMARY).read_bytes())
-        fixes = {person: HeldFixes(*each) for person, each in dict(stored).get("fixes", {}).items()}
-        return Summary(**stored | {"fixes": fixes})
+        file = verified_file(batch, MEMBER_SUMMARIES if is_member(batch) else SUMMARY)
+        return _summaries_in(file)[key_of(batch.name)]
+
+
+def in_few_batches(folder: FolderLayout, entries: Iterable[Entry]) -> list[Path]:
+    """Batches that hold just these entries' rows. Where they are all of a pack's members, that is the pack."""
+    found = []
+    for name, own in by_folder(entries).items():
+        with suppress(DamageError):  # which reading the members will show
+            if is_member(folder.batches / own[0].batch) and read_summary(folder.batches / name).members == len(own):
+                found.append(folder.batches / name)
+                continue
+        found += (folder.batches / entry.batch for entry in own)
+    return found
 
 
 def summarise(batch: Path) -> Summary:
@@ -130,7 +152,15 @@ def summarise(batch: Path) -> Summary:
             held[each["person"]] = HeldFixes(each["device_count"], each["at_min"], each["at_max"])
             people[each["person"]] += 0
     period = [min(days).isoformat(), max(days).isoformat()] if days else []
-    return Summary(dict(people), sorted(map(list, labels)), period, dict(counts.most_common()), examples, held)
+    return Summary(
+        dict(people),
+        sorted(map(list, labels)),
+        period,
+        dict(counts.most_common()),
+        examples,
+        held,
+        sorted({*held, *_people_with_sensed_rows(batch)}),
+    )
 
 
 def read_events(batch: Path, columns: Sequence[str], **among: Collection[str]) -> pa.Table:
@@ -149,10 +179,34 @@ def read_rejected(batch: Path, source: str, wanted: ds.Expression = ~IS_EVENT) -
 def scan(batch: Path, columns: Sequence[str], wanted: ds.Expression | None = None) -> Iterator[pa.Table]:
     """A part at a time."""
     with reading(batch):
-        dataset = ds.dataset([*map(str, verified(batch, is_part))], BATCH_SCHEMA, "parquet")
-        for part in dataset.to_batches(list(columns), wanted, batch_readahead=2, fragment_readahead=1):
-            if len(part):
-                yield pa.table(part)
+        files = verified(batch, is_part)
+        if is_member(batch):
+            parts = (rows_of_member(file, batch, wanted).select(columns) for file in files)
+        else:
+            dataset = ds.dataset([*map(str, files)], BATCH_SCHEMA.append(pa.field(MEMBER, pa.string())), "parquet")
+            parts = dataset.to_batches(list(columns), wanted, batch_readahead=2, fragment_readahead=1)
+        yield from (pa.table(part) for part in parts if len(part))
+
+
+@lru_cache(256)
+def _summaries_in(file: Path) -> dict[str, Summary]:
+    """By the batches' keys. No name is used twice and a batch never changes, so a process parses each file once."""
+    stored = json.loads(file.read_bytes())
+    if file.name == MEMBER_SUMMARIES:
+        return {key: _as_summary(each) for key, each in stored.items()}
+    if "sensed" not in stored:  # format 1 does not say
+        stored["sensed"] = sorted(_people_with_sensed_rows(file.parent))
+    return {file.parent.name: _as_summary(stored)}
+
+
+def _as_summary(stored: dict[str, Any]) -> Summary:
+    stored["fixes"] = {person: HeldFixes(*each) for person, each in stored.get("fixes", {}).items()}
+    return Summary(**stored)
+
+
+def _people_with_sensed_rows(batch: Path) -> set[str]:
+    parts = scan(batch, ["person", "other"], IS_EVENT)
+    return {person for part in parts for person in part["person"].filter(is_sensed(part)).unique().to_pylist()}
 
 
 def _read(batch: Path, columns: Sequence[str], wanted: ds.Expression) -> pa.Table:

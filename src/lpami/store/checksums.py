@@ -2,16 +2,17 @@
 
 import errno
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from shlex import join
 
 from lpami.model.errors import DamageError
+from lpami.model.wording import counted
 from lpami.runtime.files import checksum, flush_to_disk, private_folder, write_json
 from lpami.store.layout import FolderLayout
-from lpami.store.ledger import Holding, Ledger, MediaLibrary
+from lpami.store.ledger import Holding, Ledger, MediaLibrary, folder_of
 from lpami.store.ledger_file import LedgerFile
 
 CHECKSUMS = "_checksums.json"
@@ -42,6 +43,7 @@ def is_part(name: str) -> bool:
 
 def verified(batch: Path, wanted: Callable[[str], bool] = lambda _: True) -> list[Path]:
     """The batch's files whose names are wanted. It raises DamageError if one of them is missing or has changed."""
+    batch = batch.with_name(folder_of(batch.name))
     with reading(batch):
         sums = dict(json.loads((batch / CHECKSUMS).read_bytes()))
         for name in filter(wanted, sums):
@@ -95,6 +97,12 @@ def damage_message(holding: Holding) -> str:
     )
 
 
+def damage_summary(damaged: Sequence[Holding]) -> str:
+    """The message for the first, and how many more there are. A pack's damage is that of all its logs."""
+    more = f" There is damage to {counted(len(damaged) - 1, 'other import')} too. `lpami check` lists it all."
+    return damage_message(damaged[0]) + (more if damaged[1:] else "")
+
+
 @contextmanager
 def reading(batch: Path) -> Iterator[None]:
     """Turns a failure to read the batch into an error that names its source."""
@@ -103,9 +111,9 @@ def reading(batch: Path) -> Iterator[None]:
     except (OSError, ValueError, TypeError) as error:
         if isinstance(error, OSError) and error.errno not in (None, *_DAMAGE):
             raise
-        for holding in LedgerFile(FolderLayout(batch.parent.parent)).read().holdings:
-            if batch.name in holding.batches:
-                raise DamageError(damage_message(holding)) from error
+        holdings = LedgerFile(FolderLayout(batch.parent.parent)).read().holdings
+        if damaged := [holding for holding in holdings if folder_of(batch.name) in holding.batches]:
+            raise DamageError(damage_summary(damaged)) from error
         raise DamageError("Another command changed the store while this one read it. Run it again.") from error
 
 

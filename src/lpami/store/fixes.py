@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from lpami.model.fixes import FIX_SCHEMA
 from lpami.runtime.files import private_folder
 from lpami.store.checksums import reading, verified
+from lpami.store.packs import is_member, rows_of_member
 
 FIXES = "_fixes.parquet"
 _ENCODINGS = {"at": "DELTA_BINARY_PACKED", "lat": "BYTE_STREAM_SPLIT", "lon": "BYTE_STREAM_SPLIT"}
@@ -24,6 +25,8 @@ def read_fixes(
         wanted &= pc.field("at") >= pa.scalar(since, FIX_SCHEMA.field("at").type)
     with reading(batch):
         for file in verified(batch, FIXES.__eq__):
+            if is_member(batch):
+                return rows_of_member(file, batch, wanted).select(columns)
             return pq.read_table(file, columns=list(columns), filters=wanted, schema=FIX_SCHEMA, partitioning=None)
     return FIX_SCHEMA.empty_table().select(columns)
 

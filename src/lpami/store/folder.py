@@ -87,9 +87,12 @@ class DataFolder(FolderLayout):
     def commit(self, ledger: Ledger, *, undoable: bool = False) -> None:
         """Make `ledger` the truth, in one step. Call it while `writing`.
 
+        Small batches may be packed on the way, so read the ledger again before using their names.
         If it is `undoable`, the batches that it drops stay until `writing` ends.
         """
-        self._ledger.write(ledger)
+        from lpami.store.compaction import compacted  # which loads Arrow
+
+        self._ledger.write(compacted(self, ledger))
         if not undoable:
             self._remove_unlisted()
 

@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 from lpami.model.errors import InputError, as_stored
@@ -22,7 +23,7 @@ ONLY_STAYS = "only stays"  # as `cut_by`: it lacks nothing but its fixes
 class Entry:
     """One imported log."""
 
-    batch: str  # the folder under batches/
+    batch: str  # a folder under batches/, or a member of a pack there
     source: str  # where it was read from
     content: str  # the source's SHA-256: its identity, and its rank among simultaneous events
     options: dict[str, Any]
@@ -39,7 +40,12 @@ class Entry:
 
     @property
     def batches(self) -> list[str]:
-        return [self.batch]
+        """The folder that holds its rows."""
+        return [folder_of(self.batch)]
+
+    @property
+    def key(self) -> str:
+        return key_of(self.batch)
 
     @property
     def paths(self) -> list[str]:
@@ -73,6 +79,29 @@ class MediaLibrary:
 
 
 Holding = Entry | MediaLibrary  # something that was imported, and has batches
+
+
+def member_name(pack: str, key: str) -> str:
+    """The name under which a batch is read once it is in a pack."""
+    return f"{pack}+{key}"
+
+
+def folder_of(batch: str) -> str:
+    """The folder that holds a batch: its own, or its pack's."""
+    return batch.partition("+")[0]
+
+
+def key_of(batch: str) -> str:
+    """The name that a batch was given, which it keeps in every pack."""
+    return batch.rpartition("+")[2]
+
+
+def by_folder(entries: Iterable[Entry]) -> dict[str, list[Entry]]:
+    """The entries whose rows each folder holds."""
+    found: dict[str, list[Entry]] = {}
+    for entry in entries:
+        found.setdefault(folder_of(entry.batch), []).append(entry)
+    return found
 
 
 def new_entry(source: str, content: str, options: dict[str, Any], assumed: list[str]) -> Entry:
@@ -151,14 +180,15 @@ class Ledger:
         """Whether it lists neither a log nor a photo."""
         return not (self.entries or self.media)
 
-    @property
+    @cached_property
     def batches(self) -> list[str]:
-        """The name of every batch that it needs."""
-        return [batch for holding in self.holdings for batch in holding.batches]
+        """The name of every folder under batches/ that it needs."""
+        return [*dict.fromkeys(batch for holding in self.holdings for batch in holding.batches)]
 
     def without(self, holdings: Collection[Holding]) -> "Ledger":
         """The same revision, less these logs or the library."""
-        entries = tuple(entry for entry in self.entries if entry not in holdings)
+        gone = {holding.content for holding in holdings if isinstance(holding, Entry)}
+        entries = tuple(entry for entry in self.entries if entry.content not in gone)
         return replace(self, entries=entries, media=None if self.media in holdings else self.media)
 
     def with_batches_renamed(self, names: Mapping[str, str]) -> "Ledger":
@@ -168,7 +198,8 @@ class Ledger:
             layers=tuple(names[layer] for layer in self.media.layers),
             model_batch=self.media.model_batch and names[self.media.model_batch],
         )
-        return self.changed(entries=tuple(replace(each, batch=names[each.batch]) for each in self.entries), media=media)
+        entries = (replace(e, batch=e.batch.replace(e.batches[0], names[e.batches[0]], 1)) for e in self.entries)
+        return self.changed(entries=tuple(entries), media=media)
 
     def lessons_of(self, person: str) -> list[Lesson]:
         return [lesson for lesson in self.lessons if lesson.person == person]

@@ -2,7 +2,7 @@
 
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -36,8 +36,15 @@ class LedgerFile:
 
     def write(self, ledger: Ledger) -> None:
         """Replace the file in one step."""
-        text = json.dumps(asdict(ledger), indent=1) + "\n"
-        write_text(self._folder.ledger_file, f'{{\n "checksum": "{digest(text)}",{text[1:]}')
+        rest = replace(ledger, entries=())
+        # There may be thousands, so each takes one line, and they are neither copied nor parsed again.
+        entries = json.dumps([*map(vars, ledger.entries)]).replace('{"batch": ', '\n  {"batch": ')
+        text = json.dumps(asdict(rest), indent=1) + "\n"
+        parsed = replace(_parse(text), entries=ledger.entries)
+        text = text.replace('\n "entries": []', f'\n "entries": {entries}', 1)
+        text = f'{{\n "checksum": "{digest(text)}",{text[1:]}'
+        write_text(self._folder.ledger_file, text)
+        self._last_read = text.encode(), parsed
 
 
 def unreadable_file(file: Path, cause: Exception) -> LpamiError:

@@ -4,90 +4,89 @@ Nothing here depends on how the events are divided among the sources, or on the 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
-from functools import cached_property, lru_cache, partial
-from pathlib import Path
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lpami.model.event_tables import (
-    EVENT_SCHEMA,
-    NO_EVENTS,
-    chain_order,
-    first_differences,
-    id_numbers,
-    instants,
-    ints,
-    is_sensed,
-    with_labels,
-)
+from lpami.model import event_tables
+from lpami.model.event_tables import EVENT_SCHEMA, NO_EVENTS, chain_order, id_numbers, instants, ints, is_sensed
 from lpami.model.time.local_time import midnight_of
 from lpami.model.time.spans import DAY
 from lpami.model.visits import outside_visits
-from lpami.store.batches import IS_EVENT, Summary, read_events, read_summary, scan
+from lpami.store.batches import IS_EVENT, Summary, read_summary
 from lpami.store.folder import DataFolder
-from lpami.store.ledger import Entry, Holding, Ledger, MediaLibrary
+from lpami.store.ledger import Ledger, digest
 from lpami.store.media_layers import media_events, media_summary
+from lpami.store.spellings import ShownLabels, as_shown, shown_labels
+from lpami.store.stored_tables import StoredTable, keys_by_precedence, stored_tables
 
 ROWS_IN_MEMORY = 1_200_000
+_NOTHING_RANKED = NO_EVENTS.append_column("rank", pa.array([], pa.int64()))
 
 
 class LiveEvents:
     def __init__(self, folder: DataFolder, ledger: Ledger | None = None) -> None:
-        """Under the folder's own ledger, or under one that is yet to be committed."""
-        ledger = ledger or folder.ledger()
+        """Under the folder's own ledger, or under an earlier or later one whose batches are in the store."""
         self.folder = folder
-        self._batches = folder.batches
-        self._renames = ledger.renames
-        self._merge_gap = folder.settings().merge_gap if not ledger.is_empty else 0
-        self.media = media_summary(folder, ledger)
-        self.media_events = partial(media_events, folder, ledger)
-        self._logs = [(entry, read_summary(folder.batches / entry.batch)) for entry in ledger.entries]
-        summaries = {entry.batch: summary for entry, summary in self._logs}
-        self._summaries = [
-            (each, summaries[each.batch] if isinstance(each, Entry) else self.media) for each in _by_precedence(ledger)
-        ]
+        self._ledger = ledger or folder.ledger()
+        self._tables = stored_tables(folder, self._ledger)
+        self._media_versions = media_summary(folder, self._ledger).versions
         self.rows = Counter[str]()  # by person, duplicates included
-        self.batches_of: dict[str, list[str]] = defaultdict(list)
-        for entry, summary in self._summaries:
-            self.rows.update(summary.people)
-            if isinstance(entry, Entry):
-                for person in summary.people:
-                    self.batches_of[person].append(entry.batch)
+        self._tables_of: dict[str, list[StoredTable]] = defaultdict(list)
+        for table in self._tables:
+            self.rows.update(table.summary.people)
+            for person in table.summary.people:
+                self._tables_of[person].append(table)
+        self._rules_versions = cache(self._rules_version)
+        self.with_sensors = {person for table in self._tables for person in table.summary.sensed}
 
-    @property
+    @cached_property
     def kinds(self) -> set[str]:
         """Those of the stored events, and those that fixes may give."""
-        stored = {kind for _, summary in self._summaries for kind, _ in summary.labels}
-        return stored | {"place", "activity"} if any(summary.fixes for _, summary in self._logs) else stored
+        stored = set[str]().union(*(table.summary.kinds for table in self._tables))
+        return stored | {"place", "activity"} if any(table.summary.fixes for table in self._tables) else stored
 
-    def with_label(self, kind: str, label: str) -> set[str]:
-        """The people of the batches that have it."""
-        return {
-            person for _, summary in self._summaries if [kind, label] in summary.labels for person in summary.people
-        }
+    @cached_property
+    def shown_labels(self) -> ShownLabels:
+        return shown_labels(self._tables, self._ledger.renames)
+
+    def labels(self, kind: str) -> set[str]:
+        """Everyone's, as they are shown."""
+        return set[str]().union(*(self._labels_in(table.summary, kind) for table in self._tables))
 
     def labels_by_source(self, person: str, kind: str) -> list[set[str]]:
-        """As they are shown, for each source that has the person."""
-        return [
-            {self.shown_labels.get((kind, label), label) for its_kind, label in summary.labels if its_kind == kind}
-            for _, summary in self._summaries
-            if person in summary.people
-        ]
+        """As they are shown, for each log that has the person."""
+        summaries = (read_summary(self.folder.batches / entry.batch) for entry in self._ledger.entries)
+        return [self._labels_in(summary, kind) for summary in summaries if person in summary.people]
+
+    def batches_of(self, person: str) -> list[str]:
+        """The names of the batches that hold any of the person's logs."""
+        return [table.name for table in self._tables_of[person] if not table.is_media]
+
+    def sensor_batches(self, person: str) -> list[str]:
+        """The names of the batches that hold anything from the person's sensors."""
+        return [table.name for table in self._tables_of[person] if person in table.summary.sensed]
+
+    def version(self, person: str, kind: str | None = None) -> str:
+        """A text that changes whenever the person's stored events may: all of them, or those of one kind."""
+        tables = [table for table in self._tables_of[person] if kind in (None, *table.summary.kinds)]
+        names = [self._media_versions[person] if table.is_media else table.name for table in tables]
+        return " ".join([*names, self.precedence_version, self._rules_versions(kind)])
+
+    @cached_property
+    def precedence_version(self) -> str:
+        """A text that changes whenever the same batches take another precedence."""
+        return digest(" ".join(entry.key for entry in self._ledger.entries if entry.superseded))
 
     def in_groups(self, people: list[str]) -> Iterator[list[str]]:
         """As many at a time as fit in memory."""
         group_of = np.cumsum([self.rows[person] for person in people]) // ROWS_IN_MEMORY
         for members in np.split(np.arange(len(people)), np.flatnonzero(np.diff(group_of)) + 1):
             yield [people[member] for member in members]
-
-    def labels(self, kind: str) -> set[str]:
-        """Everyone's, as they are shown."""
-        stored = {label for _, summary in self._summaries for its_kind, label in summary.labels if its_kind == kind}
-        return {self.shown_labels.get((kind, label), label) for label in stored}
 
     def logged(
         self, people: Collection[str], *, kinds: Collection[str] | None = None, since: int | None = None
@@ -97,146 +96,102 @@ class LiveEvents:
         They are ordered by person, kind and instant. Among duplicates and among simultaneous events, the source
         with the higher precedence comes first, and within a source the earlier row.
         """
-        parts = [NO_EVENTS.append_column("row", pa.array([], pa.int64()))]
-        for rank, (holding, wanted) in enumerate(self._holding(people, kinds)):
-            if since is not None:
-                wanted &= pc.field("at") >= pa.scalar(since, EVENT_SCHEMA.field("at").type)
-            has_sensed = isinstance(holding, Entry) and _with_sensors(self._batches / holding.batch)
-            for part in self._scan(holding, [*EVENT_SCHEMA.names, "row"], wanted):
-                part = part.filter(~is_sensed(part)) if has_sensed else part
-                parts.append(part.set_column(len(EVENT_SCHEMA), "row", pc.add(part["row"], rank << 40)))
-        events = pa.concat_tables(parts)
+        parts = [_NOTHING_RANKED]
+        for table, wanted in self._holding(people, kinds, since):
+            for part in table.ranked(EVENT_SCHEMA.names, wanted, self._keys):
+                parts.append(part.filter(~is_sensed(part)) if table.summary.sensed else part)
+        rows = pa.concat_tables(parts)
         del parts
-        return outside_visits(self._relabelled(_in_order_once(events)), self._merge_gap)
+        merge_gap = self.folder.settings().merge_gap if len(rows) else 0
+        return outside_visits(as_shown(_in_order_once(rows), self.shown_labels), merge_gap)
 
-    def version_of(self, person: str, kind: str) -> object:
-        """A value whose `repr` changes whenever the person's `logged` events of this kind may."""
-        holdings = (holding for holding, _ in self._holding([person], [kind]))
-        sources = [each.batch if isinstance(each, Entry) else self.media.versions[person] for each in holdings]
-        return sources, self._merge_gap, sorted(each for each in self.shown_labels.items() if each[0][0] == kind)
+    def sensed(self, person: str) -> pa.Table:
+        """The person's rows that came from sensors, by precedence.
+
+        Rows with one id are all there, since a later export may have more of the same stay.
+        """
+        holding = (each for each in self._holding([person]) if person in each[0].summary.sensed)
+        parts = (part for table, wanted in holding for part in table.ranked(EVENT_SCHEMA.names, wanted, self._keys))
+        rows = pa.concat_tables([_NOTHING_RANKED, *(part.filter(is_sensed(part)) for part in parts)])
+        return as_shown(rows.sort_by("rank").select(EVENT_SCHEMA.names), self.shown_labels)
 
     def first_start(self, people: Collection[str], kinds: Collection[str], ending_from: int) -> int:
         """The earliest start among the events that end at this instant or later; at most the instant itself."""
-        is_late = pc.field("end") >= pa.scalar(ending_from, EVENT_SCHEMA.field("end").type)
-        parts = (part for each, own in self._holding(people, kinds) for part in self._scan(each, ["at"], own & is_late))
+        is_late = pc.field("end") >= _timestamp(ending_from)
+        parts = (
+            part for table, wanted in self._holding(people, kinds) for part in table.scan(["at"], wanted & is_late)
+        )
         return min([ending_from, *(int(instants(part, "at").min()) for part in parts)])
-
-    def sensed(self, person: str) -> pa.Table:
-        """The person's rows that came from sensors, by precedence. Rows with one id are all there, since a later
-        export may have more of the same stay."""
-        names = self.sensor_batches(person)
-        parts = (read_events(self._batches / name, EVENT_SCHEMA.names, person=[person]) for name in names)
-        sensed = (part.filter(is_sensed(part)) for part in parts)
-        return self._relabelled(pa.concat_tables([NO_EVENTS, *sensed]))
-
-    def sensor_batches(self, person: str) -> list[str]:
-        """The names of the batches that hold anything from the person's sensors."""
-        return [name for name in self.batches_of.get(person, ()) if person in _with_sensors(self._batches / name)]
-
-    @cached_property
-    def with_sensors(self) -> set[str]:
-        """The people of whom any batch holds something from a sensor."""
-        return set[str]().union(*(_with_sensors(self._batches / entry.batch) for entry, _ in self._logs))
 
     def differences(self, before: "LiveEvents") -> Iterator[tuple[str, str, int]]:
         """People and kinds whose `logged` events may not be as `before`, each with an instant until which they are."""
-        respelled = {pair for pair, _ in self.shown_labels.items() ^ before.shown_labels.items()}
-        for these, those in ((self, before), (before, self)):
-            others = {(entry.batch, entry.superseded) for entry, _ in those._logs}
-            for entry, summary in these._logs:
-                is_shared = (entry.batch, entry.superseded) in others
-                kinds = {kind for kind, label in summary.labels if not is_shared or (kind, label) in respelled}
-                for kind in kinds:
-                    since = midnight_of(date.fromisoformat(summary.period[0])) - DAY  # by any clock
-                    yield from ((person, kind, since) for person in summary.people)
-        if self.media.versions != before.media.versions:
-            yield from first_differences(before.media_events(), self.media_events())
-
-    def _holding(
-        self, people: Collection[str], kinds: Collection[str] | None
-    ) -> Iterator[tuple[Holding, pc.Expression]]:
-        """The sources that have such events, by precedence, each with the filter that leaves just those."""
-        for entry, summary in self._summaries:
-            its_people, its_kinds = set(summary.people), {kind for kind, _ in summary.labels}
-            chosen_people, chosen_kinds = its_people.intersection(people), its_kinds.intersection(kinds or its_kinds)
-            if chosen_people and chosen_kinds:  # a filter copies every row, so none is used that would keep them all
-                wanted = IS_EVENT if isinstance(summary, Summary) and summary.rejected else pc.scalar(True)
-                if chosen_people != its_people:
-                    wanted &= pc.field("person").isin(list(chosen_people))
-                if chosen_kinds != its_kinds:
-                    wanted &= pc.field("kind").isin(list(chosen_kinds))
-                yield entry, wanted
+        if self._ledger.entries is not before._ledger.entries:
+            these, those = ({(e.key, e.superseded): e.batch for e in each._ledger.entries} for each in (self, before))
+            for source in these.keys() ^ those.keys():
+                summary = read_summary(self.folder.batches / these.get(source, those.get(source, "")))
+                yield from _from_first_day(summary, summary.kinds)
+        if respelled := {pair for pair, _ in self.shown_labels.items() ^ before.shown_labels.items()}:
+            for summary in (table.summary for table in self._tables if not table.is_media):
+                yield from _from_first_day(
+                    summary, {kind for kind, label in summary.labels if (kind, label) in respelled}
+                )
+        if self._media_versions != before._media_versions:
+            old, new = (media_events(self.folder, each._ledger) for each in (before, self))
+            yield from event_tables.first_differences(old, new)
 
     @cached_property
-    def shown_labels(self) -> dict[tuple[str, str], str]:
-        """For each (kind, label) that is shown otherwise: its new name, or else its commonest spelling."""
-        spellings: dict[tuple[str, str], set[str]] = defaultdict(set)
-        for _, summary in self._summaries:
-            for kind, label in summary.labels:
-                spellings[kind, label.upper().lower()].add(label)
-        rivals = {(kind, label) for (kind, _), group in spellings.items() if len(group) > 1 for label in group}
-        votes, shown = self._votes(rivals), dict[tuple[str, str], str]()
-        for (kind, _), group in spellings.items():
-            # A tie goes to the spelling with the fewest capitals.
-            ranked = sorted(group, key=lambda label: (votes[kind, label], label), reverse=True)
-            name = next((self._renames[label] for label in ranked if label in self._renames), ranked[0])
-            shown |= {(kind, label): name for label in group if label != name}
-        return shown
+    def _keys(self) -> pa.Array:
+        return keys_by_precedence(self._ledger)
 
-    def _votes(self, rivals: set[tuple[str, str]]) -> Counter[tuple[str, str]]:
-        """How many events have each spelling. The photos' spelling always wins, as their catalogue has it too."""
-        ids: list[pa.Table] = []
-        votes = Counter[tuple[str, str]]()
-        for entry, summary in self._summaries:
-            if held := rivals.intersection((kind, label) for kind, label in summary.labels):
-                votes.update(dict.fromkeys(held, isinstance(entry, MediaLibrary) << 60))
-                ids += self._ids(entry, {label for _, label in held})
-        if ids:
-            counts = pa.concat_tables(ids).group_by(["kind", "label"]).aggregate([("id", "count_distinct")])
-            votes.update({(row["kind"], row["label"]): row["id_count_distinct"] for row in counts.to_pylist()})
-        return votes
+    def _rules_version(self, kind: str | None) -> str:
+        """Of the merge gap, and of how the labels of one kind or of all are shown."""
+        shown = sorted(each for each in self.shown_labels.items() if kind in (None, each[0][0]))
+        return digest(repr((self.folder.settings().merge_gap, shown)))
 
-    def _scan(self, holding: Holding, columns: Sequence[str], wanted: pc.Expression) -> Iterator[pa.Table]:
-        """The rows of a log or of the media library that pass the filter, a part at a time."""
-        if isinstance(holding, Entry):
-            yield from scan(self._batches / holding.batch, columns, wanted)
-        else:
-            events = self.media_events()
-            events = events.append_column("row", [np.arange(len(events))])
-            if len(events := events.append_column("rejected", pa.nulls(len(events), pa.string())).filter(wanted)):
-                yield events.select(columns)
+    def _labels_in(self, summary: Summary, kind: str) -> set[str]:
+        return {self.shown_labels.get((kind, label), label) for its_kind, label in summary.labels if its_kind == kind}
 
-    def _ids(self, holding: Holding, labels: set[str]) -> list[pa.Table]:
-        parts = self._scan(holding, ["kind", "label", "id"], IS_EVENT & pc.field("label").isin(list(labels)))
-        return [events.set_column(2, "id", [id_numbers(events)]) for events in parts]
+    def _holding(
+        self, people: Collection[str], kinds: Collection[str] | None = None, since: int | None = None
+    ) -> Iterator[tuple[StoredTable, pc.Expression]]:
+        """The tables that may have such events, each with the filter that leaves just those.
 
-    def _relabelled(self, events: pa.Table) -> pa.Table:
-        """Photos are left alone: they were renamed before their occasions voted on a label."""
-        if not (shown := self.shown_labels):
-            return events
-        pairs = pc.binary_join_element_wise(events["kind"], events["label"], " ")
-        which = pc.if_else(events["photo"].is_null(), pc.index_in(pairs, pa.array(map(" ".join, shown))), None)
-        return with_labels(events, list(shown.values()), which)
+        A filter copies every row, so it has no condition that all of them meet.
+        """
+        for table in self._tables:
+            summary = table.summary
+            its_people, its_kinds = summary.people.keys() & people, summary.kinds.intersection(kinds or summary.kinds)
+            first, beyond = _instants_around(summary)
+            if not (its_people and its_kinds) or (since is not None and since >= beyond):
+                continue
+            wanted = IS_EVENT if summary.rejected else pc.scalar(True)
+            if its_people != summary.people.keys():
+                wanted &= pc.field("person").isin(list(its_people))
+            if its_kinds != summary.kinds:
+                wanted &= pc.field("kind").isin(list(its_kinds))
+            if since is not None and since > first:
+                wanted &= pc.field("at") >= _timestamp(since)
+            yield table, wanted
 
 
-@lru_cache(1_024)
-def _with_sensors(batch: Path) -> frozenset[str]:
-    """The people of whom it holds something from a sensor."""
-    parts = scan(batch, ["person", "other"], IS_EVENT)
-    people = (person for part in parts for person in part["person"].filter(is_sensed(part)).unique().to_pylist())
-    return frozenset([*people, *read_summary(batch).fixes])
+def _instants_around(summary: Summary) -> tuple[int, int]:
+    """Two between which all its events start. Its period is in local dates, and no clock is a day from UTC's."""
+    first, last = map(date.fromisoformat, summary.period) if summary.period else (date.min, date.max)
+    return midnight_of(first) - DAY, midnight_of(last) + 2 * DAY
 
 
-def _by_precedence(ledger: Ledger) -> list[Holding]:
-    """The logs by their content's hash, then the media. The earlier versions of files come last, the latest first."""
-    current = sorted((entry for entry in ledger.entries if not entry.superseded), key=lambda entry: entry.content)
-    earlier = [entry for entry in reversed(ledger.entries) if entry.superseded]
-    return [*current, ledger.media, *earlier] if ledger.media else [*current, *earlier]
+def _from_first_day(summary: Summary, kinds: Iterable[str]) -> Iterator[tuple[str, str, int]]:
+    since = _instants_around(summary)[0]
+    return ((person, kind, since) for kind in kinds for person in summary.people)
+
+
+def _timestamp(instant: int) -> pa.Scalar:
+    return pa.scalar(instant, EVENT_SCHEMA.field("at").type)
 
 
 def _in_order_once(rows: pa.Table) -> pa.Table:
-    """The lower `row` wins among duplicates, and comes first among simultaneous events."""
-    order, is_tied = chain_order(rows, ints(rows["row"]))
+    """The lower `rank` wins among duplicates, and comes first among simultaneous events."""
+    order, is_tied = chain_order(rows, ints(rows["rank"]))
     suspects = np.flatnonzero(is_tied)  # only simultaneous rows can be one event
     _, firsts = np.unique(id_numbers(rows.select(["id"]).take(order[suspects])), return_index=True)
     order, events = np.delete(order, np.delete(suspects, firsts)), rows.select(EVENT_SCHEMA.names)
