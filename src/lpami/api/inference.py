@@ -19,6 +19,7 @@ from lpami.store.folder import DataFolder
 def infer(
     folder: DataFolder, db: Database, contents: Callable[[], list[Contents]], progress: Progress, *, on: bool
 ) -> InferenceReport:
+    """Turn inference on or off and bring the graph in line. The ontology is classified only if its file has changed."""
     if folder.ledger().is_empty:
         raise no_events(folder.path)
     with folder.writing(progress):
@@ -36,6 +37,7 @@ def infer(
 
 
 def _coverage(folder: DataFolder, table: ContextTable) -> tuple[dict[str, float], list[str]]:
+    """Everyone's minutes in each context, and the labels that the ontology has no class for, the longest first."""
     everything, minutes, unknown = GraphEvents(folder), Counter[str](), Counter[str]()
     for group in everything.live.in_groups(sorted(everything.live.rows)):
         for _, events in everything.observed(group):

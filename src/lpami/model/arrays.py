@@ -74,5 +74,9 @@ def scrambled(values: Ints) -> Ints:
 
 
 def text_hash(text: str) -> int:
-    """64 bits that are the same in every process."""
+    """64 bits that are the same in every process.
+
+    >>> text_hash("gym") == text_hash("Gym")
+    False
+    """
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), signed=True)

@@ -50,7 +50,11 @@ class Message(str):
 
 
 def worded(text: str, name: Callable[[Option], str]) -> str:
-    """The text, with each option as `name` writes it. An ordinary string has none, and comes back as it is."""
+    """The text, with each option as `name` writes it. An ordinary string has none, and comes back as it is.
+
+    >>> worded(Message("Give ", Option("at"), "."), lambda option: option.name.upper())
+    'Give AT.'
+    """
     return "".join(name(part) if isinstance(part, Option) else part for part in Message(text).parts)
 
 
@@ -64,7 +68,11 @@ def joined(separator: str, items: Iterable[str | Option]) -> Message:
 
 
 def as_stored(text: str) -> str | list[Any]:
-    """A message as JSON can hold it: a list of texts and [name, value] pairs, or its text if it names no option."""
+    """A message as JSON can hold it: a list of texts and [name, value] pairs, or its text if it names no option.
+
+    >>> as_stored(Message("See ", Option("sheet", "May")))
+    ['See ', ['sheet', 'May']]
+    """
     parts = Message(text).parts
     if not any(isinstance(part, Option) for part in parts):
         return "".join(map(str, parts))

@@ -31,12 +31,20 @@ NO_EVENTS = EVENT_SCHEMA.empty_table()
 
 
 def ints(column: pa.ChunkedArray) -> Ints:
-    """A column of integers or timestamps that has no nulls."""
+    """A column of integers or timestamps that has no nulls.
+
+    >>> ints(pa.chunked_array([[1], [2]], pa.timestamp("us"))).tolist()
+    [1, 2]
+    """
     return np.asarray(column.cast(pa.int64()).to_numpy())
 
 
 def instants(events: pa.Table, column: str) -> Ints:
-    """The column `at` or `end`, in microseconds since 1970. An event with no end ends when it starts."""
+    """The column `at` or `end`, in microseconds since 1970. An event with no end ends when it starts.
+
+    >>> instants(pa.table({"at": [1, 2], "end": [5, None]}), "end").tolist()
+    [5, 2]
+    """
     return ints(pc.coalesce(events[column], events["at"]))
 
 
@@ -61,6 +69,7 @@ def is_estimate(events: pa.Table) -> Flags:
 
 
 def without_estimates(events: pa.Table) -> pa.Table:
+    """The events whose time is not a guess."""
     return events.filter(~is_estimate(events))
 
 
@@ -75,7 +84,11 @@ def is_sensed(events: pa.Table) -> Flags:
 
 
 def codes(column: pa.ChunkedArray) -> Ints:
-    """A number for each value, equal where the values are."""
+    """A number for each value, equal where the values are.
+
+    >>> codes(pa.chunked_array([["gym", "home", "gym"]])).tolist()
+    [0, 1, 0]
+    """
     return np.asarray(column.combine_chunks().dictionary_encode().indices, dtype=np.int64)
 
 
@@ -87,24 +100,40 @@ def id_numbers(events: pa.Table) -> Ints:
 
 
 def of_kinds(events: pa.Table, kinds: Collection[str] | None) -> pa.Table:
-    """Those of these kinds. None keeps them all."""
+    """Those of these kinds. None keeps them all.
+
+    >>> of_kinds(pa.table({"kind": ["place", "scene"]}), ["scene"]).to_pydict()
+    {'kind': ['scene']}
+    """
     return events if kinds is None else events.filter(pc.is_in(events["kind"], pa.array(list(kinds), pa.string())))
 
 
 def starting_from(events: pa.Table, since: int | None) -> pa.Table:
-    """Those that start at this instant or later. None keeps them all."""
+    """Those that start at this instant or later. None keeps them all.
+
+    >>> starting_from(pa.table({"at": [1, 2, 3]}), 2).to_pydict()
+    {'at': [2, 3]}
+    """
     return events if since is None else events.filter(instants(events, "at") >= since)
 
 
 def by_person(events: pa.Table) -> Iterator[tuple[str, pa.Table]]:
-    """Each run of rows that are one person's."""
+    """Each run of rows that are one person's.
+
+    >>> [(person, len(own)) for person, own in by_person(pa.table({"person": ["ann", "ann", "bo"]}))]
+    [('ann', 2), ('bo', 1)]
+    """
     firsts = np.flatnonzero(differs(events["person"])).tolist()
     for first, beyond in zip(firsts, [*firsts[1:], len(events)], strict=False):
         yield events["person"][first].as_py(), events[first:beyond]
 
 
 def differs(column: pa.ChunkedArray) -> Flags:
-    """Whether each text differs from the one before. The first does."""
+    """Whether each text differs from the one before. The first does.
+
+    >>> differs(pa.chunked_array([["gym", "gym", "home"]])).tolist()
+    [True, False, True]
+    """
     found = np.ones(len(column), bool)
     found[1:] = pc.not_equal(column[1:], column[:-1]).to_numpy()
     return found
@@ -114,6 +143,10 @@ def chain_order(events: pa.Table, precedence: Ints | None = None) -> tuple[Ints,
     """The rows in order of person, kind and instant; and whether each of those shares all three with another.
 
     Such ties go by `precedence`, or else stay as they are.
+
+    >>> order, is_tied = chain_order(pa.table({"person": ["me"] * 3, "kind": ["place"] * 3, "at": [5, 1, 5]}))
+    >>> order.tolist(), is_tied.tolist()
+    ([1, 0, 2], [False, True, True])
     """
     kinds, at = _ranks(events["kind"]), instants(events, "at")
     chains = _ranks(events["person"]) * (kinds.max(initial=0) + 1) + kinds

@@ -87,7 +87,11 @@ def checked_person(name: str) -> str:
 
 
 def tidied_texts(texts: pa.Array, missing: tuple[str, ...] = ()) -> pa.Array:
-    """Composed, and with single spaces. A text that is blank, or one of `missing`, becomes null."""
+    """Composed, and with single spaces. A text that is blank, or one of `missing`, becomes null.
+
+    >>> tidied_texts(pa.array([" city  park", " ", "NULL"]), missing=("NULL",)).to_pylist()
+    ['city park', None, None]
+    """
     encoded = texts.dictionary_encode()
     distinct = pa.array([unicodedata.normalize("NFC", text) for text in encoded.dictionary.to_pylist()], pa.string())
     tidy = pc.utf8_trim(pc.replace_substring_regex(distinct, BLANKS, " "), " ")
@@ -117,7 +121,11 @@ def with_ids(events: pa.Table) -> pa.Table:
 
 
 def event_id(person: str, kind: str, *identity: object) -> str:
-    """16 hexadecimal digits. A photo's `identity` is its capture, and any other event's its instant and label."""
+    """16 hexadecimal digits. A photo's `identity` is its capture, and any other event's its instant and label.
+
+    >>> len(event_id("me", "place", 0, "home"))
+    16
+    """
     return hashlib.sha256("\x1f".join([person, kind, *map(str, identity)]).encode()).hexdigest()[:16]
 
 

@@ -50,7 +50,11 @@ class Selection:
 
 
 def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
-    """The value, if it is among the choices. Otherwise an InputError lists them, and calls each a `what`."""
+    """The value, if it is among the choices. Otherwise an InputError lists them, and calls each a `what`.
+
+    >>> one_of("merged", SHAPES, "shape")
+    'merged'
+    """
     for choice in choices:
         if choice == value:
             return choice
@@ -58,7 +62,11 @@ def one_of(value: object, choices: tuple[Choice, ...], what: str) -> Choice:
 
 
 def parse_date(value: date | str) -> date:
-    """Reads a date, the date of a datetime, or text such as 2024-03-09."""
+    """Reads a date, the date of a datetime, or text such as 2024-03-09.
+
+    >>> parse_date("2024-03-09")
+    datetime.date(2024, 3, 9)
+    """
     if isinstance(value, date):
         return date(value.year, value.month, value.day)
     try:
@@ -68,7 +76,11 @@ def parse_date(value: date | str) -> date:
 
 
 def parse_dates(since: date | str | None, until: date | str | None) -> Period:
-    """The period between two dates, both included. One that is None leaves that end open."""
+    """The period between two dates, both included. One that is None leaves that end open.
+
+    >>> print(parse_dates("2024-03-09", None))
+    2024-03-09..
+    """
     return period_between(parse_date(since) if since else None, parse_date(until) if until else None)
 
 

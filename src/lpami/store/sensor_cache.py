@@ -1,4 +1,4 @@
-"""Keeps what was derived from a person's sensors, so that it need not be derived again.
+"""Keeps what was derived from a person's sensors, and the clues of their time use, so as not to derive it again.
 
 Each file has some tables, and a note of what they were made from. One that is missing or damaged is simply made anew.
 """

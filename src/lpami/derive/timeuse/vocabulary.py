@@ -5,6 +5,7 @@ logarithm of how much likelier the clue makes an activity. The user's correction
 """
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -78,6 +79,7 @@ _ALONGSIDE = {"call": "telephoning"}
 _TO_CERTAINTY = 9.0
 
 
+@lru_cache(4_096)  # a life may have a thousand places, and each is asked about several times
 def place_named(label: str, otherwise: str = "elsewhere") -> int:
     """The number among PLACES of the sort of place that a label names, or 0 for an empty label."""
     return PLACES.index(label if label in PLACES else _first_fitting(_PLACE_WORDS, label) or otherwise)

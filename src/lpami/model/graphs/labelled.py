@@ -23,7 +23,11 @@ def number_alphabetically(labels: Iterable[Label]) -> dict[Label, int]:
 
 
 def gspan_word(label: Label) -> str:
-    """A label as gSpan's text format has it: as it is if it is one plain word, and otherwise as a JSON string."""
+    """A label as gSpan's text format has it: as it is if it is one plain word, and otherwise as a JSON string.
+
+    >>> print(gspan_word("gym"), gspan_word("city park"))
+    gym "city park"
+    """
     text = "" if label is None else str(label)
     is_plain = re.fullmatch(r'[^\s"#%][^\s"]*', text) and text.isprintable()
     return text if is_plain else json.dumps(text, ensure_ascii=not text.isprintable())

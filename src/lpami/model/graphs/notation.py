@@ -10,7 +10,11 @@ _SIGNS = re.compile(rf'{ARROWS}|[;"]|#\d+$|^\*?$|[-~]$')
 
 
 def written(label: str | None) -> str:
-    """A label as a query has it: in double quotes if any of it could be taken for a sign, and `*` for None."""
+    """A label as a query has it: in double quotes if any of it could be taken for a sign, and `*` for None.
+
+    >>> print(written("gym"), written("a -> b"), written(None))
+    gym "a -> b" *
+    """
     if label is None:
         return "*"
     return label if label == tidied(label) and not _SIGNS.search(label) else '"' + label.replace('"', '""') + '"'

@@ -94,6 +94,9 @@ def make_query(nodes: Sequence[str | None], edges: Sequence[QueryEdge], shape: Q
     """A query with no repeated edge.
 
     If `shape` is None, it is `sequence` where the nodes could be visits, or else `merged`.
+
+    >>> print(make_query(["home", "gym"], [QueryEdge(0, 1)], None))
+    home → gym
     """
     if (shape or ("sequence" if runs_in_order(len(nodes), edges) else "merged")) == "sequence":
         return Query(tuple(nodes), tuple(dict.fromkeys(edges)), "sequence")
@@ -104,7 +107,11 @@ def make_query(nodes: Sequence[str | None], edges: Sequence[QueryEdge], shape: Q
 
 
 def chain_query(labels: Sequence[str], later: bool, shape: QueryShape | None) -> Query:
-    """A query for labels in a row, each straight after the last or else at any `later` time."""
+    """A query for labels in a row, each straight after the last or else at any `later` time.
+
+    >>> print(chain_query(["home", "gym"], later=True, shape=None))
+    home ~> gym
+    """
     return make_query(labels, [QueryEdge(*pair, later) for pair in pairwise(range(len(labels)))], shape)
 
 
@@ -194,7 +201,12 @@ def _quoted_label(text: str, known: Sequence[str]) -> str:
 
 
 def query_from_networkx(graph: "nx.Graph[Any]", shape: QueryShape | None, known: Sequence[str] = ()) -> Query:
-    """A DiGraph as a query. A node's label is its `label`, or else the node itself. An edge may have `later=True`."""
+    """A DiGraph as a query. A node's label is its `label`, or else the node itself. An edge may have `later=True`.
+
+    >>> import networkx as nx
+    >>> print(query_from_networkx(nx.DiGraph([("home", "gym")]), None))
+    home → gym
+    """
     if not (hasattr(graph, "is_directed") and graph.is_directed()):
         raise InputError("Search by text such as 'beach -> restaurant', a networkx DiGraph, a pattern or a routine.")
     number = {node: position for position, node in enumerate(graph)}

@@ -51,5 +51,9 @@ def weekday_of(days: Ints) -> Ints:
 
 
 def week_of(days: Ints) -> Ints:
-    """For each day number, a number that is the same from a Monday to its Sunday and then rises by one."""
+    """For each day number, a number that is the same from a Monday to its Sunday and then rises by one.
+
+    >>> week_of(date(2024, 3, 11).toordinal()) - week_of(date(2024, 3, 10).toordinal())
+    1
+    """
     return (days - 1) // 7

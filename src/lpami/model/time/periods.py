@@ -36,6 +36,9 @@ def period_between(since: date | None, until: date | None) -> Period:
     """The period between two dates, either of which may be None.
 
     It is an InputError if they are the wrong way round.
+
+    >>> print(period_between(None, date(2024, 3, 9)))
+    ..2024-03-09
     """
     period = Period(since or date.min, until or date.max)
     if period.since > period.until:

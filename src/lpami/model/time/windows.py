@@ -75,7 +75,11 @@ class Window(NamedTuple):
 
 
 def window_noun(granularity: Granularity) -> str:
-    """What one window is called in a sentence."""
+    """What one window is called in a sentence.
+
+    >>> window_noun("week"), window_noun("all")
+    ('week', 'period')
+    """
     return "period" if granularity == "all" else granularity
 
 
