@@ -65,6 +65,11 @@ class Readings:
 
         return np.frombuffer(self._fixes, list(_FIX.items()))
 
+    def drop_fixes(self) -> int:
+        """Free their memory once they have been copied, and return how many there were."""
+        count, self._fixes = len(self._fixes) // _PACKED_FIX.size, bytearray()
+        return count
+
     def check_clock(self) -> None:
         """Raise InputError if the clock was set back within a stint, so that two parts claim the same time."""
         import numpy as np

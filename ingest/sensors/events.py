@@ -102,8 +102,9 @@ def _from_positions(
 ) -> tuple[pa.Table, pa.Table]:
     """The usable fixes with the waypoints near them, and a sensed table of the stays and rides that they show."""
     rows, dropped = fix_rows.usable_fixes(readings, clocks)
+    count = readings.drop_fixes()
     believed, doubted = trusted(rows)
-    if count := len(readings.fixes()):
+    if count:
         reasons = [f"{number:,} {reason}" for reason, number in (dropped | doubted).items()]
         left_out = f" Left out: {listed(reasons)}." if reasons else ""
         readings.notes.append(f"{len(believed.at):,} of its {counted(count, 'position')} were used.{left_out}")

@@ -17,6 +17,7 @@ from lpami.model.sensed_tables import storable_texts, with_columns
 from lpami.model.time.spans import SECOND
 
 WORST_ACCURACY = 100  # metres
+_BLOCK = 200_000  # fixes at a time, which bounds the working memory
 _YEAR_2000 = 946_684_800 * SECOND
 
 
@@ -38,19 +39,10 @@ def usable_fixes(readings: Readings, clocks: Clocks) -> tuple[pa.Table, dict[str
             is_usable, dropped[reason] = is_usable & is_good, count
     kept = np.flatnonzero(is_usable)
     kept = kept[np.argsort(raw["time"][kept], kind="stable")]
-    columns = {name: raw[name][kept] for name in ("time", "lat", "lon", "accuracy", "device", "name")}
-    at, accuracy, name = (columns.pop(name) for name in ("time", "accuracy", "name"))
-    fixes = _rows(
-        at,
-        **columns,
-        offset=clocks.offsets(clocks.choose(columns["lat"], columns["lon"]), at),
-        accuracy=pa.array(accuracy, mask=np.isnan(accuracy)),
-        name=_texts([None, *readings.fix_names]).take(name),
-        reach=readings.reach,
-        goes_on=readings.goes_on,
-        fills_in=readings.fills_in,
-    )
-    return fixes, dropped
+    names = _texts([None, *readings.fix_names])
+    blocks = (raw[kept[first : first + _BLOCK]] for first in range(0, len(kept), _BLOCK))
+    fixes = pa.concat_tables([FIX_SCHEMA.empty_table(), *(_fix_rows(block, names, clocks) for block in blocks)])
+    return with_columns(fixes, reach=readings.reach, goes_on=readings.goes_on, fills_in=readings.fills_in), dropped
 
 
 def named_positions(readings: Readings) -> pa.Table:
@@ -87,7 +79,21 @@ def level_rows(times: Ints, levels: Ints, fixes: pa.Table) -> pa.Table:
     return _rows(times, offset=fixes["offset"].take(fix), battery=pa.array(levels))
 
 
+def _fix_rows(raw: np.ndarray, names: pa.Array, clocks: Clocks) -> pa.Table:
+    """From some of `Readings.fixes`, whose field `name` is a place in `names`."""
+    return _rows(
+        raw["time"],
+        offset=clocks.offsets(clocks.choose(raw["lat"], raw["lon"]), raw["time"]),
+        lat=raw["lat"],
+        lon=raw["lon"],
+        accuracy=pa.array(raw["accuracy"], mask=np.isnan(raw["accuracy"])),
+        device=raw["device"],
+        name=names.take(raw["name"]),
+    )
+
+
 def _rows(at: Any, **columns: Any) -> pa.Table:
+    """A table of FIX_SCHEMA, in which the columns that are left out are null."""
     blank = pa.table([pa.nulls(len(at), field.type) for field in FIX_SCHEMA], schema=FIX_SCHEMA)
     return with_columns(blank, at=at, **columns)
 

@@ -230,3 +230,29 @@ def test_an_export_whose_old_raw_signals_have_expired_takes_no_fixes_away(tmp_pa
     assert report.outcome == "updated"
     times = {at for batch in store.folder.batches.iterdir() for at in read_fixes(batch)["at"].to_pylist()}
     assert len(times) > 0.9 * len(fixes)
+
+
+@pytest.mark.parametrize("keep_fixes", [True, False])
+@pytest.mark.parametrize("with_motion", [True, False])
+def test_a_recording_has_its_battery_once_and_the_zone_of_its_positions(tmp_path, with_motion, keep_fixes):
+    def reading(sensor, seconds, **values):
+        return {
+            "sensor": sensor,
+            "time": str(round((MONDAY.timestamp() + seconds) * 1e9)),
+            "seconds_elapsed": str(seconds),
+            **values,
+        }
+
+    readings = [reading("Location", 10 * n, latitude=35.68, longitude=139.69) for n in range(40)]
+    readings += [reading("Battery", 60 * n, batteryLevel=level) for n, level in enumerate((0.8, "nan", 7, 0.79))]
+    samples = enumerate(made_up.motion("jogging", 30).tolist() if with_motion else ())
+    readings += [reading("TotalAcceleration", n / 50, x=x, y=y, z=z) for n, (x, y, z) in samples]
+    store = Store(tmp_path)
+    store.folder.save_settings(replace(store.folder.settings(), keep_fixes=keep_fixes))
+    store.add(json.dumps(readings))
+    events = store.events()
+    assert [(event["label"], event["offset"]) for event in events] == [("jogging", 32400), ("place 1", 32400)][
+        -len(events) :
+    ]
+    assert len(events) == 1 + with_motion
+    assert [log for event in events if (log := dict(event["other"]).get("battery_log"))] == ["0:80 180:79"]

@@ -86,10 +86,10 @@ def find_places(person: str, stays: Stays, place_of: Ints, chosen: Sequence[Plac
     named_by = dict.fromkeys(commonest, "source") | dict.fromkeys(proposed, "proposal") | dict.fromkeys(yours, "you")
     visited = np.sort(place_of << 32 | stays.local_start // DAY & 0xFFFFFFFF)
     days, hours = np.bincount(visited[runs(visited)[0]] >> 32), np.bincount(place_of, stays.length) / HOUR
-    columns = (each.tolist() for each in (*on_earth(centres), np.bincount(place_of), days, hours.round(2)))
+    columns = (each.tolist() for each in (*on_earth(centres), np.bincount(place_of), days))
     return [
         Place(person, labels.get(place) or f"place {place + 1}", roles.get(place), named_by.get(place), *figures)
-        for place, figures in enumerate(zip(*columns, strict=True))
+        for place, figures in enumerate(zip(*columns, (round(each, 2) for each in hours.tolist()), strict=True))
     ]
 
 

@@ -44,8 +44,8 @@ def find_stays(fixes: Fixes, since: int = 0) -> pa.Table:
     track = _Track(fixes.at, fixes.points, fixes.reach, is_bridged.view(np.uint8), is_edge.view(np.uint8))
     count = _scan(track, int(fixes.at.searchsorted(since)), found)
     first, beyond, end = found[:count].T
-    sums = np.add.reduceat(np.vstack((fixes.points, np.zeros(3))), np.column_stack((first, beyond)).ravel())[::2]
-    lat, lon = on_earth(sums)
+    bounds = np.column_stack((first, beyond)).ravel()
+    lat, lon = on_earth(np.add.reduceat(fixes.points, bounds[bounds < len(fixes.at)])[::2])
     sides = open_sides(is_edge[first, 0], is_edge[beyond - 1, 1])
     return sensed_table(
         count, kind="place", label=STAY, at=fixes.at[first], end=end, lat=lat, lon=lon, sensor=LOCATION, open=sides
