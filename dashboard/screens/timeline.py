@@ -97,7 +97,7 @@ def _usual_day(life: PersonalTimeline) -> None:
 def _places(life: PersonalTimeline) -> None:
     places = data.kept(lambda: data.log().places.all(life.person), "places", life.person)
     if not places:
-        markup.notice("Places are found in location histories: GPX, OwnTracks or Google Timeline.")
+        markup.notice("Places are found in location histories and tracks. Import one on the Library page.")
         return
     if access.is_owner() and not data.log().synthetic:
         with st.form("name a place", border=False), st.container(horizontal=True, vertical_alignment="bottom"):

@@ -27,7 +27,8 @@ def test_a_new_kind_goes_through_views_timelines_and_an_export(new_log, write, t
         log.export.events(export := tmp_path / "events.csv")
         events = log.db.query("MATCH (e:Event) RETURN e.id AS id, e.kind AS kind ORDER BY id")
     with new_log() as log:
-        spoiled = export.read_text() + export.read_text().splitlines()[-1].replace("music", "Loud music") + "\n"
+        song = next(line for line in export.read_text().splitlines() if "music" in line)
+        spoiled = export.read_text() + song.replace("music", "Loud music") + "\n"
         assert log.imports.add(write(spoiled, "export.csv")).sources[0].reasons == {"unknown kind": 1}
         assert [*log.db.query("MATCH (e:Event) RETURN e.id AS id, e.kind AS kind ORDER BY id")] == [*events]
 

@@ -127,4 +127,4 @@ def places(label: str | None, name: str | None, undo: bool, person: str | None, 
             ),
         )
     else:
-        say("There are no places. Import GPX, OwnTracks or Google Timeline.")
+        say("There are no places. Import a location history or a track; `lpami import --help` lists the formats.")
