@@ -54,6 +54,9 @@ def test_photos_are_searched_by_and_shown_in_a_story_without_their_secrets(log, 
     found = view.search(photos=paths[1::-1])
     assert [window.name for window in found.exact] == ["2024-07-13"]
     assert [picture.path for picture in view.story(found).scenes[1].pictures] == [*map(str, paths[:2])]
+    for timeline in (view.timeline, log.timeline().timeline):
+        assert timeline.photos == {visit: (str(path),) for visit, path in enumerate(paths)}
+        assert timeline.location.round(2).tolist() == [[35.68, 139.69]] * 4
 
     view.write_story(view.story(), tmp_path / "story.html")
     page = (tmp_path / "story.html").read_text()
