@@ -20,8 +20,8 @@ def graph_matches(folder: DataFolder, client: Client) -> bool:
     """It compares sums for each person and label: of events, of their times, of visits and of the links into those."""
     events, merge_gap = GraphEvents(folder), folder.settings().merge_gap
     try:
-        if {row["person"] for row in client.read("upkeep/read_people")} != events.live.rows.keys():
-            return False
+        if any(row["person"] not in events.live.rows for row in client.read("upkeep/read_people")):
+            return False  # the sums find those who are missing. One whose fixes show nothing has no node
         for people in events.live.in_groups(sorted(events.live.rows)):
             held = (row for person in people for row in client.read("upkeep/sum_up", person=person))
             wanted = _totals(Visits(events.without_ids(people), merge_gap))

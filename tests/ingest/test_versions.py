@@ -57,7 +57,7 @@ def test_a_filtered_export_loses_nothing_until_it_is_to_replace(log, write, step
     file = write(table(filtered := ROWS[1:][step]))
     [source] = log.imports.add(file).sources
     assert (people(log), held(log), source.missing_kept) == (["ann"], ROWS, 19 - len(filtered))
-    assert "--replace" in " ".join(source.assumed)
+    assert "`replace=True`" in " ".join(source.assumed)
     assert len(log.imports.add(file, replace=True, dry_run=True).sources[0].withdrawn) == 19 - len(filtered)
     assert held(log) == ROWS
     log.imports.add(file, replace=True)

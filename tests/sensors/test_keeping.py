@@ -57,6 +57,18 @@ def test_a_person_with_only_fixes_has_stays_and_keeps_them_without_the_fixes(log
     assert (snapshot(cypher), log.fixes.status().stored) == (graph, {"ann": 36})
 
 
+def test_a_track_that_shows_nothing_yet_is_no_damage(log, cypher, write):
+    fixes = commute(1)
+    log.imports.add(write(gpx(fixes[:4]), "a.gpx"))
+    assert (log.check().graph, log.places.all()) == ("whole", [])
+    with pytest.raises(InputError, match="no stay of five minutes"):
+        log.timeline()
+    log.imports.add(write(gpx(fixes[4:8]), "b.gpx"))
+    assert cypher(STAYS) == [["2024-03-04T00:00:00+01:00", "2024-03-04T00:07:00+01:00"]]
+    log.imports.add(write(gpx(fixes[4:8]), "b.gpx"), person="ann")
+    assert (log.check().graph, cypher("MATCH (p:Person) RETURN p.id")) == ("whole", [])
+
+
 def test_forgetting_reaches_the_fixes_their_names_and_the_cache(log, cypher, write):
     def at_the_clinic(at, lat, lon):
         return (at, 48.7, 2.2) if at.day == 5 and 10 <= at.hour < 12 else (at, lat, lon)
