@@ -15,6 +15,8 @@ def runs(data: Path, generator: Path) -> list[tuple[object, ...]]:
         ("tour_of_media", data / "scenes8"),
         ("checkins", weeks, dated),
         ("importing", "--scale", 10),
+        ("edits", data / "scenes8"),
+        ("small_commits",),
         ("procedures", "--make", 1000),
         ("procedures", "--make", 10),
         ("mining", generator, data),

@@ -16,6 +16,7 @@ from lpami.runtime.machine import cores
 
 LANES = min(cores(), 8)  # writers at once
 _CHUNKS_PACKED_AT_ONCE = 1_024
+_MOST_CUTS = 16  # in one chunk. With more, writing all of it again is quicker, and leaves fewer chunks
 
 ByPerson = dict[str, list[Any]]
 
@@ -28,6 +29,7 @@ class Held(NamedTuple):
     next: int | None  # the chunk that it is linked to
     head: int  # its first piece's hash
     pieces: int
+    events: int
 
 
 class Changes:
@@ -37,6 +39,7 @@ class Changes:
         self.lanes = lanes
         self.splits: ByPerson = defaultdict(list)  # [a key, the parts that take its place]
         self.obsolete: ByPerson = defaultdict(list)  # keys
+        self.obsolete_events: dict[int, int] = {}  # how many each of those has
         self.unlinked: ByPerson = defaultdict(list)  # keys of the chunks whose link to the next one goes
         self.written: ByPerson = defaultdict(list)  # keys
         self.linked: ByPerson = defaultdict(list)  # [earlier key, later key, seconds between their visits]
@@ -69,7 +72,8 @@ class Changes:
         for chunk, whole in zip(held, intact, strict=True):
             if not whole:
                 self.obsolete[chunk.person].append(chunk.key)
-                self.churn[chunk.person] += chunk.pieces
+                self.obsolete_events[chunk.key] = chunk.events
+                self.churn[chunk.person] += chunk.events
             if whole and chunk.next in staying and (chunk.key, chunk.next) in links:
                 del links[chunk.key, chunk.next]
             elif chunk.next is not None:
@@ -86,15 +90,14 @@ class Changes:
         for chunk, numbers in zip(changed, np.split(every, np.cumsum([c.pieces for c in changed])[:-1]), strict=True):
             stays = numbers >= 0
             cuts = np.flatnonzero((stays[1:] != stays[:-1]) | (stays[1:] & (np.diff(numbers) != 1))) + 1
-            if not len(cuts):
+            if not 0 < len(cuts) <= _MOST_CUTS:
                 continue
             hashes, sizes = pieces[chunk.key]
             bounds = [0, *cuts.tolist(), chunk.pieces]
             keys, events = np.diff(offsets(hashes)[bounds]).tolist(), offsets(sizes)[bounds].tolist()
-            parts[chunk.key] = [
-                Held(chunk.person, key, following, hashes[start], stop - start)
-                for key, following, (start, stop) in zip(keys, [*keys[1:], chunk.next], pairwise(bounds), strict=True)
-            ]
+            columns = keys, [*keys[1:], chunk.next], [hashes[start] for start in bounds[:-1]]
+            counts = np.diff(bounds).tolist(), np.diff(events).tolist()
+            parts[chunk.key] = [Held(chunk.person, *part) for part in zip(*columns, *counts, strict=True)]
             self.splits[chunk.person].append(
                 [chunk.key, list(zip(keys, pairwise(bounds), pairwise(events), strict=True))]
             )

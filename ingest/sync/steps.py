@@ -4,14 +4,15 @@ Every step leaves whole chunks, and a sync begins by comparing those with the st
 any point is finished by the next.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from itertools import accumulate, groupby
 from typing import Any
 
 from lpami.cypher.client import Client
 from lpami.cypher.marker import begin_sync, finish_sync
 from lpami.ingest.spark.runner import Spark
-from lpami.ingest.sync.carriers import HEAVIEST_EDIT, by_connector, by_driver
+from lpami.ingest.sync.carriers import HEAVIEST_EDIT, WEIGHT_PER_TRANSACTION, by_connector, by_driver
 from lpami.ingest.sync.changes import LANES, ByPerson, Changes, Held
 from lpami.ingest.sync.chunks import Pieces
 from lpami.ingest.sync.graph_events import GraphEvents
@@ -75,7 +76,7 @@ class _Sync:
         if changes.chunks:
             self._write(changes, by_spark=by_spark)
         self._progress("Building the cumulated view")
-        self._each("link_chunks", changes.linked, 500)
+        self._each("link_chunks", changes.linked, 2_500)
         relinked = {person: [earlier for earlier, *_ in links] for person, links in changes.linked.items()}
         self._tally(adjusted, changes.written, relinked, +1)
         self._each("cumulate", {person: [None] for person in stale if person not in adjusted}, 10)
@@ -132,10 +133,10 @@ class _Sync:
     def _remove(self, changes: Changes, adjusted: set[str]) -> None:
         if changes.splits or changes.obsolete or changes.unlinked:
             self._progress("Removing what changed from the graph")
-            self._each("split_chunks", changes.splits, 200)
+            self._each("split_chunks", changes.splits, 500)
             self._tally(adjusted, changes.obsolete, changes.unlinked, -1)
-            self._each("unlink_chunks", changes.unlinked, 500)
-            self._each("delete_chunks", changes.obsolete, 20)
+            self._each("unlink_chunks", changes.unlinked, 2_500)
+            self._each("delete_chunks", changes.obsolete, WEIGHT_PER_TRANSACTION, changes.obsolete_events.get)
 
     def _write(self, changes: Changes, *, by_spark: bool) -> None:
         def held_chunks() -> int:
@@ -157,13 +158,17 @@ class _Sync:
         work = {person: [[chunks.get(person, []), links.get(person, []), sign]] for person in people}
         self._each("tally", {person: items for person, items in work.items() if any(items[0][:2])}, 200)
 
-    def _each(self, name: str, work: ByPerson, per_transaction: int) -> None:
-        """Run a procedure on each item. People are shared among threads, which so never wait for each other's nodes."""
+    def _each(self, name: str, work: ByPerson, per_transaction: int, size: Callable[[Any], Any] = lambda _: 1) -> None:
+        """Run a procedure on each item, in transactions of about that total `size`.
+
+        People are shared among threads, which so never wait for each other's nodes.
+        """
 
         def run(people: list[str]) -> None:
-            items: list[list[Any]] = [[person, item] for person in people for item in work[person]]
-            for start in range(0, len(items), per_transaction):
-                self._client.write(f"upkeep/{name}", sync=self._number, items=items[start : start + per_transaction])
+            items = [[person, item] for person in people for item in work[person]]
+            before = accumulate((size(item) for _, item in items), initial=0)
+            for _, together in groupby(zip(before, items, strict=False), lambda pair: pair[0] // per_transaction):
+                self._client.write(f"upkeep/{name}", sync=self._number, items=[item for _, item in together])
 
         with ThreadPoolExecutor(LANES) as pool:
             list(pool.map(run, [list(work)[lane::LANES] for lane in range(LANES)]))

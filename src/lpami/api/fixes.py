@@ -36,7 +36,6 @@ class Fixes:
             ledger = ledger_without_fixes(self._folder)
             self._folder.save_settings(replace(self._folder.settings(), keep_fixes=False))
             if ledger != self._folder.ledger():
-                self._db.check_ready()
                 self._db.commit(ledger)
         clear_sensor_cache(self._folder)
         return self.status()

@@ -7,7 +7,7 @@ from lpami.api.choices import no_events
 from lpami.api.database import Database
 from lpami.derive.contexts import HOLDS_FOR, find_contexts
 from lpami.derive.ontology.reasoning import BUILT_IN, classify_all, ontology_hash
-from lpami.derive.tables import track_of
+from lpami.derive.tracks import track_of
 from lpami.ingest.sync.graph_events import GraphEvents
 from lpami.model.inference import OTHER, ContextTable, InferenceReport
 from lpami.model.reports.contents import Contents
@@ -28,7 +28,6 @@ def infer(
         if on and not (table and table.ontology == ontology_hash(path)):
             table = classify_all(path, progress)
         if table != ledger.contexts:
-            db.check_ready()
             ledger = ledger.changed(contexts=table)
         db.commit(ledger)
         minutes, unknown = _coverage(folder, table) if table else ({}, [])

@@ -44,7 +44,6 @@ class Places:
                 raise InputError(f"Several people have a place {label!r}. Say whose it is with ", Option("person"), ".")
             others = _names_of_others(ledger.places, meant, places)
             new = [PlaceName(place.person, name, place.lat, place.lon) for place in meant if name]
-            self._db.check_ready()
             self._db.commit(ledger.changed(places=(*others, *new)))
         spots = {(place.lat, place.lon) for place in meant}
         return [place for place in self.all(meant[0].person) if (place.lat, place.lon) in spots]

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from lpami.derive.meaning import ACTIVITIES_WITH_MEANING, PLACES_WITH_MEANING, meaning_of
-from lpami.derive.tables import track_of
+from lpami.derive.tracks import track_of
 from lpami.model.arrays import Ints
 from lpami.model.event_tables import NO_EVENTS
 from lpami.model.events import Kind

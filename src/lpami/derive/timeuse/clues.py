@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.derive.contexts import HOLDS_FOR
-from lpami.derive.tables import track_from
 from lpami.derive.timeuse.vocabulary import PHONE_WORDS, has_word
+from lpami.derive.tracks import track_from
 from lpami.model.arrays import joined
 from lpami.model.event_tables import ints, is_date_only, is_estimate, other
 from lpami.model.time.spans import MINUTE

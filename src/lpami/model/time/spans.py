@@ -1,29 +1,14 @@
-"""Stretches of time that sensors and inference yield, and how several tracks of them line up."""
+"""The units of time, and how several tracks of stretches of time line up."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
 from lpami.model.arrays import Ints, joined, spans
-from lpami.model.events import Kind
 
 SECOND = 1_000_000
 MINUTE, HOUR, DAY = 60 * SECOND, 3600 * SECOND, 86400 * SECOND
 STAY, IN_VEHICLE = "stay", "in vehicle"  # a stay's place is worked out later, from all of its person's
-
-
-class Span(NamedTuple):
-    """An event that has been found, and has no person or id yet. Times are microseconds since 1970."""
-
-    kind: Kind
-    label: str
-    start: int
-    end: int
-    position: tuple[float, float] | None = None
-    confidence: float | None = None
-    offset: int | None = None  # seconds east of UTC, where the source says
-    other: Mapping[str, str] = {}
 
 
 def aligned(tracks: Sequence[tuple[Ints, Ints]]) -> tuple[Ints, Ints]:
