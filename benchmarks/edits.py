@@ -84,6 +84,7 @@ def time_edits(log: lpami.Lifelog, note: str) -> None:
     gym = min(log.places.all(), key=lambda place: abs(place.lon - GYM[1]))
     names = [gym.label, *(f"club {turn}{note}" for turn in range(11))]
     photos = [photo.path for photo in log.photos.find(status="used")][37 + len(note) :: 701]
+    labels = log.photos.labels()[len(note) :: 3]
     report(
         f"name a place{note}",
         lambda turn: log.places.name(names[turn], names[turn + 1]),
@@ -96,8 +97,8 @@ def time_edits(log: lpami.Lifelog, note: str) -> None:
     )
     report(
         f"correct a photo{note}",
-        lambda turn: log.corrections.relabel(photos[turn], label=f"allotment {turn}"),
-        lambda turn: ["relabel", photos[turn], "--to", f"allotment {turn}"],
+        lambda turn: log.corrections.relabel(photos[turn], label=labels[turn]),
+        lambda turn: ["relabel", photos[turn], "--to", labels[turn]],
     )
 
 

@@ -23,12 +23,6 @@ def read_view(client: Client, selection: Selection, shape: Shape) -> ViewGraphs:
     return _paths(nodes, rows) if shape == "sequence" else _networks(nodes, rows, shape)
 
 
-def warm_up(client: Client) -> None:
-    """Reads an empty view, because a server takes a second or two to plan its first one."""
-    client.read("lookup/catalogue")
-    read_view(client, Selection("scene", since=date.max), "merged")
-
-
 class _Nodes:
     """The window and label of each node, in the order in which the rows list them."""
 

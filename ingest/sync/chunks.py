@@ -63,7 +63,7 @@ class Pieces:
     def hashes(self) -> Ints:
         """Each covers all that its piece writes. A tail's covers its head, and the last tail's the visit's totals."""
         visits = self._visits
-        content = ints(self.events["digest"]) ^ scrambled(self._shown_offsets + (self._seqs << 32))
+        content = ints(self.events["digest"]) ^ scrambled(self._visits.offsets + (self._visits.seqs << 32))
         follows_by_date = visits.date_only[self._bounds[:-1]] & (self.gap_seconds != UNLINKED)
         # Scrambled again, or two pieces would add up to the one piece that they may become.
         own = scrambled(np.diff(offsets(scrambled(content))[self._bounds]) + self._goes_on + 2 * follows_by_date)
@@ -80,12 +80,11 @@ class Pieces:
         return np.asarray(numbers[inverse])
 
     def keys(self, runs: Runs) -> Ints:
-        sums = offsets(self.hashes)
-        return np.asarray(sums[runs.first + runs.length] - sums[runs.first])
+        return np.asarray(self._hashes_before[runs.first + runs.length] - self._hashes_before[runs.first])
 
     def weights(self, runs: Runs) -> Ints:
-        before = self._weight_before[self._bounds]
-        return np.asarray(before[runs.first + runs.length] - before[runs.first])
+        first, beyond = self._bounds[runs.first], self._bounds[runs.first + runs.length]
+        return np.asarray(self._weight_before[beyond] - self._weight_before[first])
 
     def people(self, runs: Runs) -> list[str]:
         return list(self.events["person"].take(self._bounds[runs.first]).to_pylist())
@@ -117,11 +116,11 @@ class Pieces:
         of_events = {
             "ids": events["id"],
             "labels": events["label"],
-            "seqs": pa.chunked_array([self._seqs[rows]]),
+            "seqs": pa.chunked_array([self._visits.seqs[rows]]),
             "starts": pa.chunked_array([visits.starts[rows]]),
             "ends": pa.chunked_array([visits.ends[rows]]),
             # As text, because timestamps lose their zone in the connector.
-            "ats": iso_text(events["at"], pa.chunked_array([self._shown_offsets[rows]])),
+            "ats": iso_text(events["at"], pa.chunked_array([self._visits.offsets[rows]])),
             "end_texts": iso_text(events["end"], events["end_offset"]),
             "lats": events["lat"],
             "lons": events["lon"],
@@ -147,7 +146,7 @@ class Pieces:
         visit, is_tail = self._visit[pieces], self._is_tail[pieces]
         is_last, rows = is_tail & ~self._goes_on[pieces], self._visits.latest[visit]
         latest = self.events.select(["at", "end", "end_offset"]).take(rows)
-        start = iso_text(latest["at"], pa.chunked_array([self._shown_offsets[rows]]))
+        start = iso_text(latest["at"], pa.chunked_array([self._visits.offsets[rows]]))
         return {
             "visit_head": pa.array(self.hashes[self.head[pieces]], mask=~is_tail),
             "visit_end": pc.if_else(is_last, pc.coalesce(iso_text(latest["end"], latest["end_offset"]), start), None),
@@ -155,15 +154,8 @@ class Pieces:
         }
 
     @cached_property
-    def _seqs(self) -> Ints:
-        """Each event's rank among those at the same instant."""
-        index, visits = np.arange(len(self.events)), self._visits
-        return index - np.maximum.accumulate(np.where(visits.opens_chain | changes(visits.starts), index, 0))
-
-    @cached_property
-    def _shown_offsets(self) -> Ints:
-        """Neo4j orders equal instants by their offset, so simultaneous events all take the first one's."""
-        return np.asarray(ints(self.events["offset"])[np.arange(len(self.events)) - self._seqs])
+    def _hashes_before(self) -> Ints:
+        return offsets(self.hashes)
 
 
 def _weights(events: pa.Table) -> Ints:

@@ -119,7 +119,7 @@ class Database:
 
     def start(self, port: int | None = None, *, browser: bool = False) -> DatabaseStatus:
         """Start LPaMI's own server, as any command that needs it would. With `browser`, it serves Neo4j Browser."""
-        from lpami.cypher.views import warm_up
+        from lpami.cypher.warming import warm_up
 
         self._require_managed("start")
         self._folder.settings()
@@ -272,11 +272,11 @@ class Database:
 
     def _sync_graph(self, held: Ledger | None, is_import: bool) -> None:
         if self._completed_syncs(client := self.client()) is None:
-            from lpami.cypher.views import warm_up
+            from lpami.cypher.warming import warm_up
             from lpami.ingest.sync.steps import sync
 
             sync(self._folder, client, self._spark, self._progress, held=held, is_import=is_import)
-            if is_import:
+            if is_import or held is None:
                 warm_up(client)
 
     def _wipe_server(self) -> None:

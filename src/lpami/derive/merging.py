@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.model.arrays import Ints, scrambled
-from lpami.model.event_tables import EVENT_SCHEMA, chain_order, with_labels
+from lpami.model.event_tables import EVENT_SCHEMA, chain_order, instants, reordered, with_labels
 from lpami.model.observations import with_ids
 
 
@@ -22,6 +22,8 @@ def merged(logged: pa.Table, derived: Sequence[pa.Table]) -> pa.Table:
     events = pa.concat_tables([logged, *derived])
     order, is_tied = chain_order(events)
     ties = order[is_tied]
+    at = instants(events, "at")[ties]
+    ties = ties[np.isin(at, at[ties >= len(logged)])]  # most are among the logged alone
     twins = _twins(with_ids(events.take(ties)), ties, is_logged=ties < len(logged))
     if twins:
         both = (events.take(list(rows)) for rows in (twins.keys(), twins.values()))
@@ -30,7 +32,7 @@ def merged(logged: pa.Table, derived: Sequence[pa.Table]) -> pa.Table:
         place[[*twins]], place[[*twins.values()]] = len(events) + np.arange(len(twins)), -1
         events = pa.concat_tables([events, pa.Table.from_pylist(combined, EVENT_SCHEMA)])
         order = place[order][place[order] >= 0]
-    return events.take(order)
+    return reordered(events, order)
 
 
 def renamed(events: pa.Table, renames: Mapping[str, str]) -> pa.Table:

@@ -1,6 +1,7 @@
 """Events as an Arrow table, which is how they are stored and handed on, and the ways to read its columns."""
 
 from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -157,6 +158,18 @@ def chain_order(events: pa.Table, precedence: Ints | None = None) -> tuple[Ints,
     pairs = pairs[chains[order[pairs]] == chains[order[pairs + 1]]]
     is_tied[pairs] = is_tied[pairs + 1] = True
     return order, is_tied
+
+
+def reordered(events: pa.Table, order: Ints) -> pa.Table:
+    """As `events.take(order)`, but quicker for a whole life, in which many columns are empty."""
+    if np.array_equal(order, np.arange(len(events))):
+        return events
+
+    def take(column: pa.ChunkedArray) -> pa.Array | pa.ChunkedArray:
+        return pa.nulls(len(order), column.type) if column.null_count == len(column) else column.take(order)
+
+    with ThreadPoolExecutor(2) as pool:
+        return pa.table(list(pool.map(take, events.columns)), events.schema)
 
 
 def first_differences(old: pa.Table, new: pa.Table) -> Iterator[tuple[str, str, int]]:

@@ -11,7 +11,7 @@ from lpami.model.event_tables import ints
 from lpami.model.graphs.labelled import number_alphabetically
 from lpami.model.time.spans import SECOND
 from lpami.model.timeline import UNLINKED, Timeline, VisitEvents
-from lpami.model.visits import Visits, changes
+from lpami.model.visits import Visits
 
 
 def timeline_of_events(events: pa.Table, merge_gap: int) -> Timeline:
@@ -29,7 +29,7 @@ def timeline_of_events(events: pa.Table, merge_gap: int) -> Timeline:
     )
     order = np.lexsort((kind, person))
     visit_of_event = np.argsort(order)[run_numbers(visits.bounds)]
-    offset = _shared_offsets(visits)
+    offset = visits.offsets
     end_offset = np.where(events["end"].is_valid(), ints(pc.coalesce(events["end_offset"], events["offset"])), offset)
     gap_seconds = np.roll(visits.gap_seconds, -1)  # they lead up to each visit, and the first is never linked
     location = np.column_stack([np.asarray(events[name], float) for name in ("lat", "lon")])
@@ -57,12 +57,6 @@ def _numbered(column: pa.ChunkedArray) -> tuple[tuple[str, ...], Ints]:
     """A column's distinct values in alphabetical order, and the position among them of each of its items."""
     values = tuple(number_alphabetically(column.unique().to_pylist()))
     return values, ints(pc.index_in(column, pa.array(values, pa.string())))
-
-
-def _shared_offsets(visits: Visits) -> Ints:
-    """Each event's offset as the graph has it, where simultaneous events of a chain all take the first one's."""
-    is_first = visits.opens_chain | changes(visits.starts)
-    return np.asarray(ints(visits.events["offset"])[is_first][np.cumsum(is_first) - 1])
 
 
 def _photos(events: pa.Table, visit_of_event: Ints) -> dict[int, tuple[str, ...]]:

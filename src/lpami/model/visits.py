@@ -66,6 +66,17 @@ class Visits:
         return np.where(is_linked, np.maximum(gaps // SECOND, 0), UNLINKED)
 
     @cached_property
+    def seqs(self) -> Ints:
+        """Each event's rank among those of its chain at the same instant."""
+        index = np.arange(len(self.events))
+        return index - np.maximum.accumulate(np.where(self.opens_chain | changes(self.starts), index, 0))
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Each event's. Neo4j orders equal instants by their offset, so simultaneous ones all take the first one's."""
+        return np.asarray(ints(self.events["offset"])[np.arange(len(self.events)) - self.seqs])
+
+    @cached_property
     def _opens_run(self) -> Flags:
         """A run of one label is one visit, but for its pauses."""
         opens = self.opens_chain | differs(self.events["label"])

@@ -194,5 +194,4 @@ def _in_order_once(rows: pa.Table) -> pa.Table:
     order, is_tied = chain_order(rows, ints(rows["rank"]))
     suspects = np.flatnonzero(is_tied)  # only simultaneous rows can be one event
     _, firsts = np.unique(id_numbers(rows.select(["id"]).take(order[suspects])), return_index=True)
-    order, events = np.delete(order, np.delete(suspects, firsts)), rows.select(EVENT_SCHEMA.names)
-    return events if np.array_equal(order, np.arange(len(events))) else events.take(order)
+    return event_tables.reordered(rows.select(EVENT_SCHEMA.names), np.delete(order, np.delete(suspects, firsts)))
