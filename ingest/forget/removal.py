@@ -12,6 +12,7 @@ from lpami.ingest.forget.statements import lessons_left, names_left
 from lpami.ingest.forget.stored_prose import without_prose
 from lpami.ingest.forget.used_renames import used_by_logs, used_by_photos, with_derived
 from lpami.ingest.media.library import Library
+from lpami.ingest.sensors.stay_rows import with_nights_around
 from lpami.model.arrays import joined
 from lpami.model.errors import DamageError
 from lpami.model.photos import Photo, is_under
@@ -118,6 +119,8 @@ def ledger_after(removal: Removal, folder: DataFolder, progress: Progress) -> Le
         batches.place(removal.eraser.copy(folder.batches / entry.batch, folder.scratch / name), name, folder)
         current = removal.eraser.gaps and before.is_current(entry)
         entries[entry.content] = entry.cut(name, after.gaps_digest if current else BY_HAND)
+    for gap in removal.eraser.gaps:
+        entries = {entry.content: entry for entry in with_nights_around(gap, [*entries.values()], folder)}
     for found in removal.prose:
         [entry], name = (each for each in before.entries if each.id == found.id), new_name()
         draft = without_prose(found, folder.batches / entry.batch, folder.scratch / name)

@@ -1,7 +1,7 @@
 """Stored fixes are counted, backed up and forgotten, and can be given up without losing a stay."""
 
 import json
-from datetime import date, timedelta
+from datetime import UTC, date, timedelta
 
 import pyarrow as pa
 import pytest
@@ -14,7 +14,7 @@ from lpami.store.fixes import read_fixes
 from tests.conftest import Command
 from tests.dashboard.acts import press, sees
 from tests.graphs import files_holding, snapshot
-from tests.sensors.made_up import GYM, commute, gpx, owntracks
+from tests.sensors.made_up import GYM, HOME, MONDAY, WORK, commute, gpx, owntracks
 
 STAYS = "MATCH (e:Event {kind: 'place'}) RETURN toString(e.at), toString(e.end) ORDER BY e.at"
 
@@ -115,3 +115,30 @@ def test_the_dashboard_removes_the_fixes(log, page, write):
         press(page, "Remove the fixes for good")
         sees(page, "Imports keep only stays and rides. 0 fixes are stored.")
     assert len(log.places.all()) == 3
+
+
+def test_the_nights_around_a_forgotten_day_stay_however_the_track_was_cut(log, cypher, write):
+    def day(number):
+        """The phone is silent from 19:12 to 08:00."""
+        spots = [(480, HOME), *((490 + 5 * step, WORK) for step in range(130)), (1150, HOME), (1152, HOME)]
+        return [((MONDAY + timedelta(number, minutes=minute)).astimezone(UTC), *spot) for minute, spot in spots]
+
+    log.imports.add(write(gpx(day(0) + day(1) + day(2)), "all.gpx"), person="whole")
+    log.imports.add(*(write(gpx(day(number)), f"{number}.gpx") for number in range(3)), person="daily")
+    log.forget(period="2024-03-05")
+    stays = "MATCH (e:Event {person: $who, kind: 'place'}) RETURN toString(e.at), toString(e.end) ORDER BY e.at"
+    assert cypher(stays, who="daily") == cypher(stays, who="whole")
+    assert ["2024-03-04T19:10:00+01:00", "2024-03-05T00:00:00+01:00"] in cypher(stays, who="daily")
+    assert ["2024-03-06T00:00:00+01:00", "2024-03-06T08:10:00+01:00"] in cypher(stays, who="daily")
+
+
+def test_a_waypoint_goes_with_its_import_after_the_fixes_are_given_up(log, write):
+    def visit(days):
+        return [((MONDAY + timedelta(days, minutes=600 + minute)).astimezone(UTC), *HOME) for minute in range(30)]
+
+    named = write(gpx(visit(0), f'<wpt lat="{HOME[0]}" lon="{HOME[1]}"><name>Clinic</name></wpt>'), "a.gpx")
+    log.imports.add(named, write(gpx(visit(9)), "b.gpx"))
+    log.fixes.only_stays()
+    assert log.view(kind="place").timeline.labels == ("Clinic",)
+    log.forget(named)
+    assert not files_holding(log.path, "Clinic")

@@ -91,6 +91,8 @@ def test_a_damaged_pack_names_its_imports_and_is_mended_by_them(log, cypher, day
     assert len(log.check().damaged) == 12
     with pytest.raises(DamageError, match=r"mended, but there is more damage.*10 other imports"):
         log.imports.add(days / "3.csv")
+    with pytest.raises(DamageError, match="share a damaged file with others"):
+        log.forget(days / "4.csv")
     log.imports.add(days)
     assert (snapshot(cypher), log.check().damaged) == (before, [])
 

@@ -20,7 +20,7 @@ from lpami.model.reports.imports import ForgetReport
 from lpami.model.time.periods import parse_period
 from lpami.runtime.files import absolute, user_path
 from lpami.runtime.progress import Progress
-from lpami.store.checksums import damage_message, damaged_holdings
+from lpami.store.checksums import damage_message, damage_summary, damaged_holdings
 from lpami.store.folder import DataFolder
 from lpami.store.ledger import ID_LENGTH, Holding, MediaLibrary, digest
 from lpami.store.live import LiveEvents
@@ -81,7 +81,11 @@ class Forgetting:
         if not dry_run:
             if others := [entry for entry in damaged if entry not in chosen]:
                 self._folder.commit(ledger.without(chosen).changed(unscrubbed=True))
-                raise DamageError(f"It is removed, but there is more damage. {damage_message(others[0])}")
+                if {batch for each in chosen for batch in each.batches} & {b for each in others for b in each.batches}:
+                    outcome = "Its rows share a damaged file with others, and go once those are mended or forgotten."
+                else:
+                    outcome = "It is removed, but there is more damage."
+                raise DamageError(f"{outcome} {damage_summary(others)}")
             self._folder.commit(ledger_after(removal, self._folder, self._progress))
             self._db.sync()
         return replace(removal.report, copies_may_remain_in=self._db.external_uri)

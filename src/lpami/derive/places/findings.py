@@ -70,7 +70,7 @@ def find_in(fixes: Fixes, rows: pa.Table, earlier: Findings | None = None, since
     for name, column in more.items():
         whole = whole.append_column(name, pa.array(column))
     pieces = cut_at_midnight(whole, lambda _, instants: fixes.offsets_at(instants))
-    found = Findings(pieces, _recorded(fixes.at[fixes.at >= since]), _names(rows, since))
+    found = Findings(pieces, _recorded(fixes.at[fixes.at >= since]), names_in(rows, since))
     if earlier:
         found = Findings(*map(pa.concat_tables, zip(earlier.until(since), found, strict=True)))
     names = found.names.group_by(["name", "lat", "lon"]).aggregate([("at", "min")]).rename_columns({"at_min": "at"})
@@ -98,8 +98,11 @@ def _recorded(times: Ints) -> pa.Table:
     return pa.table({"at": times[first], "end": times[beyond - 1]})
 
 
-def _names(rows: pa.Table, since: int) -> pa.Table:
-    """A fix's position is rounded to about ten metres, so that a thousand days at home give few names."""
+def names_in(rows: pa.Table, since: int = 0) -> pa.Table:
+    """The named positions among rows of FIX_SCHEMA, from the instant `since` on.
+
+    A fix's position is rounded to about ten metres, so that a thousand days at home give few names.
+    """
     named = rows.select(["at", "name", "lat", "lon", "device"]).filter(rows["name"].is_valid())
     is_waypoint = named["device"].is_null()
     position = {axis: pc.if_else(is_waypoint, named[axis], pc.round(named[axis], 4)) for axis in ("lat", "lon")}
