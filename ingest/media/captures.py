@@ -11,10 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.model.arrays import Flags, Floats, Ints
+from lpami.model.event_tables import flags
 from lpami.model.events import MICROSECONDS
 from lpami.model.photos import Photo
 from lpami.recognition.photos.captures import SAME_PICTURE_BITS, group_captures, original_of
-from lpami.store.media_catalogue import flags, printable
+from lpami.store.media_catalogue import printable
 
 
 def with_captures(photos: Sequence[Photo], embeddings: Mapping[str, Floats]) -> list[Photo]:

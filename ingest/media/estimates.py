@@ -7,9 +7,10 @@ from datetime import datetime
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lpami.model.event_tables import flags
 from lpami.recognition.photos.dating import Dater
 from lpami.store.ledger import Gap, refuse_forgotten
-from lpami.store.media_catalogue import as_photos, flags, with_copies, with_photos
+from lpami.store.media_catalogue import as_photos, with_copies, with_photos
 
 
 def with_estimates(

@@ -7,9 +7,10 @@ import pyarrow as pa
 
 from lpami.ingest.media.labelling import occasions_of
 from lpami.model.arrays import Flags, Ints
+from lpami.model.event_tables import flags
 from lpami.model.reports.relabelling import OccasionOutcome, RelabelReport
 from lpami.recognition.photos.occasions import PhotoOccasions
-from lpami.store.media_catalogue import as_photos, differs, flags, stands_for_capture
+from lpami.store.media_catalogue import as_photos, differs, stands_for_capture
 
 
 def relabel_report(before: pa.Table, after: pa.Table, named: Flags, renames: Mapping[str, str]) -> RelabelReport:

@@ -18,6 +18,7 @@ from lpami.ingest.media.choice import remembered_choice
 from lpami.ingest.media.corrections import content_of
 from lpami.ingest.media.reading import find_photos, read_unimported
 from lpami.model.errors import InputError, Option
+from lpami.model.event_tables import flags
 from lpami.model.events import DEFAULT_PERSON
 from lpami.model.labels import as_known
 from lpami.model.photos import Photo
@@ -29,7 +30,7 @@ from lpami.recognition.arranging.photo_features import DatedPhotos, features_of
 from lpami.runtime.files import user_path
 from lpami.runtime.progress import Progress
 from lpami.store.folder import DataFolder
-from lpami.store.media_catalogue import as_photos, flags
+from lpami.store.media_catalogue import as_photos
 from lpami.store.photo_cache import photo_cache
 from lpami.store.photo_library import current_catalogue
 

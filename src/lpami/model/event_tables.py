@@ -40,6 +40,11 @@ def ints(column: pa.ChunkedArray) -> Ints:
     return np.asarray(column.cast(pa.int64()).to_numpy())
 
 
+def flags(condition: pa.Array | pa.ChunkedArray) -> Flags:
+    """A condition on each row, as a NumPy array. Where it is null, it does not hold."""
+    return np.asarray(condition.fill_null(False), bool)
+
+
 def instants(events: pa.Table, column: str) -> Ints:
     """The column `at` or `end`, in microseconds since 1970. An event with no end ends when it starts.
 

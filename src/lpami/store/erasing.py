@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lpami.model.arrays import Flags, Ints, joined
-from lpami.model.event_tables import id_numbers, instants, local_days, other
+from lpami.model.event_tables import flags, id_numbers, instants, local_days, other
 from lpami.model.fixes import is_fix
 from lpami.model.sensed_tables import FROM_FIXES
 from lpami.runtime.files import private_folder
@@ -64,11 +64,11 @@ class Eraser:
         holds_person = self._holds_person(batch)
         for rows in scan(batch, _JUDGED):
             goes, doubtful = self._judge(rows, holds_person)
-            is_event = _flags(rows["rejected"].is_null())
+            is_event = flags(rows["rejected"].is_null())
             ids.append(id_numbers(rows.filter(goes & is_event)))
             rejected += int((goes & ~is_event).sum())
             blanked += int(doubtful.sum())
-            left += int((~goes & ~doubtful & (is_event | _flags(rows["text"].is_valid()))).sum())
+            left += int((~goes & ~doubtful & (is_event | flags(rows["text"].is_valid()))).sum())
         fixes = read_fixes(batch, columns=["person", "at", "offset", "device"])
         goes, counts = self._judge_fixes(batch, fixes), is_fix(fixes)
         lost = {"fixes": int((goes & counts).sum()), "other_readings": int((goes & ~counts).sum())}
@@ -94,18 +94,18 @@ class Eraser:
         goes, stretches = self._is_forgotten(fixes), list(self.stretches)
         if self.ids is not None:
             events = read_events(batch, ["id", "person", "at", "end", "other"])
-            events = events.filter(np.isin(id_numbers(events), self.ids) & _flags(other(events, FROM_FIXES).is_valid()))
+            events = events.filter(np.isin(id_numbers(events), self.ids) & flags(other(events, FROM_FIXES).is_valid()))
             stretches += map(Stretch, events["person"].to_pylist(), instants(events, "at"), instants(events, "end"))
         times = np.asarray(fixes["at"].cast(pa.int64()))
         for person in {each.person for each in stretches}:
             starts, ends = np.sort([(each.start, each.end) for each in stretches if each.person == person], axis=0).T
             is_within = starts.searchsorted(times, "right") > ends.searchsorted(times, "right")
-            goes |= is_within & _flags(pc.equal(fixes["person"], person))
+            goes |= is_within & flags(pc.equal(fixes["person"], person))
         return goes
 
     def _is_forgotten(self, rows: pa.Table) -> Flags:
         """Whether each row is the person's, or lies in one of the periods by its local date."""
-        goes, days = _flags(pc.equal(rows["person"], pa.scalar(self.person, pa.string()))), local_days(rows)
+        goes, days = flags(pc.equal(rows["person"], pa.scalar(self.person, pa.string()))), local_days(rows)
         for gap in self.gaps:
             goes = goes | (_within(days, *gap.period) & (_is_about(gap, rows) | (gap.person is None)))
         return np.array(goes)
@@ -116,27 +116,23 @@ class Eraser:
     def _judge(self, rows: pa.Table, holds_person: bool) -> tuple[Flags, Flags]:
         """Which rows go, and which of the rest are blanked."""
         goes, doubtful = self._is_forgotten(rows), np.zeros(len(rows), bool)
-        nobody, days = _flags(rows["person"].is_null()), local_days(rows)
+        nobody, days = flags(rows["person"].is_null()), local_days(rows)
         if self.person is not None:
             name = "".join(f"\\x{{{ord(character):x}}}" for character in self.person)
             word = rf"(?i)(^|[^\pL\d]){name}($|[^\pL\d])"
-            doubtful |= _flags(pc.match_substring_regex(rows["text"], word)) | (nobody & holds_person)
+            doubtful |= flags(pc.match_substring_regex(rows["text"], word)) | (nobody & holds_person)
         for gap in self.gaps:
-            doubtful |= (_within(days, *gap.period) | _flags(days.is_null())) & (_is_about(gap, rows) | nobody)
+            doubtful |= (_within(days, *gap.period) | flags(days.is_null())) & (_is_about(gap, rows) | nobody)
         if self.ids is not None:
-            is_event = _flags(rows["rejected"].is_null())
+            is_event = flags(rows["rejected"].is_null())
             goes[is_event] |= np.isin(id_numbers(rows.select(["id"]).filter(is_event)), self.ids)
-        return goes, doubtful & ~goes & _flags(rows["text"].is_valid())
+        return goes, doubtful & ~goes & flags(rows["text"].is_valid())
 
 
 def _is_about(gap: Gap, rows: pa.Table) -> Flags:
     people = filter(gap.is_about, pc.unique(rows["person"]).drop_null().to_pylist())
-    return _flags(pc.is_in(rows["person"], pa.array(people, pa.string())))
+    return flags(pc.is_in(rows["person"], pa.array(people, pa.string())))
 
 
 def _within(days: pa.ChunkedArray, since: date, until: date) -> Flags:
-    return _flags(pc.and_(pc.greater_equal(days, since), pc.less_equal(days, until)))
-
-
-def _flags(column: pa.ChunkedArray) -> Flags:
-    return np.asarray(column.fill_null(False).to_numpy(), bool)
+    return flags(pc.and_(pc.greater_equal(days, since), pc.less_equal(days, until)))

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lpami.model.arrays import Flags, Ints
+from lpami.model.event_tables import flags
 from lpami.model.events import ESTIMATED
 from lpami.model.labels import tidied
 from lpami.model.observations import checked_events, event_id
@@ -121,11 +122,6 @@ def changed_rows(before: pa.Table, after: pa.Table) -> Flags:
         if not before[name].equals(after[name]):
             is_changed |= differs(before[name], after[name])
     return is_changed
-
-
-def flags(condition: pa.Array | pa.ChunkedArray) -> Flags:
-    """A condition on each row, as a NumPy array. Where it is null, it does not hold."""
-    return np.asarray(condition.fill_null(False), bool)
 
 
 def is_used(catalogue: pa.Table) -> Flags:

@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from lpami.model.arrays import Flags, Ints
-from lpami.model.event_tables import EVENT_SCHEMA
+from lpami.model.event_tables import EVENT_SCHEMA, flags
 from lpami.runtime.files import private_folder
 from lpami.store.checksums import move_into_store, reading, verified_file
 from lpami.store.layout import FolderLayout
@@ -27,7 +27,6 @@ from lpami.store.media_catalogue import (
     catalogue_order,
     changed_rows,
     events_of,
-    flags,
     is_used,
     other_events_of,
     row_keys,
